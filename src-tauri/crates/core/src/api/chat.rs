@@ -1,0 +1,116 @@
+//! Chats, and what a reply is made of.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::Document;
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct ChatEntry {
+    pub id: String,
+    pub title: String,
+    /// Seconds since the Unix epoch.
+    pub updated_at: i64,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct Chat {
+    pub id: String,
+    pub title: String,
+    /// Whether the model thinks before it answers, if it can.
+    pub thinking: bool,
+    pub documents: Vec<Document>,
+    pub messages: Vec<Message>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "lowercase")]
+pub enum Role {
+    User,
+    Assistant,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "lowercase")]
+pub enum MessageState {
+    #[default]
+    Done,
+    /// It reached the limit on its length.
+    Cut,
+    /// The user stopped it.
+    Stopped,
+    /// `error` says why.
+    Failed,
+    /// Still being written, or the app ended before it was done.
+    Unfinished,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct Message {
+    pub id: i64,
+    pub role: Role,
+    /// Markdown, with no citation markers and no thinking.
+    pub text: String,
+    #[serde(flatten)]
+    pub details: Details,
+}
+
+/// All that is known of a message besides its text. Empty for a user's message.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct Details {
+    pub state: MessageState,
+    pub error: Option<String>,
+    pub thinking: Option<String>,
+    /// False when the documents don't hold the answer.
+    pub found: bool,
+    pub citations: Vec<Citation>,
+    pub claims: Vec<Claim>,
+    /// One for each document. Empty in a chat with no documents.
+    pub coverage: Vec<Coverage>,
+    /// How many of the chat's oldest messages no longer fitted the model's context.
+    pub forgotten_messages: usize,
+    pub stats: Option<Stats>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Citation {
+    /// The document's id.
+    pub document: String,
+    pub file: String,
+    pub page: u32,
+    /// The document's own text on that page.
+    pub quote: String,
+}
+
+/// A sentence of the answer. Each `text` stands in the answer exactly, in this order.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Claim {
+    pub text: String,
+    /// Indices into the citations.
+    pub citations: Vec<usize>,
+    /// Whether the cited text holds most of the sentence's words, and all of its numbers.
+    pub supported: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Coverage {
+    pub file: String,
+    pub pages: u32,
+    /// The pages that the model was given, wholly or in part.
+    pub read: Vec<u32>,
+    pub unreadable: Vec<u32>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+pub struct Stats {
+    pub engine: String,
+    pub model: String,
+    pub prompt_tokens: usize,
+    /// The part of `prompt_tokens` that the engine did not have to evaluate.
+    pub reused_tokens: usize,
+    pub generated_tokens: usize,
+    /// From the loaded model to the first token.
+    pub first_token_ms: u64,
+    pub tokens_per_second: f64,
+}

@@ -1,0 +1,19 @@
+//! What a job reports while it runs.
+
+use serde::Serialize;
+use ts_rs::TS;
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Update {
+    /// Replaces the last progress. `label` is in plain words: "Reading page 12 of 48".
+    Progress { label: String, fraction: Option<f64>, seconds_left: Option<u64> },
+    /// Something that the user should know, and that stays on screen.
+    Notice { text: String },
+    /// More of the model's thinking.
+    Thinking { text: String },
+    /// More of the answer. The finished message may be tidier than the pieces.
+    Text { text: String },
+    /// The answer so far was thinking, and moves there.
+    TextWasThinking,
+}

@@ -1,0 +1,1 @@
+//! The one facade for the window and the command line.

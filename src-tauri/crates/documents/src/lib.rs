@@ -1,0 +1,1 @@
+//! Bytes to pages of text with positions, and page images.

@@ -1,0 +1,86 @@
+//! The contract that an engine fulfils. Everything else in a worker is shared.
+
+use std::{
+    io::{Read, Write},
+    ops::Range,
+};
+
+use crate::{EngineError, Load, Sampling, Token};
+
+pub type Result<T> = std::result::Result<T, EngineError>;
+
+/// A loaded model and its state: the sequence of tokens that it has taken in.
+///
+/// The state only grows, or returns to an earlier length. Recurrent layers can't be trimmed, so
+/// for a hybrid model the only earlier lengths are those of its checkpoints, and zero.
+pub trait Model: Sized {
+    /// The recurrent part of a state. The attention part needs no copy, because a checkpoint is
+    /// dropped as soon as the state returns to a point before it.
+    type Checkpoint;
+
+    /// Refuses, by name, all that could go wrong later because of the files.
+    fn load(request: &Load) -> Result<Self>;
+
+    fn traits(&self) -> &Traits;
+
+    /// Tokenizes `text`, matching markers in it and adding nothing around it.
+    fn encode(&self, text: &str) -> Result<Vec<Token>>;
+
+    /// A token's bytes, which may be part of a character. Markers give their own text.
+    fn piece(&self, token: Token) -> Vec<u8>;
+
+    /// Adds between one and [`Traits::batch`] valid tokens to the state.
+    fn append(&mut self, tokens: &[Token]) -> Result<()>;
+
+    /// Starts a reply. Always follows an `append`; penalties count only tokens from here on.
+    fn begin(&mut self, sampling: &Sampling) -> Result<()>;
+
+    /// Samples a token, which becomes part of the state. An engine may evaluate it later, or
+    /// work ahead on the one after it, as long as the other methods don't show that.
+    fn next(&mut self) -> Result<Token>;
+
+    /// Called only on a model that is [`Traits::recurrent`].
+    fn checkpoint(&mut self) -> Result<Self::Checkpoint>;
+
+    /// Returns to the first `length` tokens. A recurrent model is given the checkpoint that it
+    /// made at that length, unless the length is zero.
+    fn restore(&mut self, length: usize, checkpoint: Option<&Self::Checkpoint>) -> Result<()>;
+
+    /// Writes the state of the tokens in `range`, and leaves the state as it is. A recurrent
+    /// model is given the checkpoint that it made at `range.end`, and writes that too.
+    fn export(
+        &mut self,
+        range: Range<usize>,
+        checkpoint: Option<&Self::Checkpoint>,
+        output: &mut dyn Write,
+    ) -> Result<()>;
+
+    /// Adds what `export` wrote for `range` to a state that is `range.start` tokens long.
+    /// After an error, the caller restores to zero.
+    fn import(&mut self, range: Range<usize>, input: &mut dyn Read) -> Result<()>;
+}
+
+/// What the shared code must know of a loaded model.
+#[derive(Debug, Clone, Default)]
+pub struct Traits {
+    /// Names the engine's version and the state's layout: an export fits only an equal one.
+    pub state_format: String,
+    /// The most tokens that the state can hold: the model's limit, or [`Load::context`] if less.
+    pub context: usize,
+    /// The most tokens for one `append`. Progress and Stop are looked at between appends.
+    pub batch: usize,
+    pub vocabulary: usize,
+    pub recurrent: bool,
+    /// The model's own Jinja chat template.
+    pub template: Option<String>,
+    /// The texts of the template's `bos_token` and `eos_token`.
+    pub bos_text: String,
+    pub eos_text: String,
+    /// The token that the tokenizer puts before raw text, if it puts one.
+    pub leading_token: Option<Token>,
+    pub stop_tokens: Vec<Token>,
+    /// The text of each control or added token that `encode` matches whole.
+    pub markers: Vec<String>,
+    /// The sampling that the model's files recommend, if they do.
+    pub sampling: Option<Sampling>,
+}

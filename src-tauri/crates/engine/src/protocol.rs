@@ -1,0 +1,194 @@
+//! The messages between the app and an engine worker. One request is open at a time.
+
+use std::{ops::Range, path::PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+pub type Token = u32;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, thiserror::Error)]
+pub enum EngineError {
+    /// The files can't be run. The text names the cause.
+    #[error("{0}")]
+    Model(String),
+    #[error("the model's chat template failed: {0}")]
+    Template(String),
+    #[error("the prompt is {tokens} tokens long, and the model's context holds {context}")]
+    TooLong { tokens: usize, context: usize },
+    /// Evaluating, exporting or importing failed.
+    #[error("{0}")]
+    Failed(String),
+    /// The process is gone, and with it the state.
+    #[error("{0}")]
+    Worker(String),
+}
+
+impl From<std::io::Error> for EngineError {
+    fn from(error: std::io::Error) -> Self {
+        Self::Failed(error.to_string())
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Load {
+    /// A GGUF file for llama.cpp, a folder for MLX.
+    pub path: PathBuf,
+    /// The most tokens wanted; the model's own limit may be lower.
+    pub context: usize,
+    pub threads: usize,
+    /// Whether the engine may keep keys and values in 8 bits.
+    pub quantize_kv: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct ModelInfo {
+    pub context: usize,
+    pub state_format: String,
+    pub recurrent: bool,
+    /// Whether the template has a switch for thinking.
+    pub can_think: bool,
+    pub sampling: Option<Sampling>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Sampling {
+    /// Zero takes the likeliest token, and ignores the other fields.
+    pub temperature: f32,
+    /// One is off.
+    pub top_p: f32,
+    /// Zero is off.
+    pub top_k: usize,
+    /// Taken from the logit of each token that this reply already holds. Prompt tokens don't
+    /// count, or the penalty would work against quoting the document.
+    pub presence_penalty: f32,
+    pub seed: u64,
+}
+
+impl Sampling {
+    pub const GREEDY: Self =
+        Self { temperature: 0.0, top_p: 1.0, top_k: 0, presence_penalty: 0.0, seed: 0 };
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Role {
+    System,
+    User,
+    Assistant,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Turn {
+    pub role: Role,
+    pub content: String,
+}
+
+impl Turn {
+    pub fn new(role: Role, content: impl Into<String>) -> Self {
+        Self { role, content: content.into() }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum Input {
+    /// Text to continue, with no template. Markers in it are matched.
+    Raw(String),
+    /// Turns for the model's template. Markers in them stay ordinary text.
+    Chat { turns: Vec<Turn>, thinking: bool },
+}
+
+/// An [`Input`] as the model will see it.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Prompt {
+    pub tokens: Vec<Token>,
+    /// The length of the part that every chat with this system turn starts with.
+    pub shared: usize,
+    /// The length of the part that this chat's next prompt will start with.
+    pub settled: usize,
+    pub output: OutputMode,
+}
+
+/// How generated text is divided into thinking and answer.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub enum OutputMode {
+    /// Passed on untouched.
+    #[default]
+    Raw,
+    /// Starts as answer, unless the model opens a think tag.
+    Answer,
+    /// The prompt has opened the think tag, so the output holds only the closing one.
+    Thinking,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Generate {
+    pub prompt: Prompt,
+    pub sampling: Sampling,
+    /// Zero reads the prompt and writes nothing.
+    pub max_tokens: usize,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum Event {
+    /// `done` of the `total` tokens that the state didn't already hold are read.
+    Reading { done: usize, total: usize },
+    Thinking(String),
+    Text(String),
+    /// The text so far was thinking: the model closed a tag that it never opened.
+    TextWasThinking,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Finish {
+    /// The model ended its reply.
+    Done,
+    /// The reply reached `max_tokens`, or the end of the context.
+    Length,
+    Cancelled,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Outcome {
+    pub finish: Finish,
+    /// What was generated, without the stop token.
+    pub tokens: Vec<Token>,
+    pub reused_tokens: usize,
+    pub evaluated_tokens: usize,
+    /// From the request to the first token.
+    pub reading_seconds: f64,
+    /// From the first token to the last.
+    pub writing_seconds: f64,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) enum Request {
+    Load(Load),
+    Tokenize(Input),
+    /// Asks how many tokens each text takes inside a turn.
+    Count(Vec<String>),
+    /// Asks how many of these tokens need no evaluating.
+    Reusable(Vec<Token>),
+    /// Restores the longest usable state, appends the rest with checkpoints, then generates.
+    Generate(Generate),
+    /// Answered by `Piece`s, then `Done`.
+    Export(Range<usize>),
+    /// Followed by `Piece`s and `EndOfPieces`. The state must hold the tokens before `start`.
+    Import { tokens: Vec<Token>, start: usize },
+    Piece,
+    EndOfPieces,
+    /// The one request that may be sent while another is open. It has no response of its own.
+    Cancel,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) enum Response {
+    Loaded(ModelInfo),
+    Prompt(Prompt),
+    Counts(Vec<usize>),
+    Reusable(usize),
+    Event(Event),
+    Outcome(Outcome),
+    Piece,
+    Done,
+    Error(EngineError),
+}

@@ -1,0 +1,1 @@
+//! The model catalog: download, verification, import and quantization.

@@ -1,0 +1,1 @@
+//! Memory, heat and battery readings.

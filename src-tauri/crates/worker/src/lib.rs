@@ -1,0 +1,12 @@
+//! Child processes that do risky or heavy work, and the pipe to them.
+//!
+//! The app holds a [`Worker`]; the child calls [`connect`]. Each side sends [`Frame`]s: a JSON
+//! message, and raw bytes beside it for what is too large to encode.
+
+mod child;
+mod frame;
+mod parent;
+
+pub use child::{Outbox, connect};
+pub use frame::Frame;
+pub use parent::{Worker, WorkerError};

@@ -1,0 +1,1 @@
+//! Private chat with your own documents.
