@@ -1,1 +1,21 @@
 //! The model catalog: download, verification, import and quantization.
+//!
+//! [`Store`] is the way in. Everything here is synchronous, and only [`Hub`] opens connections.
+
+mod catalog;
+mod checkpoint;
+mod choice;
+mod disk;
+mod error;
+mod gguf;
+mod hub;
+mod mlx;
+mod progress;
+mod store;
+
+pub use catalog::{FALLBACK, recommended};
+pub use choice::{Engine, Precision};
+pub use error::ModelError;
+pub use hub::Hub;
+pub use progress::{OnProgress, Progress, Stage};
+pub use store::{Installed, Listing, Store};

@@ -1,0 +1,128 @@
+//! The compiled-in catalog, and the choice of a model for a machine.
+
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+
+use crate::Engine;
+
+/// The model to go on with when the hub refuses the recommended one.
+pub const FALLBACK: &str = "smollm2-1.7b";
+
+/// The id of the Qwen that suits a machine. Without a GPU, larger models fit but are too slow.
+pub fn recommended(total_memory: u64, has_gpu: bool) -> &'static str {
+    // A system reports somewhat less than the memory that it was sold with.
+    let has = |gib: u64| total_memory >= (gib << 30) / 100 * 85;
+    match has_gpu {
+        true if has(64) => "qwen3-next-80b-a3b",
+        true if has(32) => "qwen3.6-35b-a3b",
+        true if has(16) => "qwen3.5-9b",
+        _ if has(8) => "qwen3.5-4b",
+        _ if has(4) => "qwen3.5-2b",
+        _ => "qwen3.5-0.8b",
+    }
+}
+
+#[derive(Debug, Deserialize)]
+pub(crate) struct Entry {
+    pub id: String,
+    pub name: String,
+    pub about: String,
+    pub licence: String,
+    #[serde(flatten)]
+    sources: Sources,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(untagged)]
+enum Sources {
+    ReadyMade { gguf: Source, mlx: Source },
+    Original { safetensors: Source },
+}
+
+impl Entry {
+    pub fn source(&self, engine: Engine) -> &Source {
+        match (&self.sources, engine) {
+            (Sources::ReadyMade { gguf, .. }, Engine::Llama) => gguf,
+            (Sources::ReadyMade { mlx, .. }, Engine::Mlx) => mlx,
+            (Sources::Original { safetensors }, _) => safetensors,
+        }
+    }
+}
+
+/// Files on the hub. Whatever isn't pinned here is asked of the hub.
+#[derive(Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Source {
+    pub repository: String,
+    pub revision: Option<String>,
+    /// Empty for a whole model folder.
+    #[serde(default)]
+    pub files: Vec<RemoteFile>,
+    pub about_bytes: Option<u64>,
+}
+
+impl Source {
+    pub fn bytes(&self) -> u64 {
+        self.about_bytes.unwrap_or_else(|| self.files.iter().map(|file| file.bytes).sum())
+    }
+}
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct RemoteFile {
+    pub name: String,
+    pub bytes: u64,
+    pub sha256: Option<String>,
+}
+
+pub(crate) fn entries() -> &'static [Entry] {
+    #[derive(Deserialize)]
+    struct Catalog {
+        model: Vec<Entry>,
+    }
+    static CATALOG: LazyLock<Catalog> = LazyLock::new(|| {
+        toml::from_str(include_str!("../../../../models/catalog.toml"))
+            .expect("the catalog is compiled in, and a test parses it")
+    });
+    &CATALOG.model
+}
+
+pub(crate) fn entry(id: &str) -> Option<&'static Entry> {
+    entries().iter().find(|entry| entry.id == id)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_entry_has_a_unique_id_and_well_formed_pins() {
+        let hex = |text: &str, length| {
+            text.len() == length && text.bytes().all(|c| b"0123456789abcdef".contains(&c))
+        };
+        for model in entries() {
+            assert!(std::ptr::eq(entry(&model.id).unwrap(), model), "{} is repeated", model.id);
+            for source in Engine::ALL.map(|engine| model.source(engine)) {
+                assert!(source.bytes() > 100_000_000, "{}", model.id);
+                assert!(source.revision.iter().all(|revision| hex(revision, 40)), "{}", model.id);
+                assert!(source.files.is_empty() || source.revision.is_some(), "{}", model.id);
+                assert!(source.files.iter().flat_map(|file| &file.sha256).all(|sum| hex(sum, 64)));
+            }
+        }
+        assert!(entry(FALLBACK).is_some());
+    }
+
+    #[test]
+    fn the_recommended_model_leaves_room_in_memory() {
+        for memory in (2..=128).map(|gib: u64| gib << 30) {
+            for (has_gpu, engine) in [(true, Engine::Mlx), (false, Engine::Llama)] {
+                let model = entry(recommended(memory, has_gpu)).unwrap();
+                assert!(model.source(engine).bytes() < memory / 5 * 4, "{}", model.id);
+            }
+        }
+        assert_eq!(recommended(7_800_000_000, false), "qwen3.5-4b");
+        assert_eq!(recommended(128 << 30, false), "qwen3.5-4b");
+        assert_eq!(recommended(16 << 30, true), "qwen3.5-9b");
+    }
+}

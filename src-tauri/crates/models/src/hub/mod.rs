@@ -1,0 +1,225 @@
+//! The Hugging Face hub: what a repository holds, and its files.
+
+mod download;
+mod transfer;
+
+use std::{env, fmt, time::Duration};
+
+use serde::{Deserialize, de::DeserializeOwned};
+use ureq::{
+    Agent, Proxy, ProxyProtocol,
+    config::RedirectAuthHeaders,
+    http::Uri,
+    tls::{RootCerts, TlsConfig, TlsProvider},
+};
+
+use self::transfer::{Attempts, Fault, Transfer};
+use crate::{
+    catalog::{RemoteFile, Source},
+    checkpoint, disk,
+    error::{ModelError, Result},
+    progress::Meter,
+};
+
+const DEFAULT_ENDPOINT: &str = "https://huggingface.co";
+const MAX_JSON_BYTES: usize = 32 << 20;
+
+/// Where models come from. Making one opens no connection.
+#[derive(Clone)]
+pub struct Hub {
+    endpoint: String,
+    token: Option<String>,
+    proxy: Option<Proxy>,
+    /// How long a connection may be silent before it counts as dropped.
+    stall: Duration,
+    /// The pause after a first failure. It doubles while failures bring no progress.
+    pause: Duration,
+}
+
+/// A repository's wanted files at one commit.
+pub(crate) struct Snapshot {
+    pub repository: String,
+    pub revision: String,
+    pub files: Vec<RemoteFile>,
+}
+
+impl Snapshot {
+    pub fn bytes(&self) -> u64 {
+        self.files.iter().fold(0, |sum, file| sum.saturating_add(file.bytes))
+    }
+
+    fn path_of(&self, file: &str) -> String {
+        format!("{}/resolve/{}/{file}", self.repository, self.revision)
+    }
+}
+
+impl Hub {
+    /// Honours `HF_ENDPOINT`, `HF_TOKEN`, `HTTPS_PROXY` and `NO_PROXY`.
+    pub fn from_env() -> Self {
+        let endpoint = variable("HF_ENDPOINT").unwrap_or_else(|| DEFAULT_ENDPOINT.into());
+        Self { proxy: proxy_for(&endpoint), ..Self::new(&endpoint, variable("HF_TOKEN")) }
+    }
+
+    /// A hub that is reached directly, whatever the environment says.
+    pub fn new(endpoint: &str, token: Option<String>) -> Self {
+        Self {
+            endpoint: endpoint.trim_end_matches('/').into(),
+            token,
+            proxy: None,
+            stall: Duration::from_secs(60),
+            pause: Duration::from_millis(500),
+        }
+    }
+
+    /// Fills in what the catalog leaves open. A fully pinned source needs no request.
+    pub(crate) fn snapshot(&self, source: &Source, meter: &mut Meter) -> Result<Snapshot> {
+        let repository = source.repository.clone();
+        let revision = match &source.revision {
+            Some(revision) => revision.clone(),
+            None => self.latest_revision(&repository, meter)?,
+        };
+        let mut files = source.files.clone();
+        if files.is_empty() {
+            files = self.tree(&repository, &revision, meter)?;
+            files.retain(|file| checkpoint::is_part(&file.name));
+        } else if files.iter().any(|file| file.sha256.is_none()) {
+            let tree = self.tree(&repository, &revision, meter)?;
+            for file in files.iter_mut().filter(|file| file.sha256.is_none()) {
+                let missing =
+                    || ModelError::Refused { repository: repository.clone(), status: 404 };
+                *file = tree.iter().find(|it| it.name == file.name).ok_or_else(missing)?.clone();
+            }
+        }
+        Ok(Snapshot { repository, revision, files })
+    }
+
+    pub(crate) fn config(&self, of: &Snapshot, meter: &mut Meter) -> Result<serde_json::Value> {
+        self.json(&of.repository, &of.path_of(checkpoint::CONFIG), meter)
+    }
+
+    fn latest_revision(&self, repository: &str, meter: &mut Meter) -> Result<String> {
+        #[derive(Deserialize)]
+        struct Commit {
+            sha: String,
+        }
+        let path = format!("api/models/{repository}/revision/main");
+        let Commit { sha } = self.json(repository, &path, meter)?;
+        if sha.len() < 40 || !sha.bytes().all(|c| c.is_ascii_hexdigit()) {
+            return Err(self.failure("it named no commit"));
+        }
+        Ok(sha)
+    }
+
+    fn tree(&self, repository: &str, revision: &str, meter: &mut Meter) -> Result<Vec<RemoteFile>> {
+        #[derive(Deserialize)]
+        struct Item {
+            r#type: String,
+            path: String,
+            #[serde(default)]
+            size: u64,
+            lfs: Option<LargeFile>,
+        }
+        #[derive(Deserialize)]
+        struct LargeFile {
+            oid: String,
+        }
+        let path = format!("api/models/{repository}/tree/{revision}");
+        let items: Vec<Item> = self.json(repository, &path, meter)?;
+        Ok(items
+            .into_iter()
+            .filter(|item| item.r#type == "file" && disk::is_plain_name(&item.path))
+            .map(|item| RemoteFile {
+                name: item.path,
+                bytes: item.size,
+                sha256: item.lfs.map(|large| large.oid),
+            })
+            .collect())
+    }
+
+    fn json<T: DeserializeOwned>(
+        &self,
+        repository: &str,
+        path: &str,
+        meter: &mut Meter,
+    ) -> Result<T> {
+        let mut attempts = Attempts::new(self);
+        let body = loop {
+            match self.read(repository, path, meter) {
+                Ok(body) => break body,
+                Err(fault) => attempts.pause_after(fault, meter)?,
+            }
+        };
+        serde_json::from_slice(&body)
+            .map_err(|error| self.failure(format!("its answer isn't the expected JSON ({error})")))
+    }
+
+    fn read(
+        &self,
+        repository: &str,
+        path: &str,
+        meter: &mut Meter,
+    ) -> std::result::Result<Vec<u8>, Fault> {
+        let transfer = Transfer::start(self, repository, path, 0, meter)?;
+        let mut body = Vec::new();
+        while let Some(chunk) = transfer.next(meter)? {
+            body.extend(chunk);
+            if body.len() > MAX_JSON_BYTES {
+                return Err(self.failure("its answer is too long for a listing").into());
+            }
+        }
+        Ok(body)
+    }
+
+    fn agent(&self) -> Agent {
+        let tls = TlsConfig::builder()
+            .provider(TlsProvider::NativeTls)
+            .root_certs(RootCerts::PlatformVerifier)
+            .build();
+        Agent::config_builder()
+            .tls_config(tls)
+            .proxy(self.proxy.clone())
+            .user_agent(concat!("carrel/", env!("CARGO_PKG_VERSION")))
+            .http_status_as_error(false)
+            // Large files are redirected to a storage host, which must not see the token.
+            .redirect_auth_headers(RedirectAuthHeaders::SameHost)
+            .timeout_resolve(Some(self.stall / 4))
+            .timeout_connect(Some(self.stall / 4))
+            .timeout_per_read(Some(self.stall))
+            .timeout_per_write(Some(self.stall))
+            .build()
+            .new_agent()
+    }
+
+    fn failure(&self, cause: impl Into<String>) -> ModelError {
+        ModelError::Network { endpoint: self.host().into(), cause: cause.into() }
+    }
+
+    /// The endpoint without its scheme, or any password in it.
+    fn host(&self) -> &str {
+        let address = self.endpoint.split_once("://").map_or(&*self.endpoint, |(_, rest)| rest);
+        address.rsplit_once('@').map_or(address, |(_, host)| host)
+    }
+}
+
+impl fmt::Debug for Hub {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Hub").field("host", &self.host()).finish_non_exhaustive()
+    }
+}
+
+fn variable(name: &str) -> Option<String> {
+    env::var(name).ok().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
+}
+
+/// ureq on its own would put `ALL_PROXY` first, and send loopback addresses to the proxy too.
+fn proxy_for(endpoint: &str) -> Option<Proxy> {
+    let (general, uri) = (Proxy::try_from_env()?, endpoint.parse::<Uri>().ok()?);
+    if general.is_no_proxy(&uri) || matches!(uri.host()?, "localhost" | "127.0.0.1" | "[::1]") {
+        return None;
+    }
+    let https = variable("HTTPS_PROXY").or_else(|| variable("https_proxy"));
+    let https = https.and_then(|address| Proxy::new(&address).ok());
+    https
+        .filter(|proxy| matches!(proxy.protocol(), ProxyProtocol::Http | ProxyProtocol::Https))
+        .or(Some(general))
+}

@@ -1,0 +1,217 @@
+//! Brings models into the store, from the hub or from disk.
+
+use std::path::Path;
+
+use super::{
+    Installed, Store,
+    local::{Form, Local},
+    name::{self, Name},
+    record::{Origin, Record, VERSION},
+    slot::Claim,
+};
+use crate::{
+    Engine, Hub, OnProgress, Precision, Stage,
+    catalog::{self, Source},
+    checkpoint::{self, CONFIG, Config, TOKENIZER},
+    disk,
+    error::{ModelError, Result},
+    gguf,
+    hub::Snapshot,
+    mlx,
+    progress::Meter,
+};
+
+impl Store {
+    /// Makes [`find`](Self::find) succeed: downloads a catalog id or a repository, or converts a
+    /// folder for llama.cpp. Leaves a sound model alone, and replaces one found to be corrupt.
+    pub fn install(
+        &self,
+        name: &str,
+        engine: Engine,
+        hub: &Hub,
+        on: OnProgress,
+    ) -> Result<Installed> {
+        match Name::resolve(self, name)? {
+            Name::Catalog(entry) => self.pull(name, entry.source(engine), engine, hub, on),
+            Name::Repository => {
+                let source = Source { repository: name.into(), ..Source::default() };
+                self.pull(name, &source, engine, hub, on)
+            }
+            Name::Imported => self
+                .find(name, None, engine)?
+                .ok_or_else(|| ModelError::NotInstalled { id: name.into() }),
+            Name::Path(path) => {
+                let local = Local::open(&path)?;
+                local.in_place(engine)?.map_or_else(|| self.convert(&local, on), Ok)
+            }
+        }
+    }
+
+    /// Copies or converts a GGUF file or a folder into the store, under `id` or else its own
+    /// name. A GGUF file or an MLX-quantized folder keeps its engine and its precision; any
+    /// other folder becomes `precision`, by default 4 bits. The source is only read.
+    pub fn import(
+        &self,
+        source: &Path,
+        id: Option<&str>,
+        engine: Engine,
+        precision: Option<Precision>,
+        on: OnProgress,
+    ) -> Result<Installed> {
+        let local = Local::open(source)?;
+        let id = match id {
+            Some(id) if !name::is_id(id) => return Err(ModelError::BadId { id: id.into() }),
+            Some(id) if catalog::entry(id).is_some() => {
+                return Err(ModelError::Taken { id: id.into() });
+            }
+            Some(id) => id.into(),
+            None => match name::id_from(&local.name()) {
+                id if catalog::entry(&id).is_some() => format!("{id}-imported"),
+                id => id,
+            },
+        };
+        let (engine, precision) = match (local.fixed_engine(), precision) {
+            (Some(_), Some(_)) => return Err(ModelError::FixedPrecision { path: source.into() }),
+            (Some(engine), None) => (engine, None),
+            (None, precision) => (engine, Some(precision.unwrap_or_default())),
+        };
+
+        let mut meter = Meter::new(Stage::Copying, on);
+        let (slot, origin) = (self.slot(&id), local.origin()?);
+        let claim = slot.claim(engine, &mut meter)?;
+        if let Some(record) = slot.record(engine)? {
+            if record.origin != origin || record.precision != precision {
+                return Err(ModelError::Taken { id });
+            }
+            if let Some(installed) = sound(slot.checked(engine))? {
+                return Ok(installed);
+            }
+        }
+        build(&claim, &local, origin, precision, &mut meter)
+    }
+
+    fn convert(&self, local: &Local, on: OnProgress) -> Result<Installed> {
+        if let Some(installed) = sound(self.conversion_of(local))? {
+            return Ok(installed);
+        }
+        let mut meter = Meter::new(Stage::Converting, on);
+        let slot = self.slot(&local.conversion_id());
+        let claim = slot.claim(Engine::Llama, &mut meter)?;
+        match sound(self.conversion_of(local))? {
+            Some(by_another_process) => Ok(by_another_process),
+            None => build(&claim, local, local.origin()?, Some(Precision::Q4), &mut meter),
+        }
+    }
+
+    pub(super) fn pull(
+        &self,
+        id: &str,
+        source: &Source,
+        engine: Engine,
+        hub: &Hub,
+        on: OnProgress,
+    ) -> Result<Installed> {
+        let slot = self.slot(id);
+        // Before the lock, so that a store which is complete may be read-only.
+        if let Some(installed) = sound(slot.checked(engine))? {
+            return Ok(installed);
+        }
+        let mut meter = Meter::new(Stage::Downloading, on);
+        let claim = slot.claim(engine, &mut meter)?;
+        if let Some(by_another_process) = sound(slot.checked(engine))? {
+            return Ok(by_another_process);
+        }
+        let result = download(&claim, source, hub, &mut meter);
+        if let Err(
+            ModelError::Refused { .. }
+            | ModelError::Unsupported { .. }
+            | ModelError::Corrupt { .. },
+        ) = result
+        {
+            claim.discard()?;
+        }
+        result
+    }
+}
+
+fn download(claim: &Claim, source: &Source, hub: &Hub, meter: &mut Meter) -> Result<Installed> {
+    let snapshot = hub.snapshot(source, meter)?;
+    let is_gguf = snapshot.files.iter().any(|file| file.name.ends_with(".gguf"));
+    let converts = !is_gguf && needs_conversion(&snapshot, claim.engine, hub, meter)?;
+    // Four bits, their scales and an 8-bit embedding come to under 2/5 of the 16-bit weights.
+    let room = if converts { snapshot.bytes() / 5 * 2 } else { 0 };
+
+    let folder = claim.download_folder(&snapshot.revision)?;
+    let files = hub.download(&snapshot, &folder, room, meter)?;
+    let local = Local::open(&folder)?;
+    let Snapshot { repository, revision, .. } = snapshot;
+    let origin = Origin::Hub { repository, revision, files: files.clone() };
+    if converts {
+        return build(claim, &local, origin, Some(Precision::Q4), meter);
+    }
+    let (id, engine) = (claim.slot.id().into(), claim.engine);
+    claim.commit(&folder, &Record { version: VERSION, id, engine, origin, precision: None, files })
+}
+
+/// Also refuses a repository that the engine couldn't use, before any weights are fetched.
+fn needs_conversion(
+    snapshot: &Snapshot,
+    engine: Engine,
+    hub: &Hub,
+    meter: &mut Meter,
+) -> Result<bool> {
+    let names = || snapshot.files.iter().map(|file| file.name.as_str());
+    let has = |wanted| names().any(|name| name == wanted);
+    if !(has(CONFIG) && has(TOKENIZER) && names().any(checkpoint::is_shard)) {
+        let name = &snapshot.repository;
+        return Err(ModelError::Unsupported {
+            what: format!("{name}, which lacks {CONFIG}, {TOKENIZER} or safetensors weights"),
+            remedy: "If it has a GGUF file, download that and import it",
+        });
+    }
+    let config = Config::new(Path::new(&snapshot.repository), hub.config(snapshot, meter)?)?;
+    match (engine, config.quantized) {
+        (Engine::Mlx, quantized) => Ok(!quantized),
+        (Engine::Llama, false) => gguf::architecture(&config).map(|_| true),
+        (Engine::Llama, true) => {
+            Err(ModelError::WrongEngine { name: snapshot.repository.clone(), engine: Engine::Mlx })
+        }
+    }
+}
+
+/// Converts a folder if there is a precision to convert it to, and otherwise copies.
+fn build(
+    claim: &Claim,
+    local: &Local,
+    origin: Origin,
+    precision: Option<Precision>,
+    meter: &mut Meter,
+) -> Result<Installed> {
+    let (id, engine, folder) = (claim.slot.id(), claim.engine, claim.build_folder()?);
+    let files = match (&local.form, precision, engine) {
+        (Form::Folder(checkpoint), Some(precision), Engine::Llama) => {
+            vec![gguf::convert(checkpoint, id, precision, &folder, meter)?]
+        }
+        (Form::Folder(checkpoint), Some(precision), Engine::Mlx) => {
+            mlx::convert(checkpoint, precision, &folder, meter)?
+        }
+        _ => {
+            let files = local.files();
+            let bytes = files.iter().map(|(path, _)| disk::length(path)).sum();
+            disk::require_space(&folder, bytes)?;
+            meter.show(Stage::Copying, 0, bytes)?;
+            let copies = files.iter().map(|(path, name)| disk::copy(path, &folder, name, meter));
+            copies.collect::<Result<_>>()?
+        }
+    };
+    let record = Record { version: VERSION, id: id.into(), engine, origin, precision, files };
+    claim.commit(&folder, &record)
+}
+
+/// Treats a corrupt model as absent, so that it is installed again.
+fn sound(found: Result<Option<Installed>>) -> Result<Option<Installed>> {
+    match found {
+        Err(ModelError::Corrupt { .. }) => Ok(None),
+        found => found,
+    }
+}
