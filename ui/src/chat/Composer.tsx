@@ -1,0 +1,119 @@
+import * as Switch from "@radix-ui/react-switch";
+import { ArrowUp, Square, TextAlignStart } from "lucide-react";
+import { useEffect, useId, useRef, type KeyboardEvent } from "react";
+import { attempt } from "../controls/alerts";
+import { Button, IconButton } from "../controls/Button";
+import { isComposing, isSend } from "../controls/keys";
+import { useCanThink } from "../status/status";
+import { setThinking } from "./chats";
+import { changeDesk, isImporting, type Desk } from "./desks";
+import { ask, stop, summarize } from "./turns";
+
+interface Props {
+  desk: Desk;
+  /** Whether a turn can start now. */
+  ready: boolean;
+  /** Whether the chat has messages. Until then the pane itself offers Summarize. */
+  begun: boolean;
+}
+
+export function Composer({ desk, ready, begun }: Props) {
+  const { key, draft, reply } = desk;
+  const documents = desk.chat?.documents.length ?? 0;
+  const input = useRef<HTMLTextAreaElement>(null);
+  const canThink = useCanThink();
+
+  // Summarize and Retry vanish when pressed, and would leave the focus nowhere.
+  const replying = reply !== null;
+  useEffect(() => {
+    if (document.activeElement === document.body) input.current?.focus();
+  }, [replying]);
+  useEffect(() => input.current?.focus(), []);
+
+  const send = () => {
+    if (ready) attempt(ask(key));
+    input.current?.focus();
+  };
+  const onKeyDown = (event: KeyboardEvent) => {
+    if (isSend(event.nativeEvent)) {
+      event.preventDefault();
+      send();
+    } else if (reply && event.key === "Escape" && !isComposing(event.nativeEvent)) {
+      event.preventDefault();
+      attempt(stop(key));
+    }
+  };
+
+  return (
+    <div className="composer">
+      <div className="composer-input" data-value={draft}>
+        <textarea
+          ref={input}
+          rows={1}
+          aria-label="Your question"
+          placeholder={placeholder(documents)}
+          value={draft}
+          onChange={({ target }) => changeDesk(key, () => ({ draft: target.value }))}
+          onKeyDown={onKeyDown}
+        />
+      </div>
+      <div className="composer-tools">
+        {begun && documents > 0 && (
+          <Button
+            look="quiet"
+            icon={TextAlignStart}
+            disabled={!ready}
+            onClick={() => attempt(summarize(key))}
+          >
+            Summarize
+          </Button>
+        )}
+        {canThink && <ThinkSwitch desk={desk} />}
+        <span className="composer-hint truncate">
+          {isImporting(desk)
+            ? "Waiting for the import to finish"
+            : documents === 0 && "Plain chat, with no documents"}
+        </span>
+        {reply ? (
+          <IconButton
+            look="primary"
+            className="composer-stop"
+            icon={Square}
+            label="Stop"
+            onClick={() => attempt(stop(key))}
+          />
+        ) : (
+          <IconButton
+            look="primary"
+            icon={ArrowUp}
+            label="Send"
+            disabled={!ready || !draft.trim()}
+            onClick={send}
+          />
+        )}
+      </div>
+    </div>
+  );
+}
+
+function placeholder(documents: number) {
+  if (documents === 0) return "Ask anything…";
+  return documents === 1 ? "Ask about this document…" : "Ask about these documents…";
+}
+
+function ThinkSwitch({ desk }: { desk: Desk }) {
+  const id = useId();
+  return (
+    <span className="think" title="The model reasons before it answers, which takes longer">
+      <Switch.Root
+        id={id}
+        className="switch"
+        checked={desk.thinking}
+        onCheckedChange={(on) => attempt(setThinking(desk.key, on))}
+      >
+        <Switch.Thumb className="switch-thumb" />
+      </Switch.Root>
+      <label htmlFor={id}>Think</label>
+    </span>
+  );
+}

@@ -1,0 +1,72 @@
+import { create } from "zustand";
+import type { Chat, ChatEntry, Offer } from "../ipc/types";
+import type { LiveReply } from "../reply/live";
+
+/** A file on its way into a chat. */
+export type Arrival = { offer: Offer } & (
+  | { state: "importing" }
+  | { state: "locked"; error: string | null }
+  | { state: "failed"; error: string }
+);
+
+/**
+ * A chat as it lies open in the window. A desk exists before its chat is stored, and work begun
+ * on it lands there whichever desk the user is looking at.
+ */
+export interface Desk {
+  key: number;
+  /** `null` until the first document or question. */
+  chat: Chat | null;
+  thinking: boolean;
+  draft: string;
+  arrivals: Arrival[];
+  reply: LiveReply | null;
+  /** What the last reply's job wanted the user to know. */
+  notices: string[];
+  /** Why the last question was not taken. */
+  error: string | null;
+}
+
+interface Desks {
+  entries: ChatEntry[];
+  desks: Desk[];
+  current: number;
+}
+
+let lastKey = 0;
+
+export const newDesk = (chat: Chat | null): Desk => ({
+  key: ++lastKey,
+  chat,
+  thinking: chat?.thinking ?? false,
+  draft: "",
+  arrivals: [],
+  reply: null,
+  notices: [],
+  error: null,
+});
+
+export const useDesks = create<Desks>(() => {
+  const desk = newDesk(null);
+  return { entries: [], desks: [desk], current: desk.key };
+});
+
+export const currentDesk = ({ desks, current }: Desks) => desks.find(({ key }) => key === current);
+
+/** `undefined` once the desk's chat has been deleted. */
+export const getDesk = (key: number) => useDesks.getState().desks.find((desk) => desk.key === key);
+
+export function changeDesk(key: number, change: (desk: Desk) => Partial<Desk>) {
+  useDesks.setState(({ desks }) => ({
+    desks: desks.map((desk) => (desk.key === key ? { ...desk, ...change(desk) } : desk)),
+  }));
+}
+
+export function showDesk(desk: Desk) {
+  useDesks.setState(({ desks }) => ({
+    desks: desks.includes(desk) ? desks : [...desks, desk],
+    current: desk.key,
+  }));
+}
+
+export const isImporting = (desk: Desk) => desk.arrivals.some(({ state }) => state === "importing");

@@ -1,0 +1,125 @@
+import { beforeEach, expect, test, vi } from "vitest";
+import { importOffer, receiveOffers } from "../documents/arrivals";
+import * as ipc from "../ipc/commands";
+import type { Job } from "../ipc/job";
+import type { Chat, Document, Message } from "../ipc/types";
+import { newChat } from "./chats";
+import { changeDesk, currentDesk, getDesk, newDesk, showDesk, useDesks } from "./desks";
+import { ask, stop } from "./turns";
+
+vi.mock("../ipc/commands");
+const core = vi.mocked(ipc);
+
+const document = (id: string) => ({ id }) as Document;
+const answer = { id: 2, role: "assistant", text: "Ninety days." } as Message;
+const chat = (documents: string[] = [], messages: Message[] = []): Chat => ({
+  id: "chat",
+  title: "",
+  thinking: false,
+  documents: documents.map(document),
+  messages,
+});
+
+let key: number;
+
+beforeEach(() => {
+  vi.resetAllMocks();
+  core.listChats.mockResolvedValue([]);
+  core.listDocuments.mockResolvedValue([]);
+  core.createChat.mockImplementation((ids) => Promise.resolve(chat(ids)));
+  core.setChatDocuments.mockImplementation((_, ids) => Promise.resolve(chat(ids)));
+  core.getChat.mockResolvedValue(chat([], [answer]));
+  showDesk({ ...newDesk(null), draft: "How long?" });
+  key = useDesks.getState().current;
+});
+
+/** Asks, and leaves the reply running until `finish` is called. */
+async function startReply() {
+  let asking: Promise<void>;
+  return new Promise<{ job: Job; finish: () => Promise<void> }>((started) => {
+    core.ask.mockImplementation(
+      (_chat, _question, job) =>
+        new Promise((resolve) => {
+          const finish = () => {
+            resolve(answer);
+            return asking;
+          };
+          started({ job, finish });
+        }),
+    );
+    asking = ask(key);
+  });
+}
+
+test("a question that core refuses goes back into the composer, with the reason", async () => {
+  core.ask.mockRejectedValue({ code: "failed", message: "No model is installed." });
+  await ask(key);
+  expect(getDesk(key)).toMatchObject({
+    draft: "How long?",
+    reply: null,
+    error: "No model is installed.",
+  });
+});
+
+test("a reply goes on in its own chat while the user looks at another", async () => {
+  const { job, finish } = await startReply();
+  newChat();
+  job.onUpdate({ kind: "text", text: "Ninety" });
+  expect(getDesk(key)?.reply?.text).toBe("Ninety");
+  await finish();
+  expect(getDesk(key)?.chat?.messages).toEqual([answer]);
+  expect(currentDesk(useDesks.getState())).toMatchObject({ chat: null, reply: null });
+});
+
+test("an update that comes after the result is dropped", async () => {
+  const { job, finish } = await startReply();
+  await finish();
+  job.onUpdate({ kind: "text", text: " days." });
+  expect(getDesk(key)?.reply).toBeNull();
+});
+
+test("a Stop from before core knew the job is sent again", async () => {
+  const { job, finish } = await startReply();
+  await stop(key);
+  job.onUpdate({ kind: "text", text: "Ninety" });
+  expect(core.stop.mock.calls).toEqual([[job.id], [job.id]]);
+  await finish();
+});
+
+test("Think, switched on before the chat is stored, holds for its first question", async () => {
+  changeDesk(key, () => ({ thinking: true }));
+  const { finish } = await startReply();
+  expect(core.setChatThinking).toHaveBeenCalledWith("chat", true);
+  await finish();
+});
+
+test("two drops at once make one chat with both documents", async () => {
+  core.takeOffers
+    .mockResolvedValueOnce([{ id: 1, file: "a" }])
+    .mockResolvedValueOnce([{ id: 2, file: "b" }]);
+  core.addDocument.mockImplementation((offer) => Promise.resolve(document(`${offer}`)));
+  await Promise.all([receiveOffers(), receiveOffers()]);
+  expect(core.createChat).toHaveBeenCalledOnce();
+  expect(getDesk(key)).toMatchObject({ arrivals: [], chat: chat(["1", "2"]) });
+});
+
+test("a locked file waits for its password, and holds up no other", async () => {
+  const locked = { id: 1, file: "a" };
+  core.takeOffers.mockResolvedValue([locked, { id: 2, file: "b" }]);
+  const refusal = { code: "password_needed", message: "Wrong." };
+  core.addDocument
+    .mockRejectedValueOnce(refusal)
+    .mockResolvedValueOnce(document("2"))
+    .mockRejectedValueOnce(refusal)
+    .mockResolvedValueOnce(document("1"));
+  await receiveOffers();
+  expect(getDesk(key)).toMatchObject({
+    arrivals: [{ state: "locked", error: null }],
+    chat: chat(["2"]),
+  });
+  await importOffer(key, locked, "wrong");
+  expect(getDesk(key)?.arrivals).toMatchObject([{ state: "locked", error: "Wrong." }]);
+  await importOffer(key, locked, "right");
+  expect(core.addDocument).toHaveBeenLastCalledWith(1, "right");
+  expect(getDesk(key)).toMatchObject({ arrivals: [], chat: chat(["2", "1"]) });
+});

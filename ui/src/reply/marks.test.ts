@@ -1,0 +1,41 @@
+import { expect, test } from "vitest";
+import type { Claim } from "../ipc/types";
+import { findMarks } from "./marks";
+
+const citations = [4, 4, 9].map((page) => ({ document: "d", file: "lease.pdf", page, quote: "" }));
+const claim = (text: string, cited: number[], supported = true): Claim => ({
+  text,
+  citations: cited,
+  supported,
+});
+
+function check(text: string, claims: Claim[]) {
+  return findMarks({ text, claims, citations }).map(({ offset, sources }) => [
+    offset,
+    sources.map(({ citation }) => citation.page),
+  ]);
+}
+
+test("a repeated sentence gets each citation at its own place", () => {
+  expect(
+    check("Yes. Yes. Yes.", [claim("Yes.", [0]), claim("Yes.", []), claim("Yes.", [2])]),
+  ).toEqual([
+    [4, [4]],
+    [14, [9]],
+  ]);
+});
+
+test("a claim has one chip for each page", () => {
+  expect(check("Yes.", [claim("Yes.", [0, 1, 2])])).toEqual([[4, [4, 9]]]);
+});
+
+test("a claim that is not in the text, or cites nothing real, spoils no other", () => {
+  expect(check("One. Two.", [claim("None.", [0]), claim("One.", [7]), claim("Two.", [2])])).toEqual(
+    [[9, [9]]],
+  );
+});
+
+test("an unsupported claim's source is only the closest passage", () => {
+  const [mark] = findMarks({ text: "Yes.", claims: [claim("Yes.", [0], false)], citations });
+  expect(mark?.sources[0]?.matches).toBe(false);
+});

@@ -1,0 +1,38 @@
+import type { Citation, Message } from "../ipc/types";
+
+export interface Source {
+  citation: Citation;
+  /** Whether its words and numbers match the claim. If not, it is only the closest passage. */
+  matches: boolean;
+}
+
+/** The sources of the claim that ends at `offset` in the message's text. */
+export interface Mark {
+  offset: number;
+  sources: Source[];
+}
+
+/** A mark after each claim that cites something, in order, with one source for each page. */
+export function findMarks({
+  text,
+  claims,
+  citations,
+}: Pick<Message, "text" | "claims" | "citations">): Mark[] {
+  const marks: Mark[] = [];
+  let offset = 0;
+  for (const claim of claims) {
+    const start = text.indexOf(claim.text, offset);
+    if (start < 0) continue;
+    offset = start + claim.text.length;
+    const sources = claim.citations
+      .flatMap((index) => citations[index] ?? [])
+      .filter(
+        (citation, index, all) => all.findIndex((other) => samePage(citation, other)) === index,
+      )
+      .map((citation) => ({ citation, matches: claim.supported }));
+    if (sources.length > 0) marks.push({ offset, sources });
+  }
+  return marks;
+}
+
+const samePage = (a: Citation, b: Citation) => a.document === b.document && a.page === b.page;

@@ -1,0 +1,86 @@
+import { Search, SquarePen, X } from "lucide-react";
+import { useRef, useState } from "react";
+import { newChat } from "../chat/chats";
+import { useDesks } from "../chat/desks";
+import { IconButton } from "../controls/Button";
+import { useLibrary } from "../documents/library";
+import { closeViewer } from "../viewer/place";
+import { ChatRow } from "./ChatRow";
+import { groupByDay } from "./days";
+import { DocumentRow } from "./DocumentRow";
+import { Group } from "./Group";
+import { SearchResults } from "./SearchResults";
+import "./sidebar.css";
+
+/** `onGo` hears that the user went somewhere, so that a drawer can close. */
+export function Sidebar({ onGo }: { onGo: () => void }) {
+  const [query, setQuery] = useState("");
+  const input = useRef<HTMLInputElement>(null);
+  const clear = () => {
+    setQuery("");
+    input.current?.focus();
+  };
+  const start = () => {
+    newChat();
+    closeViewer();
+    setQuery("");
+    onGo();
+  };
+  return (
+    <nav className="sidebar" aria-label="Chats and documents">
+      <div className="sidebar-top">
+        <div className="search" role="search">
+          <Search aria-hidden />
+          <input
+            ref={input}
+            aria-label="Search chats and documents"
+            placeholder="Search"
+            autoComplete="off"
+            spellCheck={false}
+            value={query}
+            onChange={({ target }) => setQuery(target.value)}
+            onKeyDown={({ key }) => {
+              if (key === "Escape") clear();
+            }}
+          />
+          {query && <IconButton icon={X} label="Clear the search" onClick={clear} />}
+        </div>
+        <button type="button" className="new-chat" onClick={start}>
+          <SquarePen aria-hidden />
+          New chat
+        </button>
+      </div>
+      {query.trim() ? <SearchResults query={query.trim()} onGo={onGo} /> : <Shelves onGo={onGo} />}
+    </nav>
+  );
+}
+
+function Shelves({ onGo }: { onGo: () => void }) {
+  const entries = useDesks((desks) => desks.entries);
+  const library = useLibrary();
+  return (
+    <>
+      <div className="sidebar-list">
+        {entries.length === 0 && (
+          <p className="sidebar-empty">Your chats will be kept here, encrypted.</p>
+        )}
+        {groupByDay(entries, new Date()).map(([day, chats]) => (
+          <Group key={day} heading={day}>
+            {chats.map((entry) => (
+              <ChatRow key={entry.id} entry={entry} onGo={onGo} />
+            ))}
+          </Group>
+        ))}
+      </div>
+      {library.length > 0 && (
+        <div className="sidebar-list sidebar-documents">
+          <Group heading="Documents">
+            {library.map((document) => (
+              <DocumentRow key={document.id} document={document} onGo={onGo} />
+            ))}
+          </Group>
+        </div>
+      )}
+    </>
+  );
+}
