@@ -7,10 +7,13 @@ mod checkpoint;
 mod choice;
 mod disk;
 mod error;
+#[cfg(test)]
+mod fixture;
 mod gguf;
 mod hub;
 mod mlx;
 mod progress;
+mod rounding;
 mod store;
 
 pub use catalog::{FALLBACK, recommended};

@@ -19,6 +19,13 @@ pub(crate) enum Family {
     Qwen35Moe,
 }
 
+impl Family {
+    /// Whether most layers are DeltaNet instead of attention.
+    pub fn is_hybrid(self) -> bool {
+        matches!(self, Self::Qwen3Next | Self::Qwen35 | Self::Qwen35Moe)
+    }
+}
+
 pub(crate) struct Config {
     pub json: Value,
     pub model_type: String,

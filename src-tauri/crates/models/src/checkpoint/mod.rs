@@ -14,8 +14,8 @@ use serde_json::Value;
 
 pub(crate) use self::{
     config::{Config, Family},
-    layout::Decoder,
-    tensor::{Float, Tensor},
+    layout::{Layout, Role, Weight},
+    tensor::{Float, Tensor, transcode},
 };
 use crate::{
     disk,
@@ -84,9 +84,14 @@ impl Checkpoint {
         read_text(&self.folder, name)
     }
 
+    pub fn layout(&self) -> Result<Layout> {
+        Layout::new(&self.config, self.tensors.keys().any(|name| name.ends_with("lm_head.weight")))
+    }
+
+    /// A tensor of floats, in the given shape.
     pub fn tensor(&self, name: &str, shape: &[usize]) -> Result<&Tensor> {
         match self.tensors.get(name) {
-            Some(tensor) if tensor.shape == shape => Ok(tensor),
+            Some(tensor) if tensor.shape == shape => tensor.float().map(|_| tensor),
             Some(tensor) => Err(self.corrupt(format!(
                 "tensor {name} has the shape {:?}, where {CONFIG} calls for {shape:?}",
                 tensor.shape

@@ -4,7 +4,6 @@ use std::{
     fs::File,
     io::{Read, Seek, SeekFrom},
     num::NonZero,
-    ops::Range,
     panic,
     path::{Path, PathBuf},
     thread,
@@ -31,8 +30,29 @@ pub(crate) enum Float {
 }
 
 impl Float {
-    pub fn bytes(self) -> usize {
-        if self == Self::F32 { 4 } else { 2 }
+    pub fn dtype(self) -> Dtype {
+        match self {
+            Self::Bf16 => Dtype::BF16,
+            Self::F16 => Dtype::F16,
+            Self::F32 => Dtype::F32,
+        }
+    }
+
+    pub fn torch_name(self) -> &'static str {
+        match self {
+            Self::Bf16 => "bfloat16",
+            Self::F16 => "float16",
+            Self::F32 => "float32",
+        }
+    }
+
+    /// The nearest value that this type can hold.
+    pub fn round(self, value: f32) -> f32 {
+        match self {
+            Self::Bf16 => bf16::from_f32(value).to_f32(),
+            Self::F16 => f16::from_f32(value).to_f32(),
+            Self::F32 => value,
+        }
     }
 
     pub fn encode(self, values: &[f32]) -> Vec<u8> {
@@ -81,44 +101,19 @@ impl Tensor {
         (self.elements() * self.dtype.bitsize() / 8) as u64
     }
 
-    /// Passes the values to `encode` in pieces, on every core, and the results to `write` in
-    /// order. Each piece is a whole number of `unit` values.
-    pub fn transcode<T: Send>(
-        &self,
-        unit: usize,
-        meter: &mut Meter,
-        encode: impl Fn(Vec<f32>) -> T + Sync,
-        mut write: impl FnMut(T) -> Result<()>,
-    ) -> Result<()> {
-        let (float, elements) = (self.float()?, self.elements());
-        let step = PIECE.next_multiple_of(unit.max(1));
-        let pieces: Vec<_> =
-            (0..elements).step_by(step).map(|start| start..elements.min(start + step)).collect();
-        let encode = |piece: &Range<usize>| self.read(piece).map(&encode);
-
-        for round in pieces.chunks(thread::available_parallelism().map_or(1, NonZero::get)) {
-            thread::scope(|scope| {
-                let jobs: Vec<_> = round.iter().map(|it| scope.spawn(|| encode(it))).collect();
-                for (job, piece) in jobs.into_iter().zip(round) {
-                    write(job.join().unwrap_or_else(|cause| panic::resume_unwind(cause))?)?;
-                    meter.advance((piece.len() * float.bytes()) as u64)?;
-                }
-                Ok::<_, ModelError>(())
-            })?;
-        }
-        Ok(())
+    /// Some consecutive values, as a flat tensor.
+    pub fn run(&self, start: usize, length: usize) -> Self {
+        let offset = self.offset + (start * self.dtype.bitsize() / 8) as u64;
+        Self { shape: vec![length], offset, ..self.clone() }
     }
 
-    fn read(&self, piece: &Range<usize>) -> Result<Vec<f32>> {
-        let float = self.float()?;
-        let start = self.offset + (piece.start * float.bytes()) as u64;
-        let mut bytes = vec![0; piece.len() * float.bytes()];
+    pub fn read(&self) -> Result<Vec<f32>> {
+        let mut bytes = vec![0; self.bytes() as usize];
         let mut file = File::open(&self.shard).at(&self.shard)?;
-        file.seek(SeekFrom::Start(start))
-            .and_then(|_| file.read_exact(&mut bytes))
-            .at(&self.shard)?;
+        file.seek(SeekFrom::Start(self.offset)).at(&self.shard)?;
+        file.read_exact(&mut bytes).at(&self.shard)?;
 
-        let values = float.decode(&bytes);
+        let values = self.float()?.decode(&bytes);
         // `all` would stop early, and so wouldn't be vectorized.
         if values.iter().fold(true, |finite, value| finite & value.is_finite()) {
             return Ok(values);
@@ -126,6 +121,34 @@ impl Tensor {
         let fault = format!("tensor {} holds values that aren't finite", self.name);
         Err(ModelError::corrupt(&self.shard, fault))
     }
+}
+
+/// Passes the tensors' values to `encode` in pieces, on every core, and the results to `write` in
+/// order. Each piece is a whole number of `unit` values.
+pub(crate) fn transcode<T: Send>(
+    tensors: &[Tensor],
+    unit: usize,
+    meter: &mut Meter,
+    encode: impl Fn(Vec<f32>) -> T + Sync,
+    mut write: impl FnMut(T) -> Result<()>,
+) -> Result<()> {
+    let step = PIECE.next_multiple_of(unit);
+    let mut pieces = Vec::new();
+    for tensor in tensors {
+        let length = tensor.elements();
+        pieces.extend((0..length).step_by(step).map(|at| tensor.run(at, step.min(length - at))));
+    }
+    for round in pieces.chunks(thread::available_parallelism().map_or(1, NonZero::get)) {
+        thread::scope(|scope| {
+            let jobs: Vec<_> =
+                round.iter().map(|it| scope.spawn(|| it.read().map(&encode))).collect();
+            jobs.into_iter().zip(round).try_for_each(|(job, piece)| {
+                write(job.join().unwrap_or_else(|cause| panic::resume_unwind(cause))?)?;
+                meter.advance(piece.bytes())
+            })
+        })?;
+    }
+    Ok(())
 }
 
 pub(super) fn read_header(shard: &Path) -> Result<Vec<(String, Tensor)>> {

@@ -1,6 +1,6 @@
 //! Converts a llama, qwen2 or qwen3 checkpoint to one GGUF file.
 
-use std::path::Path;
+use std::{path::Path, slice};
 
 use super::{
     ALIGNMENT,
@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     Precision, Stage,
-    checkpoint::{Checkpoint, Config, Decoder, Family, Tensor},
+    checkpoint::{Checkpoint, Config, Family, Layout, Role, Tensor, Weight, transcode},
     disk::{self, Output, Sealed},
     error::{ModelError, Result},
     progress::Meter,
@@ -49,16 +49,17 @@ pub(crate) fn convert(
     meter: &mut Meter,
 ) -> Result<Sealed> {
     let architecture = architecture(&checkpoint.config)?;
-    let decoder = Decoder::of(checkpoint)?;
-    let plan = plan(checkpoint, &decoder, precision)?;
+    let layout = checkpoint.layout()?;
+    let step = |weight| Step::new(checkpoint, &layout, weight, precision);
+    let plan: Vec<_> = layout.weights.iter().map(step).collect::<Result<_>>()?;
 
     let mut header = Header::default();
     header.set("general.architecture", architecture);
     header.set("general.name", name);
-    describe(&checkpoint.config, architecture, &decoder, precision, &mut header)?;
+    describe(&checkpoint.config, architecture, &layout, precision, &mut header)?;
     let divisors =
-        rope::describe(&checkpoint.config, architecture, decoder.head_width, &mut header)?;
-    vocabulary::describe(checkpoint, decoder.vocabulary, &mut header)?;
+        rope::describe(&checkpoint.config, architecture, layout.head_width, &mut header)?;
+    vocabulary::describe(checkpoint, layout.vocabulary, &mut header)?;
     for step in &plan {
         header.add_tensor(&step.name, &step.source.shape, step.encoding);
     }
@@ -84,7 +85,7 @@ pub(crate) fn convert(
 fn describe(
     config: &Config,
     architecture: &str,
-    decoder: &Decoder,
+    layout: &Layout,
     precision: Precision,
     header: &mut Header,
 ) -> Result<()> {
@@ -97,14 +98,14 @@ fn describe(
     header.set("general.file_type", file_type);
     header.set("general.quantization_version", 2u32);
     for (key, size) in [
-        ("vocab_size", decoder.vocabulary),
-        ("block_count", decoder.layers),
-        ("embedding_length", decoder.width),
+        ("vocab_size", layout.vocabulary),
+        ("block_count", layout.layers),
+        ("embedding_length", layout.width),
         ("feed_forward_length", config.size("intermediate_size")?),
-        ("attention.head_count", decoder.heads),
-        ("attention.head_count_kv", decoder.kv_heads),
-        ("attention.key_length", decoder.head_width),
-        ("attention.value_length", decoder.head_width),
+        ("attention.head_count", layout.heads),
+        ("attention.head_count_kv", layout.kv_heads),
+        ("attention.key_length", layout.head_width),
+        ("attention.value_length", layout.head_width),
     ] {
         header.set(&format!("{architecture}.{key}"), size as u32);
     }
@@ -121,73 +122,25 @@ struct Step<'a> {
     head_rows: Option<usize>,
 }
 
-fn plan<'a>(
-    checkpoint: &'a Checkpoint,
-    decoder: &Decoder,
-    precision: Precision,
-) -> Result<Vec<Step<'a>>> {
-    let config = &checkpoint.config;
-    let &Decoder { width, vocabulary, head_width, .. } = decoder;
-    let (queries, keys) = (decoder.heads * head_width, decoder.kv_heads * head_width);
-    let hidden = config.size("intermediate_size")?;
-    let is_llama = config.family == Family::Llama;
-    let output_bias = is_llama && config.flag("attention_bias");
-    let input_bias = output_bias || config.family == Family::Qwen2;
-    let mlp_bias = is_llama && config.flag("mlp_bias");
-
-    let mut plan = Vec::new();
-    let mut add = |from: &str, to: &str, shape: &[usize], bias: bool| -> Result<()> {
-        let rotated = to.ends_with(".attn_q") || to.ends_with(".attn_k");
-        let head_rows = (is_llama && rotated).then_some(head_width);
-        for (part, shape) in [("weight", shape), ("bias", &shape[..1])] {
-            if part == "weight" || bias {
-                let source = checkpoint.tensor(&format!("{from}.{part}"), shape)?;
-                source.float()?;
-                let encoding = encoding(shape, !to.starts_with("blk."), precision);
-                plan.push(Step { name: format!("{to}.{part}"), source, encoding, head_rows });
-            }
-        }
-        Ok(())
-    };
-    add("model.embed_tokens", "token_embd", &[vocabulary, width], false)?;
-    for layer in 0..decoder.layers {
-        let mut add = |from: &str, to: &str, shape: &[usize], bias: bool| {
-            add(&format!("model.layers.{layer}.{from}"), &format!("blk.{layer}.{to}"), shape, bias)
-        };
-        add("input_layernorm", "attn_norm", &[width], false)?;
-        add("self_attn.q_proj", "attn_q", &[queries, width], input_bias)?;
-        add("self_attn.k_proj", "attn_k", &[keys, width], input_bias)?;
-        add("self_attn.v_proj", "attn_v", &[keys, width], input_bias)?;
-        if config.family == Family::Qwen3 {
-            add("self_attn.q_norm", "attn_q_norm", &[head_width], false)?;
-            add("self_attn.k_norm", "attn_k_norm", &[head_width], false)?;
-        }
-        add("self_attn.o_proj", "attn_output", &[width, queries], output_bias)?;
-        add("post_attention_layernorm", "ffn_norm", &[width], false)?;
-        add("mlp.gate_proj", "ffn_gate", &[hidden, width], mlp_bias)?;
-        add("mlp.up_proj", "ffn_up", &[hidden, width], mlp_bias)?;
-        add("mlp.down_proj", "ffn_down", &[width, hidden], mlp_bias)?;
+impl<'a> Step<'a> {
+    fn new(
+        checkpoint: &'a Checkpoint,
+        layout: &Layout,
+        weight: &Weight,
+        precision: Precision,
+    ) -> Result<Self> {
+        let name = tensor_name(&weight.name)
+            .ok_or_else(|| ModelError::unconvertible(format!("{} to GGUF", weight.name)))?;
+        let rotated = name.contains(".attn_q.") || name.contains(".attn_k.");
+        let interleaved = rotated && checkpoint.config.family == Family::Llama;
+        Ok(Self {
+            name,
+            source: checkpoint.tensor(&weight.name, &weight.shape)?,
+            encoding: encoding(weight, precision),
+            head_rows: interleaved.then_some(layout.head_width),
+        })
     }
-    add("model.norm", "output_norm", &[width], false)?;
-    if !decoder.tied {
-        add("lm_head", "output", &[vocabulary, width], false)?;
-    }
-    Ok(plan)
-}
 
-/// The embedding and the output matrix suffer most from rounding, so they keep 8 bits.
-fn encoding(shape: &[usize], spans_vocabulary: bool, precision: Precision) -> Encoding {
-    let &[_, row] = shape else { return Encoding::F32 };
-    match precision {
-        Precision::F32 => Encoding::F32,
-        Precision::F16 => Encoding::F16,
-        _ if !row.is_multiple_of(BLOCK) => Encoding::F16,
-        Precision::Q4 if !spans_vocabulary => Encoding::Q4_0,
-        Precision::Q4 | Precision::Q8 => Encoding::Q8_0,
-    }
-}
-
-impl Step<'_> {
     fn run(&self, output: &mut Output, meter: &mut Meter) -> Result<()> {
         let row = self.source.shape.get(1).copied().unwrap_or(1);
         let encode = |values: Vec<f32>| match self.head_rows {
@@ -195,7 +148,45 @@ impl Step<'_> {
             None => self.encoding.encode(&values),
         };
         let unit = row * self.head_rows.unwrap_or(1);
-        self.source.transcode(unit, meter, encode, |bytes| output.write(&bytes))
+        transcode(slice::from_ref(self.source), unit, meter, encode, |bytes| output.write(&bytes))
+    }
+}
+
+fn tensor_name(name: &str) -> Option<String> {
+    let (module, part) = name.rsplit_once('.')?;
+    let (block, module) = match module.strip_prefix("model.layers.") {
+        Some(rest) => rest.split_once('.').map(|(index, rest)| (format!("blk.{index}."), rest))?,
+        None => (String::new(), module),
+    };
+    let module = match module {
+        "model.embed_tokens" => "token_embd",
+        "input_layernorm" => "attn_norm",
+        "self_attn.q_proj" => "attn_q",
+        "self_attn.k_proj" => "attn_k",
+        "self_attn.v_proj" => "attn_v",
+        "self_attn.q_norm" => "attn_q_norm",
+        "self_attn.k_norm" => "attn_k_norm",
+        "self_attn.o_proj" => "attn_output",
+        "post_attention_layernorm" => "ffn_norm",
+        "mlp.gate_proj" => "ffn_gate",
+        "mlp.up_proj" => "ffn_up",
+        "mlp.down_proj" => "ffn_down",
+        "model.norm" => "output_norm",
+        "lm_head" => "output",
+        _ => return None,
+    };
+    Some(format!("{block}{module}.{part}"))
+}
+
+/// The embedding and the output matrix suffer most from rounding, so they keep 8 bits.
+fn encoding(weight: &Weight, precision: Precision) -> Encoding {
+    let [_, row] = weight.shape[..] else { return Encoding::F32 };
+    match precision {
+        Precision::F32 => Encoding::F32,
+        Precision::F16 => Encoding::F16,
+        _ if !row.is_multiple_of(BLOCK) => Encoding::F16,
+        Precision::Q4 if weight.role != Role::Vocabulary => Encoding::Q4_0,
+        Precision::Q4 | Precision::Q8 => Encoding::Q8_0,
     }
 }
 

@@ -4,11 +4,12 @@ use std::array;
 
 use half::f16;
 
-use crate::checkpoint::Float;
+use crate::{
+    checkpoint::Float,
+    rounding::{bounds, dot, importance, inverse, level},
+};
 
 pub(super) const BLOCK: usize = 32;
-/// Sums are kept in this many parts, so that the compiler may vectorize them.
-const LANES: usize = 8;
 
 type Block = [f32; BLOCK];
 
@@ -68,13 +69,11 @@ fn q4_0(block: &Block) -> [u8; 2 + BLOCK / 2] {
 
 /// The usual scale puts the block's extreme value on level -8. This tries levels around that,
 /// fits a scale to each rounding by weighted least squares, and keeps the one with least error.
-/// Large values weigh more, because they matter more to the model's output.
 fn best_scale(block: &Block) -> f32 {
     let extreme = extreme(block);
     let to_unit = inverse(extreme);
     let values = block.map(|value| value * to_unit);
-    let mean_square = dot(&values, &values) / BLOCK as f32;
-    let weights = values.map(|value| (mean_square + value * value).sqrt());
+    let weights = importance(&values);
 
     let (mut best_gain, mut best) = (0.0, -1.0 / 8.0);
     for step in -5i8..=6 {
@@ -90,26 +89,58 @@ fn best_scale(block: &Block) -> f32 {
     best * extreme
 }
 
+/// The value that lies furthest from zero.
 fn extreme(block: &Block) -> f32 {
-    let low = block.iter().copied().fold(0.0, f32::min);
-    let high = block.iter().copied().fold(0.0, f32::max);
+    let (low, high) = bounds(block);
     if high > -low { high } else { low }
 }
 
-fn inverse(value: f32) -> f32 {
-    if value.is_normal() { 1.0 / value } else { 0.0 }
-}
-
-/// Adding 1.5 * 2²³ rounds away the fraction, with no call to libm on any target.
-fn level(value: f32, low: f32, high: f32) -> f32 {
-    const ROUNDER: f32 = 12_582_912.0;
-    (value.clamp(low, high) + ROUNDER) - ROUNDER
-}
-
-fn dot(left: &Block, right: &Block) -> f32 {
-    let mut sums = [0.0; LANES];
-    for (left, right) in left.as_chunks::<LANES>().0.iter().zip(right.as_chunks::<LANES>().0) {
-        sums = array::from_fn(|lane| sums[lane] + left[lane] * right[lane]);
+#[cfg(test)]
+impl Encoding {
+    pub fn decode(self, bytes: &[u8]) -> Vec<f32> {
+        let restore = |block: &[u8]| {
+            let (scale, levels) = (f16::from_le_bytes([block[0], block[1]]).to_f32(), &block[2..]);
+            let nibbles = |shift: u8| levels.iter().map(move |byte| (byte >> shift & 15) as i8 - 8);
+            let levels: Vec<_> = match self {
+                Self::Q4_0 => nibbles(0).chain(nibbles(4)).collect(),
+                _ => levels.iter().map(|byte| byte.cast_signed()).collect(),
+            };
+            levels.into_iter().map(move |level| scale * f32::from(level))
+        };
+        match self {
+            Self::F32 => Float::F32.decode(bytes),
+            Self::F16 => Float::F16.decode(bytes),
+            _ => bytes.chunks(self.bytes(BLOCK) as usize).flat_map(restore).collect(),
+        }
     }
-    sums.iter().sum()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixture::{noise, relative_error};
+
+    #[test]
+    fn the_search_beats_putting_the_extreme_on_the_last_level() {
+        let values = noise(2, BLOCK * 400);
+        let usual = values.as_chunks().0.iter().flat_map(|block| {
+            let scale = extreme(block) / -8.0;
+            block.map(|value| (value / scale).round().clamp(-8.0, 7.0) * scale)
+        });
+        let plain = relative_error(&values, &usual.collect::<Vec<_>>());
+        let ours = Encoding::Q4_0.decode(&Encoding::Q4_0.encode(&values));
+        assert!(relative_error(&values, &ours) < plain * 0.97);
+    }
+
+    #[test]
+    fn flat_and_vanishing_blocks_keep_their_value() {
+        for encoding in [Encoding::Q4_0, Encoding::Q8_0] {
+            for value in [0.0, 0.25, -3.0, 1e-41] {
+                let restored = encoding.decode(&encoding.encode(&[value; BLOCK]));
+                assert!(
+                    restored.iter().all(|it| (it - value).abs() <= value.abs() / 500.0 + 1e-30)
+                );
+            }
+        }
+    }
 }

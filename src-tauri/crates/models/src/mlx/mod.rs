@@ -1,18 +1,7 @@
-use std::path::Path;
+//! Makes an MLX folder, laid out as mlx-lm's conversions are, from a checkpoint of any family.
 
-use crate::{
-    Precision,
-    checkpoint::Checkpoint,
-    disk::Sealed,
-    error::{ModelError, Result},
-    progress::Meter,
-};
+mod affine;
+mod convert;
+mod sources;
 
-pub(crate) fn convert(
-    _: &Checkpoint,
-    _: Precision,
-    _: &Path,
-    _: &mut Meter,
-) -> Result<Vec<Sealed>> {
-    Err(ModelError::unconvertible("a model for MLX"))
-}
+pub(crate) use self::convert::convert;
