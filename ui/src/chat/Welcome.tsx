@@ -1,7 +1,7 @@
 import { FileDown, FileText, FolderOpen, TextAlignStart } from "lucide-react";
 import { attempt } from "../controls/alerts";
 import { Button } from "../controls/Button";
-import { Spinner } from "../controls/JobProgress";
+import { Busy } from "../controls/JobProgress";
 import { extent, unreadableWarning } from "../documents/describe";
 import { pickFiles } from "../ipc/commands";
 import { openDocument } from "../viewer/place";
@@ -40,7 +40,7 @@ export function Welcome({ desk, ready }: { desk: Desk; ready: boolean }) {
           {importing.map(({ offer }) => (
             <li key={offer.id} className="offer-document">
               <span className="offer-icon">
-                <Spinner />
+                <Busy />
               </span>
               <span className="offer-text">
                 <strong className="truncate">{offer.file}</strong>

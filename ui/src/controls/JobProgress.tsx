@@ -1,8 +1,8 @@
 import type { Progress } from "../ipc/job";
 import { timeLeft } from "../words/quantities";
 
-export function Spinner() {
-  return <span className="spinner" aria-hidden />;
+export function Busy() {
+  return <span className="busy" aria-hidden />;
 }
 
 /** `idle` is shown until the job has something to say. */
@@ -11,7 +11,7 @@ export function JobProgress({ progress, idle }: { progress: Progress | null; idl
   return (
     <div className="job-progress">
       <p>
-        <Spinner />
+        <Busy />
         <span>{seconds_left === null ? label : `${label}, ${timeLeft(seconds_left)}`}</span>
       </p>
       {fraction !== null && <progress value={fraction} aria-label={label} />}

@@ -3,7 +3,7 @@ import { detach } from "../chat/chats";
 import type { Arrival, Desk } from "../chat/desks";
 import { attempt } from "../controls/alerts";
 import { Button, IconButton } from "../controls/Button";
-import { Spinner } from "../controls/JobProgress";
+import { Busy } from "../controls/JobProgress";
 import { pickFiles } from "../ipc/commands";
 import type { Document } from "../ipc/types";
 import { openDocument } from "../viewer/place";
@@ -58,7 +58,7 @@ function DocumentChip({ document, onRemove }: { document: Document; onRemove: ()
 }
 
 const ARRIVALS = {
-  importing: { icon: <Spinner />, says: "Importing" },
+  importing: { icon: <Busy />, says: "Importing" },
   locked: { icon: <LockKeyhole aria-hidden />, says: "Locked" },
   failed: { icon: <CircleAlert aria-hidden />, says: "Not added" },
 };

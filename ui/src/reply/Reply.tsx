@@ -1,5 +1,5 @@
 import { BookOpen, Gauge, RotateCcw } from "lucide-react";
-import { memo } from "react";
+import { Fragment, memo } from "react";
 import { Button } from "../controls/Button";
 import { CopyButton } from "../controls/CopyButton";
 import { Facts } from "../controls/Facts";
@@ -26,7 +26,10 @@ export const Reply = memo(function Reply({ message, onRetry }: Props) {
   const insets = findMarks(message).map(({ offset, sources }) => ({
     offset,
     content: sources.map((source, index) => (
-      <CitationChip key={index} source={source} named={named} />
+      <Fragment key={index}>
+        {" "}
+        <CitationChip source={source} named={named} />
+      </Fragment>
     )),
   }));
   return (

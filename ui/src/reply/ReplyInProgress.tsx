@@ -1,14 +1,14 @@
-import { useDeferredValue } from "react";
 import { JobProgress } from "../controls/JobProgress";
 import { Note } from "../controls/Note";
 import { Markdown } from "../markdown/Markdown";
 import type { LiveReply } from "./live";
 import { Thinking } from "./Thinking";
+import { usePaced } from "./usePaced";
 
 export function ReplyInProgress({ reply }: { reply: LiveReply }) {
-  const { thinking, notices, progress, stopping } = reply;
-  // Each piece parses the whole text again, so a busy machine may skip some.
-  const text = useDeferredValue(reply.text);
+  const { notices, progress, stopping } = reply;
+  const thinking = usePaced(reply.thinking);
+  const text = usePaced(reply.text);
   const idle = text ? "Writing" : "Working";
   return (
     <article className="reply" aria-label="Carrel" aria-busy data-state="writing">

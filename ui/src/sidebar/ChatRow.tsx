@@ -6,7 +6,7 @@ import { attempt } from "../controls/alerts";
 import { Button, IconButton } from "../controls/Button";
 import { Confirm, Dialog } from "../controls/Dialog";
 import { Field } from "../controls/Field";
-import { Spinner } from "../controls/JobProgress";
+import { Busy } from "../controls/JobProgress";
 import { Menu } from "../controls/Menu";
 import type { ChatEntry } from "../ipc/types";
 import { closeViewer } from "../viewer/place";
@@ -33,7 +33,7 @@ export function ChatRow({ entry, onGo }: { entry: ChatEntry; onGo: () => void })
         onClick={open}
       >
         <span className="truncate">{title}</span>
-        {replying && !current && <Spinner />}
+        {replying && !current && <Busy />}
       </button>
       <Menu
         items={[

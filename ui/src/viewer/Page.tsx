@@ -1,5 +1,5 @@
 import { useCallback, useEffect, useRef, useState } from "react";
-import { Spinner } from "../controls/JobProgress";
+import { Busy } from "../controls/JobProgress";
 import { Note } from "../controls/Note";
 import { useLoaded } from "../controls/useLoaded";
 import { pageImage, pageView } from "../ipc/commands";
@@ -67,7 +67,7 @@ function position({ x, y, width, height }: Highlight) {
 function Waiting() {
   return (
     <div className="page-waiting" role="status" aria-label="Loading the page">
-      <Spinner />
+      <Busy />
     </div>
   );
 }

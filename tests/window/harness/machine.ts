@@ -1,0 +1,84 @@
+import {
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { onTestFinished } from "vitest";
+
+const MODEL = "smollm2-135m";
+
+/** A path from the environment. A relative one starts where npm was run. */
+export function requiredPath(name: string): string {
+  const value = process.env[name];
+  if (!value) throw new Error(`Set ${name}: see ui/README.md.`);
+  return resolve(process.env.INIT_CWD ?? ".", value);
+}
+
+/** A user's account that has a model and has never run Carrel. It is deleted after the test. */
+export class Machine {
+  readonly env: NodeJS.ProcessEnv;
+  /** Holds every folder that the app and its webview are told about. */
+  readonly home: string;
+  private readonly root = mkdtempSync(join(tmpdir(), "carrel-"));
+
+  constructor() {
+    onTestFinished(() => rmSync(this.root, { recursive: true, force: true, maxRetries: 5 }));
+    this.home = this.folder("home");
+    const models = this.folder("home/models");
+    symlinkSync(join(requiredPath("CARREL_MODELS"), MODEL), join(models, MODEL));
+    const { PATH, DISPLAY, XAUTHORITY, LD_LIBRARY_PATH, GTK_THEME } = process.env;
+    this.env = {
+      ...{ PATH, DISPLAY, XAUTHORITY, LD_LIBRARY_PATH, GTK_THEME },
+      LANG: "C.UTF-8",
+      HOME: this.home,
+      CARREL_HOME: join(this.home, "carrel"),
+      CARREL_MODELS: models,
+      TMPDIR: this.folder("home/tmp"),
+      XDG_CACHE_HOME: this.folder("home/cache"),
+      XDG_CONFIG_HOME: this.folder("home/config"),
+      XDG_DATA_HOME: this.folder("home/data"),
+      XDG_STATE_HOME: this.folder("home/state"),
+      XDG_RUNTIME_DIR: this.folder("home/run"),
+      // No session bus, so no keychain: the developer's own is never touched.
+      DBUS_SESSION_BUS_ADDRESS: `unix:path=${join(this.root, "no-bus")}`,
+      NO_AT_BRIDGE: "1",
+    };
+  }
+
+  /** Saves one of the user's own files, outside `home`, and gives its path. */
+  save(name: string, content: Uint8Array | string): string {
+    const path = join(this.folder("documents"), name);
+    writeFileSync(path, content);
+    return path;
+  }
+
+  /** The paths under `home` whose name or content holds `text`, as UTF-8 or UTF-16. */
+  traces(text: string): string[] {
+    const forms = [text, text.toLowerCase()].flatMap((form) => [
+      Buffer.from(form),
+      Buffer.from(form, "utf16le"),
+      Buffer.from(form, "utf16le").swap16(),
+    ]);
+    const holds = (bytes: Buffer) => forms.some((form) => bytes.includes(form));
+    const search = (folder: string): string[] =>
+      readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
+        const path = join(folder, entry.name);
+        if (holds(Buffer.from(entry.name))) return [path];
+        if (entry.isDirectory()) return search(path);
+        return entry.isFile() && holds(readFileSync(path)) ? [path] : [];
+      });
+    return search(this.home);
+  }
+
+  private folder(name: string): string {
+    const path = join(this.root, name);
+    mkdirSync(path, { recursive: true, mode: 0o700 });
+    return path;
+  }
+}
