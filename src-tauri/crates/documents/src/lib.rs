@@ -1,1 +1,39 @@
 //! Bytes to pages of text with positions, and page images.
+//!
+//! The app holds a [`Reader`]. All parsing happens in a worker process, whose `main` is [`serve`],
+//! because a parser can hang, crash or exhaust memory on a file that someone was merely sent.
+//!
+//! Inside the worker, `pdf` and `picture` find glyphs (by `ocr` where they must) and `print` turns
+//! those into reading text. Formats with no fixed pages are read by `flow`.
+
+mod encoding;
+mod error;
+mod extract;
+mod flow;
+mod format;
+mod layout;
+mod limits;
+mod numerals;
+mod ocr;
+mod page;
+mod pdf;
+mod picture;
+mod print;
+mod protocol;
+mod reader;
+mod serve;
+
+#[cfg(test)]
+#[path = "../../../../tests/product/fixtures.rs"]
+mod fixtures;
+
+pub use error::DocumentError;
+pub use format::Format;
+pub use layout::{Layout, Rect};
+pub use limits::{Limit, MAX_FILE_BYTES};
+pub use page::{Extraction, Page, Progress, Source};
+pub use reader::Reader;
+pub use serve::serve;
+
+/// The name of the worker's executable.
+pub const WORKER: &str = "carrel-documents";

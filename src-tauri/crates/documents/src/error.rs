@@ -1,0 +1,57 @@
+//! Why a file could not be read. No message quotes the file or a parser.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Format, Limit};
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+pub enum DocumentError {
+    #[error("This PDF is locked. Enter its password to open it.")]
+    PasswordNeeded,
+    #[error("That password is wrong for this PDF. Check it and try again.")]
+    WrongPassword,
+    #[error(
+        "This file is encrypted in a way that Carrel can't open. \
+         Save an unprotected copy and add that."
+    )]
+    Protected,
+    #[error("This file is empty. Download or copy it again.")]
+    Empty,
+    #[error("This file is truncated: its end is missing. Download or copy it again.")]
+    Truncated,
+    #[error(
+        "This {} file is damaged. Get a new copy, or open it in its own program and save it again.",
+        .0.title()
+    )]
+    Damaged(Format),
+    #[error(
+        "This file is named as {} but holds something else, perhaps from a failed download. \
+         Get a new copy.",
+        .0.title()
+    )]
+    Misnamed(Format),
+    #[error("This is not a supported format. Save it as PDF, DOCX or plain text and add that.")]
+    Unsupported,
+    #[error(
+        "This is an old Microsoft Office format, which is not supported. \
+         Save it as DOCX, XLSX, PPTX or PDF and add that."
+    )]
+    OldOffice,
+    #[error("This file {0}.")]
+    PastLimit(Limit),
+    #[error("This document has no image of page {0}.")]
+    NoSuchPage(u32),
+    #[error(
+        "Reading this file timed out: it made no progress for {seconds} seconds. \
+         It may be damaged. Print it to a new PDF and add that."
+    )]
+    TimedOut { seconds: u64 },
+    /// Holds how the worker ended, as a phrase.
+    #[error(
+        "The worker that was reading this file {0}. \
+         Try again; if it happens again, print the file to a new PDF and add that."
+    )]
+    WorkerEnded(String),
+    #[error("{0}.")]
+    WorkerMissing(String),
+}

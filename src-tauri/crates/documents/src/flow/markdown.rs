@@ -1,0 +1,64 @@
+//! Markdown, as it reads when it is displayed.
+
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+
+use super::outline::{Kind, Outline};
+
+pub(super) fn read(text: &str, outline: &mut Outline) {
+    for (index, page) in text.split('\u{c}').enumerate() {
+        if index > 0 {
+            outline.mark(Kind::Break, "");
+        }
+        read_page(page, outline);
+    }
+}
+
+fn read_page(text: &str, outline: &mut Outline) {
+    // Not strikethrough: without its marks, text that was struck out would read as if it stood.
+    let options = Options::ENABLE_TABLES
+        | Options::ENABLE_FOOTNOTES
+        | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS;
+    // The next number of each open list, or `None` for bullets.
+    let mut lists: Vec<Option<u64>> = Vec::new();
+    let mut verbatim = false;
+    let mut html = String::new();
+    for event in Parser::new_ext(text, options) {
+        match event {
+            Event::Start(Tag::Heading { .. }) => outline.start(Kind::Heading),
+            Event::Start(Tag::List(first)) => lists.push(first),
+            Event::End(TagEnd::List(_)) => drop(lists.pop()),
+            Event::Start(Tag::Item) => match lists.last_mut() {
+                Some(Some(number)) => {
+                    outline.start_item(&format!("{number}."));
+                    *number += 1;
+                }
+                _ => outline.start_item("•"),
+            },
+            Event::Start(Tag::CodeBlock(_) | Tag::MetadataBlock(_)) => {
+                outline.part();
+                verbatim = true;
+            }
+            Event::End(TagEnd::CodeBlock | TagEnd::MetadataBlock(_)) => {
+                outline.end();
+                verbatim = false;
+            }
+            Event::Start(Tag::FootnoteDefinition(name)) => outline.start_item(&format!("[{name}]")),
+            Event::FootnoteReference(name) => outline.text(&format!("[{name}]")),
+            Event::Start(Tag::Table(_)) => outline.start_table(),
+            Event::Start(Tag::TableCell) => outline.start_cell(),
+            Event::End(TagEnd::TableHead | TagEnd::TableRow) => outline.end_row(),
+            Event::End(TagEnd::Table) => outline.end_table(),
+            Event::Start(Tag::Paragraph) => outline.part(),
+            Event::End(TagEnd::Paragraph | TagEnd::Heading(_) | TagEnd::Item) => outline.end(),
+            Event::Text(text) if verbatim => outline.verbatim(&text),
+            Event::Text(text) | Event::Code(text) => outline.text(&text),
+            Event::SoftBreak => outline.text(" "),
+            Event::HardBreak => outline.line_break(),
+            Event::Html(line) => html.push_str(&line),
+            Event::End(TagEnd::HtmlBlock) => {
+                outline.block(Kind::Paragraph, &std::mem::take(&mut html))
+            }
+            _ => {}
+        }
+    }
+}

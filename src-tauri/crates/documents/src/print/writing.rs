@@ -1,0 +1,85 @@
+//! Facts about characters and words, in any script.
+
+use unicode_normalization::UnicodeNormalization;
+
+pub const SOFT_HYPHEN: char = '\u{ad}';
+
+pub fn is_right_to_left(c: char) -> bool {
+    let script =
+        matches!(c, '\u{590}'..='\u{8ff}' | '\u{fb1d}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}');
+    script && !c.is_numeric()
+}
+
+pub fn mostly_right_to_left<'a>(texts: impl Iterator<Item = &'a str>) -> bool {
+    let letters = texts.flat_map(str::chars).filter(|c| c.is_alphabetic());
+    letters.map(|c| if is_right_to_left(c) { 1 } else { -1 }).sum::<i64>() > 0
+}
+
+/// Chinese and Japanese, which put no spaces between words. Korean does.
+pub fn is_unspaced(c: char) -> bool {
+    matches!(c, '\u{2e80}'..='\u{312f}' | '\u{3190}'..='\u{9fff}' | '\u{f900}'..='\u{faff}'
+        | '\u{ff00}'..='\u{ff9f}' | '\u{20000}'..='\u{323af}')
+}
+
+/// Whether a line that wraps between these two needs no space when it is joined.
+pub fn joins_without_space(before: &str, after: &str) -> bool {
+    before.ends_with(is_unspaced) && after.starts_with(is_unspaced)
+}
+
+pub fn ends_sentence(text: &str) -> bool {
+    text.trim_end_matches(['"', '\'', '”', '’', '»', ')', ']', '」', '）'])
+        .ends_with(['.', '!', '?', ':', ';', '。', '！', '？', '：', '；', '؟', '।'])
+}
+
+pub fn is_bullet(word: &str) -> bool {
+    let mut characters = word.chars();
+    characters.next().is_some_and(|c| "•◦▪▫■□●○◆◇♦❖►▶▸➢➤✓✔·∙‣⁃".contains(c))
+        && characters.next().is_none()
+}
+
+/// A dash, or a number or letter such as "3.", "(b)", "iv)", "[12]" or "4.2.1".
+pub fn is_enumerator(word: &str) -> bool {
+    if matches!(word, "-" | "–" | "—" | "*" | "o") {
+        return true;
+    }
+    let inner =
+        word.trim_start_matches(['(', '[', '（']).trim_end_matches(['.', ')', ']', '）', '、']);
+    let closed = !word.ends_with(char::is_alphanumeric);
+    let small_number = |part: &str| part.len() <= 3 && part.parse::<u16>().is_ok();
+    let numbered = inner.split('.').all(small_number) && (closed || inner.contains('.'));
+    let letter = inner.chars().count() == 1 && inner.starts_with(char::is_alphabetic);
+    numbered || closed && (letter || is_roman(inner))
+}
+
+pub fn is_roman(word: &str) -> bool {
+    (1..=6).contains(&word.len()) && word.chars().all(|c| "ivxlIVXL".contains(c))
+}
+
+pub fn is_currency(word: &str) -> bool {
+    matches!(word, "$" | "€" | "£" | "¥" | "₹" | "US$" | "($" | "$(")
+}
+
+/// An amount, a date or the dash that stands for none.
+pub fn is_figure(text: &str) -> bool {
+    !text.contains(char::is_alphabetic)
+        && text.contains(|c: char| c.is_numeric() || "—–-".contains(c))
+}
+
+/// Replaces forms that exist only for typesetting by the characters that people type.
+pub fn push_plain(out: &mut String, c: char) {
+    match c {
+        '\u{fb00}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}' | '\u{2f00}'..='\u{2fdf}' => {
+            out.extend(c.nfkc());
+        }
+        '\u{2010}' | '\u{2011}' => out.push('-'),
+        // The bullets of Symbol and Wingdings, as Word exports them.
+        '\u{f0b7}' | '\u{f0a7}' | '\u{f0d8}' | '\u{f076}' | '\u{f06c}' | '\u{f06e}'
+        | '\u{f0fc}' => {
+            out.push('•');
+        }
+        '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{feff}' => {}
+        _ if c.is_whitespace() => out.push(' '),
+        _ if c.is_control() => {}
+        _ => out.push(c),
+    }
+}
