@@ -3,6 +3,8 @@
 mod config;
 mod layout;
 mod tensor;
+#[cfg(test)]
+mod tests;
 
 use std::{
     collections::{BTreeMap, BTreeSet},

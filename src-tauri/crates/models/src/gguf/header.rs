@@ -62,29 +62,19 @@ pub(super) trait Field {
     fn put(&self, output: &mut Vec<u8>);
 }
 
-impl Field for u32 {
-    const KIND: u32 = kind::U32;
+macro_rules! number_fields {
+    ($($number:ty => $kind:expr),*) => {$(
+        impl Field for $number {
+            const KIND: u32 = $kind;
 
-    fn put(&self, output: &mut Vec<u8>) {
-        output.extend(self.to_le_bytes());
-    }
+            fn put(&self, output: &mut Vec<u8>) {
+                output.extend(self.to_le_bytes());
+            }
+        }
+    )*};
 }
 
-impl Field for i32 {
-    const KIND: u32 = kind::I32;
-
-    fn put(&self, output: &mut Vec<u8>) {
-        output.extend(self.to_le_bytes());
-    }
-}
-
-impl Field for f32 {
-    const KIND: u32 = kind::F32;
-
-    fn put(&self, output: &mut Vec<u8>) {
-        output.extend(self.to_le_bytes());
-    }
-}
+number_fields!(u16 => kind::U16, u32 => kind::U32, i32 => kind::I32, f32 => kind::F32);
 
 impl Field for bool {
     const KIND: u32 = kind::BOOL;

@@ -5,6 +5,8 @@ mod convert;
 mod encoding;
 mod header;
 mod rope;
+#[cfg(test)]
+mod tests;
 mod vocabulary;
 
 pub(crate) use self::{

@@ -1,6 +1,8 @@
 //! The Hugging Face hub: what a repository holds, and its files.
 
 mod download;
+#[cfg(test)]
+mod tests;
 mod transfer;
 
 use std::{env, fmt, time::Duration};

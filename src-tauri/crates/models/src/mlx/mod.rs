@@ -3,5 +3,7 @@
 mod affine;
 mod convert;
 mod sources;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use self::convert::convert;

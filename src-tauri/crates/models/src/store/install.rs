@@ -103,7 +103,7 @@ impl Store {
         }
     }
 
-    pub(super) fn pull(
+    pub(crate) fn pull(
         &self,
         id: &str,
         source: &Source,

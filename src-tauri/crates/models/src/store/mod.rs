@@ -5,6 +5,8 @@ mod local;
 mod name;
 mod record;
 mod slot;
+#[cfg(test)]
+mod tests;
 
 use std::path::PathBuf;
 
