@@ -1,7 +1,22 @@
 //! The engine worker's protocol, its client, and the generation loop that all engines share.
+//!
+//! The app holds an [`Engine`]. A worker implements [`Model`] and calls [`serve`].
 
+mod client;
+mod generate;
 mod model;
+mod output;
+mod prompt;
 mod protocol;
+#[cfg(test)]
+mod scripted;
+mod serve;
+mod state;
+mod template;
 
+pub use client::Engine;
 pub use model::{Model, Result, Traits};
 pub use protocol::*;
+pub use serve::serve;
+pub use template::Template;
+pub use tokio_util::sync::CancellationToken;

@@ -103,9 +103,24 @@ pub struct Prompt {
     pub tokens: Vec<Token>,
     /// The length of the part that every chat with this system turn starts with.
     pub shared: usize,
-    /// The length of the part that this chat's next prompt will start with.
+    /// The length of the part before the last question.
+    pub history: usize,
+    /// The length of the part before the assistant's header, from which a retry goes on.
     pub settled: usize,
     pub output: OutputMode,
+}
+
+impl Prompt {
+    /// The first `length` tokens, to be read ahead of the rest.
+    pub fn prefix(&self, length: usize) -> Self {
+        Self {
+            tokens: self.tokens.iter().copied().take(length).collect(),
+            shared: self.shared.min(length),
+            history: self.history.min(length),
+            settled: self.settled.min(length),
+            output: self.output,
+        }
+    }
 }
 
 /// How generated text is divided into thinking and answer.
@@ -131,7 +146,12 @@ pub struct Generate {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Event {
     /// `done` of the `total` tokens that the state didn't already hold are read.
-    Reading { done: usize, total: usize },
+    Reading {
+        done: usize,
+        total: usize,
+    },
+    /// Tokens a second in this reply so far. Sent now and then.
+    Speed(f64),
     Thinking(String),
     Text(String),
     /// The text so far was thinking: the model closed a tag that it never opened.
@@ -173,7 +193,10 @@ pub(crate) enum Request {
     /// Answered by `Piece`s, then `Done`.
     Export(Range<usize>),
     /// Followed by `Piece`s and `EndOfPieces`. The state must hold the tokens before `start`.
-    Import { tokens: Vec<Token>, start: usize },
+    Import {
+        tokens: Vec<Token>,
+        start: usize,
+    },
     Piece,
     EndOfPieces,
     /// The one request that may be sent while another is open. It has no response of its own.

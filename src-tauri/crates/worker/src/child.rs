@@ -31,7 +31,6 @@ pub fn connect<T: DeserializeOwned>(
     mut on_frame: impl FnMut(Frame<T>) + Send + 'static,
 ) -> io::Result<Outbox> {
     let outbox = Outbox(os::private_stdout()?);
-    os::forbid_core_dumps();
     std::thread::Builder::new().name("pipe".into()).spawn(move || {
         let mut input = BufReader::new(io::stdin().lock());
         while let Ok(frame) = Frame::read(&mut input) {
@@ -40,6 +39,11 @@ pub fn connect<T: DeserializeOwned>(
         os::exit_now();
     })?;
     Ok(outbox)
+}
+
+/// A core file would hold keys and the user's text in the clear. Workers inherit the limit.
+pub fn forbid_core_dumps() {
+    os::forbid_core_dumps();
 }
 
 #[cfg(unix)]
@@ -61,7 +65,6 @@ mod os {
         Ok(Box::new(File::from(pipe)))
     }
 
-    /// A core file would hold the user's text in the clear.
     pub fn forbid_core_dumps() {
         // SAFETY: the pointer is to a valid `rlimit`, and lowering a limit can't fail.
         unsafe { libc::setrlimit(libc::RLIMIT_CORE, &libc::rlimit { rlim_cur: 0, rlim_max: 0 }) };

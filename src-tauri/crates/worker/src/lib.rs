@@ -7,6 +7,6 @@ mod child;
 mod frame;
 mod parent;
 
-pub use child::{Outbox, connect};
+pub use child::{Outbox, connect, forbid_core_dumps};
 pub use frame::Frame;
 pub use parent::{Worker, WorkerError};

@@ -1,0 +1,13 @@
+//! Owned handles on llama.cpp's objects.
+//!
+//! The `llama-cpp-2` crate isn't used because it can neither copy a sequence's state to memory
+//! safely nor reach the loader's and the scheduler's options.
+
+mod context;
+mod log;
+mod sampler;
+mod weights;
+
+pub use context::{Context, ContextOptions, Part, Sequence};
+pub use sampler::Sampler;
+pub use weights::{Weights, has_gpu};

@@ -1,0 +1,162 @@
+//! The app's handle on an engine worker.
+
+use std::{ops::Range, path::Path};
+
+use carrel_worker::{Frame, Worker, WorkerError};
+use tokio_util::sync::CancellationToken;
+
+use crate::{
+    EngineError, Event, Generate, Input, Load, ModelInfo, Outcome, Prompt, Result, Token,
+    protocol::{Request, Response},
+};
+
+/// A worker process with a model loaded. Dropping it ends the process.
+#[derive(Debug)]
+pub struct Engine {
+    pipe: Pipe,
+    info: ModelInfo,
+}
+
+impl Engine {
+    /// Starts the executable `worker` in `folder`, and loads a model in it.
+    pub async fn start(folder: &Path, worker: &str, load: Load) -> Result<Self> {
+        let mut pipe = Pipe { worker: Worker::spawn(folder, worker)?, open_request: false };
+        match pipe.call(Request::Load(load)).await? {
+            Response::Loaded(info) => Ok(Self { pipe, info }),
+            _ => Err(unexpected()),
+        }
+    }
+
+    pub fn info(&self) -> &ModelInfo {
+        &self.info
+    }
+
+    /// False once the worker has ended, or a request's future was dropped before its end.
+    pub fn is_usable(&mut self) -> bool {
+        !self.pipe.open_request && self.pipe.worker.id().is_some()
+    }
+
+    pub async fn tokenize(&mut self, input: Input) -> Result<Prompt> {
+        match self.pipe.call(Request::Tokenize(input)).await? {
+            Response::Prompt(prompt) => Ok(prompt),
+            _ => Err(unexpected()),
+        }
+    }
+
+    /// How many tokens each text takes inside a turn.
+    pub async fn count(&mut self, texts: Vec<String>) -> Result<Vec<usize>> {
+        match self.pipe.call(Request::Count(texts)).await? {
+            Response::Counts(counts) => Ok(counts),
+            _ => Err(unexpected()),
+        }
+    }
+
+    /// How many of the first `tokens` need no evaluating.
+    pub async fn reusable(&mut self, tokens: &[Token]) -> Result<usize> {
+        match self.pipe.call(Request::Reusable(tokens.to_vec())).await? {
+            Response::Reusable(length) => Ok(length),
+            _ => Err(unexpected()),
+        }
+    }
+
+    /// After `stop`, ends within one batch or token, and keeps what was read.
+    pub async fn generate(
+        &mut self,
+        request: Generate,
+        stop: &CancellationToken,
+        mut on_event: impl FnMut(Event),
+    ) -> Result<Outcome> {
+        self.pipe.open(Request::Generate(request)).await?;
+        let mut stopping = false;
+        loop {
+            tokio::select! {
+                () = stop.cancelled(), if !stopping => {
+                    stopping = true;
+                    self.pipe.worker.send(&Request::Cancel, &[]).await?;
+                }
+                frame = self.pipe.receive() => match frame?.message {
+                    Response::Event(event) => on_event(event),
+                    Response::Outcome(outcome) => return Ok(outcome),
+                    _ => return Err(unexpected()),
+                }
+            }
+        }
+    }
+
+    /// Streams the state of the tokens in `range`. For a recurrent model it must end at the
+    /// state's end, or at one of the last prompt's stops.
+    pub async fn export(
+        &mut self,
+        range: Range<usize>,
+        mut on_piece: impl FnMut(Vec<u8>),
+    ) -> Result<()> {
+        self.pipe.open(Request::Export(range)).await?;
+        loop {
+            match self.pipe.receive().await? {
+                Frame { message: Response::Piece, bytes } => on_piece(bytes),
+                Frame { message: Response::Done, .. } => return Ok(()),
+                _ => return Err(unexpected()),
+            }
+        }
+    }
+
+    /// Adds the exported state of `tokens[start..]`. If `pieces` ends early, the import fails.
+    pub async fn import(
+        &mut self,
+        tokens: &[Token],
+        start: usize,
+        pieces: impl Iterator<Item = Vec<u8>>,
+    ) -> Result<()> {
+        self.pipe.open(Request::Import { tokens: tokens.to_vec(), start }).await?;
+        for piece in pieces {
+            self.pipe.worker.send(&Request::Piece, &piece).await?;
+        }
+        self.pipe.worker.send(&Request::EndOfPieces, &[]).await?;
+        match self.pipe.receive().await?.message {
+            Response::Done => Ok(()),
+            _ => Err(unexpected()),
+        }
+    }
+}
+
+#[derive(Debug)]
+struct Pipe {
+    worker: Worker<Request, Response>,
+    open_request: bool,
+}
+
+impl Pipe {
+    async fn call(&mut self, request: Request) -> Result<Response> {
+        self.open(request).await?;
+        Ok(self.receive().await?.message)
+    }
+
+    async fn open(&mut self, request: Request) -> Result<()> {
+        if std::mem::replace(&mut self.open_request, true) {
+            return Err(unexpected());
+        }
+        Ok(self.worker.send(&request, &[]).await?)
+    }
+
+    async fn receive(&mut self) -> Result<Frame<Response>> {
+        let frame = self.worker.receive().await?;
+        self.open_request = matches!(frame.message, Response::Event(_) | Response::Piece);
+        match frame.message {
+            Response::Error(error) => Err(error),
+            _ => Ok(frame),
+        }
+    }
+}
+
+fn unexpected() -> EngineError {
+    EngineError::Worker("the model's process is out of step with the app".into())
+}
+
+impl From<WorkerError> for EngineError {
+    fn from(error: WorkerError) -> Self {
+        Self::Worker(match error {
+            WorkerError::Ended(how) => format!("the model's process {how}"),
+            WorkerError::Start { .. } => error.to_string(),
+        })
+    }
+}

@@ -1,0 +1,235 @@
+//! The generation loop: reuse what the state holds, read the rest, write.
+
+use std::{ops::ControlFlow, time::Instant};
+
+use crate::{
+    EngineError, Event, Finish, Generate, Model, Outcome, Prompt, Result, output::Output,
+    state::State,
+};
+
+const TOKENS_PER_SPEED_REPORT: usize = 8;
+
+/// Where a generation's events go, and how it learns that it should stop.
+pub(crate) trait Listener {
+    fn event(&mut self, event: Event);
+    fn cancelled(&self) -> bool;
+}
+
+pub(crate) fn generate<M: Model>(
+    state: &mut State<M>,
+    request: &Generate,
+    listener: &mut impl Listener,
+) -> Result<Outcome> {
+    let started = Instant::now();
+    let tokens = &request.prompt.tokens;
+    // Sampling needs the last token's logits, which only evaluating it gives.
+    let spare = usize::from(request.max_tokens > 0);
+    check(state, tokens, spare)?;
+
+    let reused_tokens = state.rewind(&tokens[..tokens.len() - spare])?;
+    let read = read(state, &request.prompt, listener)?;
+    let mut outcome = Outcome {
+        finish: if read.is_break() { Finish::Cancelled } else { Finish::Done },
+        tokens: Vec::new(),
+        reused_tokens,
+        evaluated_tokens: state.tokens().len() - reused_tokens,
+        reading_seconds: started.elapsed().as_secs_f64(),
+        writing_seconds: 0.0,
+    };
+    if read.is_continue() && request.max_tokens > 0 {
+        write(state, request, listener, started, &mut outcome)?;
+    }
+    Ok(outcome)
+}
+
+/// Engines abort the process on these, so they are refused here.
+fn check<M: Model>(state: &State<M>, tokens: &[u32], spare: usize) -> Result<()> {
+    let traits = state.model.traits();
+    if tokens.is_empty() {
+        return Err(EngineError::Failed("the prompt is empty".into()));
+    }
+    if tokens.len() + spare > traits.context {
+        return Err(EngineError::TooLong { tokens: tokens.len(), context: traits.context });
+    }
+    match tokens.iter().find(|&&token| token as usize >= traits.vocabulary) {
+        Some(token) => Err(EngineError::Model(format!(
+            "the tokenizer gave token {token}, and the model has only {}",
+            traits.vocabulary
+        ))),
+        None => Ok(()),
+    }
+}
+
+fn read<M: Model>(
+    state: &mut State<M>,
+    prompt: &Prompt,
+    listener: &mut impl Listener,
+) -> Result<ControlFlow<()>> {
+    let (recurrent, batch) = (state.model.traits().recurrent, state.model.traits().batch);
+    let stops =
+        if recurrent { vec![prompt.shared, prompt.history, prompt.settled] } else { vec![] };
+    let (start, end) = (state.tokens().len(), prompt.tokens.len());
+    loop {
+        let at = state.tokens().len();
+        if stops.contains(&at) {
+            state.checkpoint()?;
+        }
+        listener.event(Event::Reading { done: at - start, total: end - start });
+        if at == end {
+            return Ok(ControlFlow::Continue(()));
+        }
+        if listener.cancelled() {
+            return Ok(ControlFlow::Break(()));
+        }
+        let next =
+            stops.iter().copied().filter(|&stop| stop > at).fold(end.min(at + batch), usize::min);
+        state.append(&prompt.tokens[at..next])?;
+    }
+}
+
+fn write<M: Model>(
+    state: &mut State<M>,
+    request: &Generate,
+    listener: &mut impl Listener,
+    started: Instant,
+    outcome: &mut Outcome,
+) -> Result<()> {
+    let limit = request.max_tokens.min(state.model.traits().context - state.tokens().len());
+    let mut output = Output::new(request.prompt.output);
+    state.model.begin(&request.sampling)?;
+    outcome.finish = loop {
+        if outcome.tokens.len() == limit {
+            break Finish::Length;
+        }
+        if listener.cancelled() {
+            break Finish::Cancelled;
+        }
+        let token = state.next()?;
+        if outcome.tokens.is_empty() {
+            outcome.reading_seconds = started.elapsed().as_secs_f64();
+        }
+        if state.model.traits().stop_tokens.contains(&token) {
+            break Finish::Done;
+        }
+        outcome.tokens.push(token);
+        outcome.writing_seconds = started.elapsed().as_secs_f64() - outcome.reading_seconds;
+        if outcome.tokens.len().is_multiple_of(TOKENS_PER_SPEED_REPORT) {
+            listener.event(Event::Speed(
+                (outcome.tokens.len() - 1) as f64 / outcome.writing_seconds.max(1e-9),
+            ));
+        }
+        output.push(&state.model.piece(token)).into_iter().for_each(|event| listener.event(event));
+    };
+    output.finish().into_iter().for_each(|event| listener.event(event));
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        Sampling,
+        scripted::{Scripted, chat},
+    };
+
+    #[derive(Default)]
+    struct Heard {
+        events: Vec<Event>,
+        cancel_after: Option<usize>,
+    }
+
+    impl Listener for Heard {
+        fn event(&mut self, event: Event) {
+            self.events.push(event);
+        }
+
+        fn cancelled(&self) -> bool {
+            self.cancel_after.is_some_and(|count| self.events.len() >= count)
+        }
+    }
+
+    fn run(state: &mut State<Scripted>, turns: &[&str], cancel_after: Option<usize>) -> Outcome {
+        let prompt = chat(&state.model, turns);
+        let request = Generate { prompt, sampling: Sampling::GREEDY, max_tokens: 50 };
+        let outcome = generate(state, &request, &mut Heard { cancel_after, ..Heard::default() });
+        assert_eq!(state.tokens(), state.model.held);
+        outcome.unwrap()
+    }
+
+    const DOCUMENT: &str = "A lease of some length, well beyond one batch.";
+
+    #[test]
+    fn a_next_turn_evaluates_only_what_is_new() {
+        for recurrent in [false, true] {
+            let mut state = State::new(Scripted::new(recurrent, "Yes."));
+            let first = run(&mut state, &[DOCUMENT, "One?"], None);
+            assert_eq!(
+                (first.finish, state.model.text(&first.tokens)),
+                (Finish::Done, "Yes.".into())
+            );
+
+            let second = run(&mut state, &[DOCUMENT, "One?", "Yes.", "Two?"], None);
+            assert_eq!(second.evaluated_tokens, "user:Two?_assistant:".len());
+        }
+    }
+
+    #[test]
+    fn a_recurrent_model_goes_back_to_checkpoints_for_retries_edits_and_new_chats() {
+        let mut state = State::new(Scripted::new(true, "Yes."));
+        let mut turns = vec![DOCUMENT];
+        for _ in 0..6 {
+            turns.push("Again?");
+            run(&mut state, &turns, None);
+            assert_eq!(run(&mut state, &turns, None).evaluated_tokens, "assistant:".len());
+            turns.push("Not what it wrote.");
+        }
+        turns.truncate(turns.len() - 2);
+        turns.push("Edit?");
+        assert_eq!(run(&mut state, &turns, None).evaluated_tokens, "Edit?_assistant:".len());
+        assert_eq!(
+            run(&mut state, &[DOCUMENT, "New?"], None).evaluated_tokens,
+            "New?_assistant:".len()
+        );
+    }
+
+    #[test]
+    fn reading_that_was_stopped_goes_on_where_it_was() {
+        let mut state = State::new(Scripted::new(true, "Yes."));
+        let stopped = run(&mut state, &[DOCUMENT, "One?"], Some(3));
+        assert_eq!((stopped.finish, stopped.evaluated_tokens), (Finish::Cancelled, 16));
+        assert_eq!(run(&mut state, &[DOCUMENT, "One?"], None).reused_tokens, 16);
+    }
+
+    #[test]
+    fn a_prompt_at_the_limit_is_refused_and_one_below_it_is_answered() {
+        let mut state = State::new(Scripted::new(false, "Yes."));
+        let prompt = chat(&state.model, &[DOCUMENT, "One?"]);
+        let length = prompt.tokens.len();
+        let request = Generate { prompt, sampling: Sampling::GREEDY, max_tokens: 50 };
+
+        state.model.traits.context = length;
+        let refused = generate(&mut state, &request, &mut Heard::default());
+        assert_eq!(refused, Err(EngineError::TooLong { tokens: length, context: length }));
+
+        state.model.traits.context = length + 1;
+        let outcome = generate(&mut state, &request, &mut Heard::default()).unwrap();
+        assert_eq!((outcome.finish, outcome.tokens.len()), (Finish::Length, 1));
+    }
+
+    #[test]
+    fn exported_parts_import_in_order_and_only_in_order() {
+        let mut state = State::new(Scripted::new(true, "Yes."));
+        run(&mut state, &[DOCUMENT, "One?"], None);
+        let Prompt { tokens, shared, settled, .. } = chat(&state.model, &[DOCUMENT, "One?"]);
+        let (mut document, mut turn) = (Vec::new(), Vec::new());
+        state.export(0..shared, &mut document).unwrap();
+        state.export(shared..settled, &mut turn).unwrap();
+        assert!(state.export(0..shared - 1, &mut Vec::new()).is_err());
+
+        let mut state = State::new(Scripted::new(true, "Yes."));
+        assert!(state.import(&tokens[..settled], shared, &mut &turn[..]).is_err());
+        state.import(&tokens[..shared], 0, &mut &document[..]).unwrap();
+        state.import(&tokens[..settled], shared, &mut &turn[..]).unwrap();
+        assert_eq!(run(&mut state, &[DOCUMENT, "One?"], None).reused_tokens, settled);
+    }
+}
