@@ -1,1 +1,18 @@
-//! Keys and the encrypted database.
+//! Keys and the encrypted database. No other crate sees a key or writes SQL.
+//!
+//! `docs/security.md` describes the files and what they protect against.
+
+mod chats;
+mod database;
+mod documents;
+mod error;
+mod keys;
+mod search;
+mod vault;
+
+pub use chats::{ChatRow, MessageRow, NewMessage};
+pub use documents::{DocumentRow, NewDocument, Original, PageRow};
+pub use error::{Result, VaultError};
+pub use keys::{Protection, RecoveryCode, Unlock, keychain_available};
+pub use search::{PassageRow, Query};
+pub use vault::{Slots, Vault, create_folder};

@@ -1,0 +1,75 @@
+CREATE TABLE documents (
+    id         TEXT PRIMARY KEY,
+    sha256     BLOB NOT NULL UNIQUE,
+    name       TEXT NOT NULL,
+    format     TEXT NOT NULL,
+    bytes      INTEGER NOT NULL,
+    text_bytes INTEGER NOT NULL,
+    -- Needed again to draw the pages of a locked PDF.
+    password   TEXT,
+    added_at   INTEGER NOT NULL DEFAULT (unixepoch())
+) STRICT;
+
+-- The file as it was added, in pieces, because one value holds at most 1 GB.
+CREATE TABLE originals (
+    document   TEXT NOT NULL REFERENCES documents ON DELETE CASCADE,
+    number     INTEGER NOT NULL,
+    bytes      BLOB NOT NULL,
+    PRIMARY KEY (document, number)
+) STRICT;
+
+CREATE TABLE pages (
+    document   TEXT NOT NULL REFERENCES documents ON DELETE CASCADE,
+    number     INTEGER NOT NULL,
+    source     TEXT NOT NULL,
+    label      TEXT,
+    text       TEXT NOT NULL,
+    layout     BLOB NOT NULL,
+    PRIMARY KEY (document, number)
+) STRICT;
+
+-- `start` and `end` count bytes of the page's text.
+CREATE TABLE passages (
+    id         INTEGER PRIMARY KEY,
+    document   TEXT NOT NULL REFERENCES documents ON DELETE CASCADE,
+    page       INTEGER NOT NULL,
+    start      INTEGER NOT NULL,
+    end        INTEGER NOT NULL
+) STRICT;
+CREATE INDEX passages_by_document ON passages (document);
+
+-- Its rowid is the passage's id. Only a document's first passage has the name.
+CREATE VIRTUAL TABLE passage_index USING fts5 (
+    text, name, tokenize = 'porter unicode61 remove_diacritics 2'
+);
+INSERT INTO passage_index (passage_index, rank) VALUES ('secure-delete', 1);
+
+CREATE TRIGGER unindex_passage AFTER DELETE ON passages BEGIN
+    DELETE FROM passage_index WHERE rowid = old.id;
+END;
+
+CREATE TABLE chats (
+    id         TEXT PRIMARY KEY,
+    title      TEXT,
+    thinking   INTEGER NOT NULL DEFAULT 0,
+    updated_at REAL NOT NULL DEFAULT (unixepoch('subsec'))
+) STRICT;
+
+CREATE TABLE chat_documents (
+    chat       TEXT NOT NULL REFERENCES chats ON DELETE CASCADE,
+    document   TEXT NOT NULL REFERENCES documents ON DELETE CASCADE,
+    position   INTEGER NOT NULL,
+    PRIMARY KEY (chat, document)
+) STRICT;
+CREATE INDEX chat_documents_by_document ON chat_documents (document);
+
+CREATE TABLE messages (
+    id         INTEGER PRIMARY KEY AUTOINCREMENT,
+    chat       TEXT NOT NULL REFERENCES chats ON DELETE CASCADE,
+    from_user  INTEGER NOT NULL,
+    text       TEXT NOT NULL,
+    -- JSON, owned by the caller.
+    details    TEXT NOT NULL,
+    created_at INTEGER NOT NULL DEFAULT (unixepoch())
+) STRICT;
+CREATE INDEX messages_by_chat ON messages (chat);

@@ -1,0 +1,38 @@
+//! The master key, and the slots that each wrap it under one secret.
+
+mod file;
+mod key;
+mod keychain;
+mod recovery;
+
+pub(crate) use file::KeyFile;
+pub(crate) use key::{Key, random_id};
+pub use keychain::keychain_available;
+pub use recovery::RecoveryCode;
+
+/// What guards a new vault, besides its recovery code.
+#[derive(Clone, Copy)]
+pub enum Protection<'a> {
+    Keychain,
+    Passphrase(&'a str),
+}
+
+/// A way to open a vault.
+#[derive(Clone, Copy)]
+pub enum Unlock<'a> {
+    Keychain,
+    /// The passphrase or the recovery code.
+    Secret(&'a str),
+}
+
+impl std::fmt::Debug for Protection<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("Protection")
+    }
+}
+
+impl std::fmt::Debug for Unlock<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("Unlock")
+    }
+}
