@@ -1,1 +1,27 @@
 //! The one facade for the window and the command line.
+//!
+//! Everything is a method of [`Carrel`], and each module here adds those of one subject.
+
+mod access;
+mod api;
+mod carrel;
+mod chats;
+mod complete;
+mod job;
+mod library;
+mod logging;
+mod models;
+mod reply;
+mod runner;
+mod search;
+mod text;
+mod viewer;
+
+pub use api::*;
+pub use carrel::{Carrel, Config};
+pub use carrel_models::{Engine as EngineKind, Precision};
+pub use job::Job;
+pub use library::file_name;
+pub use logging::start_logging;
+pub use reply::Reading;
+pub use runner::Options;

@@ -103,6 +103,7 @@ pub struct Coverage {
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
 pub struct Stats {
     pub engine: String,
     pub model: String,
@@ -113,4 +114,14 @@ pub struct Stats {
     /// From the loaded model to the first token.
     pub first_token_ms: u64,
     pub tokens_per_second: f64,
+    /// The speed at which the rest of the prompt was evaluated.
+    pub prompt_tokens_per_second: f64,
+}
+
+/// A raw continuation.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Completion {
+    pub text: String,
+    pub tokens: Vec<u32>,
+    pub stats: Stats,
 }

@@ -8,7 +8,7 @@ pub struct Document {
     pub id: String,
     /// The file's name, without its folder.
     pub file: String,
-    /// `pdf`, `markdown` or `text`.
+    /// In lower case, such as `pdf`, `markdown` or `text`.
     pub format: String,
     pub pages: u32,
     /// Pages that show something, but gave no text.
@@ -23,6 +23,22 @@ pub struct Hit {
     pub file: String,
     pub page: u32,
     pub text: String,
+}
+
+/// A file's text, read without adding it to the vault.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Extracted {
+    pub pages: Vec<ExtractedPage>,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct ExtractedPage {
+    pub page: u32,
+    /// The printed page number where it differs, or the slide, sheet or heading.
+    pub label: Option<String>,
+    pub text: String,
+    pub source: carrel_documents::Source,
 }
 
 /// A page as the viewer shows it.
@@ -42,4 +58,11 @@ pub struct Highlight {
     pub y: f32,
     pub width: f32,
     pub height: f32,
+}
+
+/// A file that the user has handed to the window. The webview gets this in place of its path.
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct Offer {
+    pub id: u32,
+    pub file: String,
 }

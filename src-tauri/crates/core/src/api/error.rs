@@ -1,5 +1,11 @@
 //! An error as the window and the command line get it.
 
+use std::fmt::Display;
+
+use carrel_documents::DocumentError;
+use carrel_engine::EngineError;
+use carrel_models::ModelError;
+use carrel_vault::VaultError;
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -23,4 +29,71 @@ pub enum ErrorCode {
 pub struct Error {
     pub code: ErrorCode,
     pub message: String,
+}
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+impl Error {
+    pub fn new(code: ErrorCode, message: impl Display) -> Self {
+        let mut message = message.to_string();
+        if !message.ends_with(['.', '?']) {
+            message.push('.');
+        }
+        Self { code, message }
+    }
+
+    pub fn failed(message: impl Display) -> Self {
+        Self::new(ErrorCode::Failed, message)
+    }
+
+    pub(crate) fn stopped() -> Self {
+        Self::new(ErrorCode::Stopped, "Stopped")
+    }
+
+    /// Puts the name of a file or model in front.
+    pub(crate) fn about(self, name: &str) -> Self {
+        Self { message: format!("{name}: {}", self.message), ..self }
+    }
+}
+
+impl From<VaultError> for Error {
+    fn from(error: VaultError) -> Self {
+        match error {
+            VaultError::WrongSecret => Self::new(ErrorCode::WrongSecret, error),
+            _ => Self::failed(error),
+        }
+    }
+}
+
+impl From<DocumentError> for Error {
+    fn from(error: DocumentError) -> Self {
+        match error {
+            DocumentError::PasswordNeeded | DocumentError::WrongPassword => {
+                Self::new(ErrorCode::PasswordNeeded, error)
+            }
+            _ => Self::failed(error),
+        }
+    }
+}
+
+impl From<ModelError> for Error {
+    fn from(error: ModelError) -> Self {
+        match error {
+            ModelError::Stopped => Self::stopped(),
+            _ => Self::failed(error),
+        }
+    }
+}
+
+impl From<EngineError> for Error {
+    fn from(error: EngineError) -> Self {
+        Self::failed(match error {
+            EngineError::Model(cause) => format!("The model can't be used: {cause}"),
+            EngineError::Template(_) => format!("Choose another model: {error}"),
+            EngineError::TooLong { .. } => format!("Shorten the text: {error}"),
+            EngineError::Failed(cause) | EngineError::Worker(cause) => {
+                format!("The model stopped: {cause}. Try again")
+            }
+        })
+    }
 }

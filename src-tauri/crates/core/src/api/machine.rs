@@ -7,9 +7,13 @@ use ts_rs::TS;
 #[serde(tag = "state", rename_all = "lowercase")]
 pub enum VaultState {
     /// There is no vault yet. With no keychain, making one takes a passphrase.
-    Missing { keychain: bool },
+    Missing {
+        keychain: bool,
+    },
     /// It takes the recovery code, or the passphrase if it has one.
-    Locked { passphrase: bool },
+    Locked {
+        passphrase: bool,
+    },
     Open,
 }
 

@@ -3,6 +3,8 @@
 use serde::Serialize;
 use ts_rs::TS;
 
+use super::Citation;
+
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Update {
@@ -14,6 +16,9 @@ pub enum Update {
     Thinking { text: String },
     /// More of the answer. The finished message may be tidier than the pieces.
     Text { text: String },
+    /// A sentence that `Text` has now completed, as the finished message will hold it, with the
+    /// white space after it. For a display that can't take text back.
+    Sentence { text: String, citations: Vec<Citation> },
     /// The answer so far was thinking, and moves there.
     TextWasThinking,
 }

@@ -1,0 +1,83 @@
+//! Making and unlocking the vault.
+
+use std::sync::Arc;
+
+use carrel_vault::{Protection, Unlock, Vault, VaultError, keychain_available};
+use zeroize::Zeroizing;
+
+use crate::{Carrel, Error, Result, VaultState, carrel::blocking, start_logging};
+
+impl Carrel {
+    /// Opens the vault if that takes no question: with `CARREL_PASSPHRASE`, or else the keychain.
+    pub async fn vault_state(&self) -> Result<VaultState> {
+        if self.vault.get().is_some() {
+            return Ok(VaultState::Open);
+        }
+        let Some(slots) = Vault::slots(&self.config.home)? else {
+            let keychain = self.config.passphrase.is_some() || blocking(keychain_available).await;
+            return Ok(VaultState::Missing { keychain });
+        };
+        if let Some(passphrase) = &self.config.passphrase {
+            self.unlock_vault(passphrase)
+                .await
+                .map_err(|error| error.about("CARREL_PASSPHRASE"))?;
+            return Ok(VaultState::Open);
+        }
+        if slots.keychain {
+            let home = self.config.home.clone();
+            match blocking(move || Vault::open(&home, Unlock::Keychain)).await {
+                Ok(vault) => {
+                    self.keep(vault);
+                    return Ok(VaultState::Open);
+                }
+                Err(error @ VaultError::Keychain(_)) => tracing::warn!("{error}"),
+                Err(error) => return Err(error.into()),
+            }
+        }
+        Ok(VaultState::Locked { passphrase: slots.passphrase })
+    }
+
+    /// Gives the recovery code, which can't be had again. With no passphrase here or in the
+    /// configuration, the key goes into the keychain.
+    pub async fn create_vault(&self, passphrase: Option<&str>) -> Result<String> {
+        let given = passphrase.map(|text| Zeroizing::new(text.to_owned()));
+        let (passphrase, home) =
+            (given.or_else(|| self.config.passphrase.clone()), self.config.home.clone());
+        let (vault, code) = blocking(move || {
+            Vault::create(
+                &home,
+                passphrase
+                    .as_ref()
+                    .map_or(Protection::Keychain, |text| Protection::Passphrase(text)),
+            )
+        })
+        .await?;
+        self.keep(vault);
+        start_logging(&self.config.home);
+        Ok(code.reveal())
+    }
+
+    /// Works without a vault on disk. Nothing is kept.
+    pub fn use_passing_vault(&self) -> Result<()> {
+        self.keep(Vault::in_memory()?);
+        Ok(())
+    }
+
+    /// Takes the passphrase or the recovery code.
+    pub async fn unlock_vault(&self, secret: &str) -> Result<()> {
+        let (secret, home) = (Zeroizing::new(secret.to_owned()), self.config.home.clone());
+        self.keep(blocking(move || Vault::open(&home, Unlock::Secret(&secret))).await?);
+        Ok(())
+    }
+
+    /// Adds a passphrase to the open vault, or replaces the old one.
+    pub async fn set_passphrase(&self, passphrase: &str) -> Result<()> {
+        let (vault, passphrase) =
+            (Arc::clone(self.vault()?), Zeroizing::new(passphrase.to_owned()));
+        blocking(move || vault.set_passphrase(&passphrase)).await.map_err(Error::from)
+    }
+
+    fn keep(&self, vault: Vault) {
+        self.vault.get_or_init(|| Arc::new(vault));
+    }
+}

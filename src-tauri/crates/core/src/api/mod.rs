@@ -1,0 +1,70 @@
+//! The types that core gives to the window and to scripts. Their JSON is a public contract.
+
+mod chat;
+mod document;
+mod error;
+mod machine;
+mod update;
+
+pub use chat::*;
+pub use document::*;
+pub use error::*;
+pub use machine::*;
+pub use update::*;
+
+#[cfg(test)]
+mod tests {
+    use ts_rs::{Config, TS};
+
+    use super::*;
+
+    #[test]
+    fn the_windows_types_are_made_from_these() {
+        macro_rules! declarations {
+            ($($name:ty),*) => {{
+                let config = Config::new().with_large_int("number");
+                [$(format!("{}export {}\n", <$name>::docs().unwrap_or_default(), <$name>::decl(&config))),*]
+            }};
+        }
+        let declarations = declarations!(
+            Battery,
+            Chat,
+            ChatEntry,
+            Citation,
+            Claim,
+            Coverage,
+            Details,
+            Document,
+            Error,
+            ErrorCode,
+            Heat,
+            Highlight,
+            Hit,
+            LoadedModel,
+            Memory,
+            Message,
+            MessageState,
+            ModelEntry,
+            ModelList,
+            Offer,
+            PageView,
+            Role,
+            Stats,
+            Status,
+            Thermal,
+            Update,
+            VaultState
+        );
+        let header = "// Made from src-tauri/crates/core/src/api. Refresh it with `UPDATE_TYPES=1 scripts/test`.";
+        let expected = format!("{header}\n\n{}", declarations.join("\n"));
+
+        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../ui/src/ipc/types.ts");
+        if std::env::var_os("UPDATE_TYPES").is_some() {
+            std::fs::write(path, &expected).unwrap();
+        }
+        assert!(
+            std::fs::read_to_string(path).unwrap() == expected,
+            "{path} is out of date. {header}"
+        );
+    }
+}

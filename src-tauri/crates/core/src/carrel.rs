@@ -1,0 +1,113 @@
+//! The app's state, and where its folders are.
+
+use std::{
+    env,
+    path::PathBuf,
+    sync::{Arc, OnceLock},
+};
+
+use carrel_documents::Reader;
+use carrel_models::Store;
+use carrel_vault::Vault;
+use zeroize::Zeroizing;
+
+use crate::{Error, Memory, Result, Status, runner::Slot};
+
+#[derive(Clone)]
+pub struct Config {
+    /// Holds the vault and the log.
+    pub home: PathBuf,
+    pub models: PathBuf,
+    /// Holds the `carrel-*` executables.
+    pub workers: PathBuf,
+    /// Opens or creates the vault, with no prompt and no keychain.
+    pub passphrase: Option<Zeroizing<String>>,
+}
+
+impl Config {
+    /// Reads `CARREL_HOME`, `CARREL_MODELS` and `CARREL_PASSPHRASE`. An empty one counts as unset.
+    pub fn from_env() -> Result<Self> {
+        let folder = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+        let usual =
+            || Some(directories::ProjectDirs::from("", "", "Carrel")?.data_local_dir().to_owned());
+        let home = folder("CARREL_HOME")
+            .or_else(usual)
+            .ok_or_else(|| Error::failed("This account has no home folder. Set CARREL_HOME"))?;
+        // Through any link, since the workers lie beside the real file.
+        let mut workers = env::current_exe()
+            .and_then(|path| path.canonicalize())
+            .map_err(|error| Error::failed(format!("Carrel can't find its own folder: {error}")))?;
+        workers.pop();
+        let passphrase = env::var("CARREL_PASSPHRASE").ok().filter(|value| !value.is_empty());
+        Ok(Self {
+            models: folder("CARREL_MODELS").unwrap_or_else(|| home.join("models")),
+            home,
+            workers,
+            passphrase: passphrase.map(Zeroizing::new),
+        })
+    }
+}
+
+impl std::fmt::Debug for Config {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Config").field("home", &self.home).finish_non_exhaustive()
+    }
+}
+
+/// Its async methods need tokio's runtime, and its others may wait briefly on the disk.
+pub struct Carrel {
+    pub(crate) config: Config,
+    pub(crate) vault: OnceLock<Arc<Vault>>,
+    pub(crate) reader: Reader,
+    pub(crate) store: Store,
+    pub(crate) slot: Slot,
+}
+
+impl Carrel {
+    /// Touches no file and starts no worker.
+    pub fn new(config: Config) -> Self {
+        Self {
+            vault: OnceLock::new(),
+            reader: Reader::new(config.workers.clone()),
+            store: Store::new(config.models.clone()),
+            slot: Slot::default(),
+            config,
+        }
+    }
+
+    pub fn status(&self) -> Status {
+        let system = carrel_sensors::memory();
+        Status {
+            memory: Memory {
+                total_bytes: system.total_bytes,
+                available_bytes: system.available_bytes,
+                app_bytes: carrel_sensors::app_memory(),
+            },
+            thermal: carrel_sensors::thermal(),
+            battery: carrel_sensors::battery(),
+            model: self.slot.shown(),
+        }
+    }
+
+    pub(crate) fn vault(&self) -> Result<&Arc<Vault>> {
+        self.vault.get().ok_or_else(|| Error::failed("The vault is locked. Unlock it first"))
+    }
+}
+
+impl std::fmt::Debug for Carrel {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Carrel").field("config", &self.config).finish_non_exhaustive()
+    }
+}
+
+/// Runs slow, blocking work off the runtime's threads.
+pub(crate) async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
+    match tokio::task::spawn_blocking(work).await {
+        Ok(value) => value,
+        Err(error) => match error.try_into_panic() {
+            Ok(panic) => std::panic::resume_unwind(panic),
+            // The runtime is shutting down, and will drop this task.
+            Err(_) => std::future::pending().await,
+        },
+    }
+}

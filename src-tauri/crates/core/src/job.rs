@@ -1,0 +1,69 @@
+//! Long work, as its caller sees it: updates come out, and a stop goes in.
+
+use std::{sync::Arc, time::Instant};
+
+use tokio_util::sync::CancellationToken;
+
+use crate::{Error, Result, Update};
+
+#[derive(Clone)]
+pub struct Job {
+    on_update: Arc<dyn Fn(Update) + Send + Sync>,
+    pub(crate) stop: CancellationToken,
+}
+
+impl Job {
+    pub fn new(on_update: impl Fn(Update) + Send + Sync + 'static) -> Self {
+        Self { on_update: Arc::new(on_update), stop: CancellationToken::new() }
+    }
+
+    /// A job that reports to no one.
+    pub fn silent() -> Self {
+        Self::new(|_| {})
+    }
+
+    pub fn stop(&self) {
+        self.stop.cancel();
+    }
+
+    pub(crate) fn send(&self, update: Update) {
+        (self.on_update)(update);
+    }
+
+    pub(crate) fn notice(&self, text: impl Into<String>) {
+        self.send(Update::Notice { text: text.into() });
+    }
+
+    /// Progress that can't be measured.
+    pub(crate) fn busy(&self, label: impl Into<String>) {
+        self.send(Update::Progress { label: label.into(), fraction: None, seconds_left: None });
+    }
+
+    /// Drops `work` if the job is stopped first.
+    pub(crate) async fn unless_stopped<T>(&self, work: impl Future<Output = T>) -> Result<T> {
+        self.stop.run_until_cancelled(work).await.ok_or_else(Error::stopped)
+    }
+}
+
+impl std::fmt::Debug for Job {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Job").field("stop", &self.stop).finish_non_exhaustive()
+    }
+}
+
+/// Estimates the time left from the pace since the first report, which need not be at zero.
+#[derive(Debug, Default)]
+pub(crate) struct Pace {
+    first: Option<(Instant, f64)>,
+}
+
+impl Pace {
+    pub fn progress(&mut self, label: String, fraction: f64) -> Update {
+        let (started, from) = *self.first.get_or_insert((Instant::now(), fraction));
+        let elapsed = started.elapsed().as_secs_f64();
+        let known = fraction > from && elapsed > 1.0;
+        let seconds_left =
+            known.then(|| (elapsed * (1.0 - fraction) / (fraction - from)).ceil() as u64);
+        Update::Progress { label, fraction: Some(fraction.clamp(0.0, 1.0)), seconds_left }
+    }
+}

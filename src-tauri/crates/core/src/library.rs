@@ -1,0 +1,150 @@
+//! Bringing files in, and taking them out again.
+
+use std::{io, path::Path, sync::Arc};
+
+use carrel_documents::{DocumentError, Extraction, Limit, MAX_FILE_BYTES, Page};
+use carrel_vault::{DocumentRow, NewDocument, Original, PageRow};
+use tokio::io::AsyncReadExt;
+
+use crate::{
+    Carrel, Document, Error, Extracted, ExtractedPage, Job, Result, carrel::blocking, job::Pace,
+    text,
+};
+
+impl Carrel {
+    /// Reads, stores and indexes a file, unless the vault already holds its content.
+    pub async fn add_document(
+        &self,
+        path: &Path,
+        password: Option<&str>,
+        job: &Job,
+    ) -> Result<Document> {
+        let name = file_name(path);
+        let added = self.add(path, &name, password, job).await;
+        added.map(Document::from).map_err(|error| error.about(&name))
+    }
+
+    /// Reads a file's text without the vault.
+    pub async fn extract(
+        &self,
+        path: &Path,
+        password: Option<&str>,
+        job: &Job,
+    ) -> Result<Extracted> {
+        let name = file_name(path);
+        let parsed = async { self.parse(&read(path).await?, &name, password, job).await };
+        let Extraction { pages, warnings, .. } =
+            parsed.await.map_err(|error| error.about(&name))?;
+        let page = |Page { number, label, text, source, .. }| ExtractedPage {
+            page: number,
+            label,
+            text,
+            source,
+        };
+        Ok(Extracted { pages: pages.into_iter().map(page).collect(), warnings })
+    }
+
+    /// Newest first.
+    pub fn documents(&self) -> Result<Vec<Document>> {
+        Ok(self.vault()?.documents()?.into_iter().map(Document::from).collect())
+    }
+
+    pub async fn remove_document(&self, id: &str) -> Result<()> {
+        let (vault, id) = (Arc::clone(self.vault()?), id.to_owned());
+        Ok(blocking(move || vault.remove_document(&id)).await?)
+    }
+
+    async fn add(
+        &self,
+        path: &Path,
+        name: &str,
+        password: Option<&str>,
+        job: &Job,
+    ) -> Result<DocumentRow> {
+        let vault = Arc::clone(self.vault()?);
+        let bytes = read(path).await?;
+        if let Some(known) = vault.recognize_document(&bytes, name)? {
+            return Ok(known);
+        }
+
+        let Extraction { format, pages, warnings } =
+            self.parse(&bytes, name, password, job).await?;
+        if pages.iter().all(|page| page.text.is_empty()) {
+            return Err(Error::failed(
+                warnings.first().map_or("This file holds no text", String::as_str),
+            ));
+        }
+        warnings.iter().for_each(|warning| job.notice(format!("{name}: {warning}")));
+
+        let original = Original { bytes, password: password.map(str::to_owned) };
+        let (name, format) = (name.to_owned(), format.name().to_owned());
+        let stored = blocking(move || {
+            let pages = pages.into_iter().map(with_passages).collect();
+            vault.add_document(&NewDocument { name, format, original, pages })
+        });
+        Ok(stored.await?)
+    }
+
+    async fn parse(
+        &self,
+        bytes: &[u8],
+        name: &str,
+        password: Option<&str>,
+        job: &Job,
+    ) -> Result<Extraction> {
+        let mut pace = Pace::default();
+        let on_page = |progress: carrel_documents::Progress| {
+            let verb = if progress.ocr { "Recognizing" } else { "Opening" };
+            let label = format!("{verb} page {} of {}", progress.page, progress.pages);
+            job.send(
+                pace.progress(label, f64::from(progress.page - 1) / f64::from(progress.pages)),
+            );
+        };
+        Ok(job
+            .unless_stopped(self.reader.extract_with_progress(bytes, name, password, on_page))
+            .await??)
+    }
+}
+
+impl From<DocumentRow> for Document {
+    fn from(DocumentRow { id, name, format, bytes, pages, unreadable, .. }: DocumentRow) -> Self {
+        Self { id, file: name, format, pages, unreadable, bytes }
+    }
+}
+
+fn with_passages(page: Page) -> (PageRow, Vec<std::ops::Range<usize>>) {
+    let passages = text::passages(&page.text, &page.furniture());
+    let Page { number, label, text, source, layout } = page;
+    (
+        PageRow { number, source: source.name().into(), label, text, layout: layout.to_bytes() },
+        passages,
+    )
+}
+
+/// The name that a file goes by in the vault and in messages.
+pub fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
+}
+
+async fn read(path: &Path) -> Result<Vec<u8>> {
+    let unreadable = |error: io::Error| {
+        Error::failed(match error.kind() {
+            io::ErrorKind::NotFound => "There is no such file. Check its name and folder".into(),
+            io::ErrorKind::IsADirectory => "This is a folder. Add the files that are in it".into(),
+            io::ErrorKind::PermissionDenied => "You don't have permission to read this file".into(),
+            _ => format!("This file can't be read: {error}"),
+        })
+    };
+    let file = tokio::fs::File::open(path).await.map_err(unreadable)?;
+    let stated = file.metadata().await.map_err(unreadable)?.len();
+    // A pipe states no size, so the reading is bounded too.
+    let mut bytes = Vec::new();
+    if stated <= MAX_FILE_BYTES {
+        bytes.reserve(stated as usize);
+        file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).await.map_err(unreadable)?;
+    }
+    if stated.max(bytes.len() as u64) > MAX_FILE_BYTES {
+        return Err(DocumentError::PastLimit(Limit::FileSize).into());
+    }
+    Ok(bytes)
+}

@@ -1,0 +1,202 @@
+//! Answering a question, from whole documents or from passages.
+
+use carrel_engine::{Finish, Prompt, Role, Turn};
+use carrel_vault::NewMessage;
+
+use super::{
+    evidence::Evidence,
+    excerpt::{Excerpt, Place},
+    history::{Exchange, Reading, Request},
+    prompts,
+    record::{Record, to_json},
+    retrieve,
+    writer::{Step, Writer},
+};
+use crate::{MessageState, Result};
+
+const ANSWER_TOKENS: usize = 1024;
+const THINKING_TOKENS: usize = 8192;
+/// The bounds on the passages of one question. Between them, a faster machine reads more.
+const PASSAGE_TOKENS: (usize, usize) = (1100, 3000);
+/// English takes about four. No text takes so many that a document past this bound would fit.
+const MOST_BYTES_PER_TOKEN: usize = 8;
+
+/// A prompt that fits the context, and what it holds.
+struct Plan {
+    prompt: Prompt,
+    given: Vec<Excerpt>,
+    /// Empty if the documents are read whole.
+    passages: Vec<Place>,
+    forgotten_exchanges: usize,
+}
+
+struct Asked<'a> {
+    earlier: &'a [Exchange],
+    question: &'a str,
+    thinking: bool,
+    /// The most tokens that the prompt may take.
+    room: usize,
+}
+
+pub(super) async fn write(
+    writer: &mut Writer<'_, '_>,
+    earlier: &[Exchange],
+    last: &Exchange,
+    thinking: bool,
+) -> Result<MessageState> {
+    let thinking = thinking && writer.runner.engine.info().can_think;
+    let max_tokens =
+        writer.options.max_tokens.unwrap_or(if thinking { THINKING_TOKENS } else { ANSWER_TOKENS });
+    // Unmoved by `max_tokens` below the usual, so that it doesn't change what is read.
+    let room = writer.context() - max_tokens.max(ANSWER_TOKENS).min(writer.context() / 4);
+    let asked = Asked { earlier, question: &last.question, thinking, room };
+
+    let Plan { prompt, given, passages, forgotten_exchanges } =
+        plan(writer, &asked, last.request.reading).await?;
+    let whole = passages.is_empty();
+    let request = to_json(&Request { passages, ..last.request.clone() });
+    writer.record.vault.update_message(
+        last.question_id,
+        &NewMessage { text: &last.question, details: &request },
+    )?;
+    writer.record.forgotten_messages = 2 * forgotten_exchanges;
+
+    let progress = |share: f64| {
+        let label = match given.len() {
+            0 => "Reading the question".into(),
+            pages if whole => format!(
+                "Reading page {} of {pages}",
+                pages.min(1 + (share * pages as f64) as usize)
+            ),
+            _ => "Reading the best passages".into(),
+        };
+        (label, share)
+    };
+    let evidence = Evidence::new(&given, &last.question);
+    let step =
+        Step { prompt, max_tokens, thinking, evidence, drop_fragment: false, progress: &progress };
+    let mark_read = |record: &mut Record| {
+        record.read.add(&given);
+        record
+            .documents
+            .iter()
+            .filter(|_| whole)
+            .for_each(|document| record.read.add_whole(document));
+    };
+    let finish = writer.write(step, mark_read).await?;
+    Ok(if finish == Finish::Length { MessageState::Cut } else { MessageState::Done })
+}
+
+async fn plan(writer: &mut Writer<'_, '_>, asked: &Asked<'_>, reading: Reading) -> Result<Plan> {
+    if writer.record.documents.is_empty() {
+        return fit(writer, asked, prompts::plain_chat(), Vec::new(), Vec::new()).await;
+    }
+    if reading != Reading::Passages {
+        match whole(writer, asked, reading).await? {
+            Some(plan) => return Ok(plan),
+            None if reading == Reading::Whole => {
+                writer.notice(
+                    "The documents don't fit the model's context, so the best passages are read."
+                        .into(),
+                );
+            }
+            None => {}
+        }
+    }
+    let earlier_question = asked
+        .earlier
+        .last()
+        .filter(|exchange| !exchange.request.summary)
+        .map(|exchange| exchange.question.as_str());
+    let tokens = (writer.runner.quick_tokens / 2)
+        .clamp(PASSAGE_TOKENS.0, PASSAGE_TOKENS.1)
+        .min(asked.room / 2);
+    let mut bytes = 4 * tokens;
+    loop {
+        let Record { vault, documents, .. } = &*writer.record;
+        let passages =
+            retrieve::passages(vault, documents, asked.question, earlier_question, bytes)?;
+        let is_least = passages.len() <= 1 && bytes < tokens;
+        let plan = fit(writer, asked, prompts::reader(&[]), Vec::new(), passages).await?;
+        // Figures, and some scripts, take far more tokens for their bytes.
+        if plan.prompt.tokens.len() <= asked.room || is_least {
+            return Ok(plan);
+        }
+        bytes /= 2;
+    }
+}
+
+/// The plan that reads all of the documents, if they fit, and if that is quick or was asked for.
+async fn whole(
+    writer: &mut Writer<'_, '_>,
+    asked: &Asked<'_>,
+    reading: Reading,
+) -> Result<Option<Plan>> {
+    let Record { vault, documents, .. } = &*writer.record;
+    if documents.iter().map(|document| document.text_bytes).sum::<usize>()
+        > asked.room * MOST_BYTES_PER_TOKEN
+    {
+        return Ok(None);
+    }
+    let pages = documents
+        .iter()
+        .map(|document| Excerpt::pages_of(vault, document))
+        .collect::<Result<Vec<_>>>()?
+        .concat();
+    let plan = fit(writer, asked, prompts::reader(&pages), pages, Vec::new()).await?;
+    if plan.prompt.tokens.len() > asked.room {
+        return Ok(None);
+    }
+    let unread = plan
+        .prompt
+        .shared
+        .saturating_sub(writer.runner.engine.reusable(&plan.prompt.tokens).await?);
+    let quick = unread <= writer.runner.quick_tokens.max(PASSAGE_TOKENS.0);
+    Ok((quick || reading == Reading::Whole).then_some(plan))
+}
+
+/// Leaves out the oldest exchanges until the prompt fits, or none is left.
+async fn fit(
+    writer: &mut Writer<'_, '_>,
+    asked: &Asked<'_>,
+    system: Turn,
+    pages: Vec<Excerpt>,
+    passages: Vec<Place>,
+) -> Result<Plan> {
+    let earlier = asked.earlier;
+    // What was forgotten stays forgotten, and half of the rest goes at once: each change to the
+    // start of the history means evaluating all of it again.
+    let mut forgotten = earlier
+        .last()
+        .map_or(0, |exchange| exchange.reply.details.forgotten_messages / 2)
+        .min(earlier.len());
+    loop {
+        let Record { vault, documents, .. } = &*writer.record;
+        let mut given = pages.clone();
+        let mut question = |text: &str, places: &[Place]| {
+            let places = places.iter().filter(|_| pages.is_empty());
+            let excerpts = places
+                .filter_map(|place| place.excerpt(vault, documents).transpose())
+                .collect::<Result<Vec<_>>>()?;
+            given.extend_from_slice(&excerpts);
+            Ok::<_, crate::Error>(prompts::question(&excerpts, text))
+        };
+        let mut turns = vec![system.clone()];
+        for Exchange { question: text, request, reply, .. } in
+            earlier[forgotten..].iter().filter(|exchange| !exchange.reply.text.is_empty())
+        {
+            turns.push(question(
+                if request.summary { prompts::SUMMARIZE_DOCUMENT } else { text },
+                &request.passages,
+            )?);
+            turns.push(Turn::new(Role::Assistant, &reply.text));
+        }
+        turns.push(question(asked.question, &passages)?);
+
+        let prompt = writer.prompt(turns, asked.thinking).await?;
+        if prompt.tokens.len() <= asked.room || forgotten == earlier.len() {
+            return Ok(Plan { prompt, given, passages, forgotten_exchanges: forgotten });
+        }
+        forgotten += (earlier.len() - forgotten).div_ceil(2);
+    }
+}

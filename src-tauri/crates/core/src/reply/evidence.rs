@@ -1,0 +1,207 @@
+//! Ties a sentence of a reply to the sentences of the source that it rests on.
+//!
+//! Code does this, not the model: small models seldom write markers, and invent those they write.
+//! It compares words, weighted by how rare they are in the source. It does not judge meaning.
+
+use std::collections::{HashMap, HashSet};
+
+use super::excerpt::Excerpt;
+use crate::{Citation, text};
+
+/// Shares of a claim's weight: that its best quote must hold to be cited at all, that a second
+/// quote must add, and that all quotes must hold for the claim to count as supported.
+const CITED: f64 = 0.3;
+const ALSO_CITED: f64 = 0.2;
+const SUPPORTED: f64 = 0.7;
+/// A quote of two sentences must hold this much more than one of a single sentence.
+const PAIR_COST: f64 = 0.12;
+/// How much the question's words count. They settle where a short answer such as "42" came from.
+const QUESTION_WEIGHT: f64 = 0.1;
+/// In characters. Tables and transcripts can go on for a page without a full stop.
+const MAX_SENTENCE: usize = 500;
+
+#[derive(Debug, Default)]
+pub(super) struct Evidence {
+    quotes: Vec<Quote>,
+    /// For each stem, how many sentences hold it.
+    frequency: HashMap<String, usize>,
+    sentences: usize,
+    question: HashSet<String>,
+}
+
+#[derive(Debug)]
+struct Quote {
+    citation: Citation,
+    stems: HashSet<String>,
+    is_pair: bool,
+}
+
+#[derive(Debug, Default, PartialEq)]
+pub(super) struct Support {
+    pub citations: Vec<Citation>,
+    pub supported: bool,
+}
+
+impl Evidence {
+    pub fn new(excerpts: &[Excerpt], question: &str) -> Self {
+        let mut evidence = Self { question: text::stems(question), ..Self::default() };
+        for excerpt in excerpts {
+            evidence.add(excerpt);
+        }
+        evidence
+    }
+
+    fn add(&mut self, excerpt: &Excerpt) {
+        let quote = |text: &str, stems, is_pair| {
+            let Excerpt { document, file, page, .. } = excerpt;
+            let citation = Citation {
+                document: document.clone(),
+                file: file.clone(),
+                page: *page,
+                quote: text.trim().into(),
+            };
+            Quote { citation, stems, is_pair }
+        };
+        let mut previous: Option<(&str, HashSet<String>)> = None;
+        for sentence in text::sentences(&excerpt.text) {
+            let parts = if sentence.len() > MAX_SENTENCE {
+                text::chunks(sentence, MAX_SENTENCE)
+            } else {
+                vec![sentence]
+            };
+            for &part in &parts {
+                let stems = text::stems(part);
+                stems.iter().for_each(|stem| *self.frequency.entry(stem.clone()).or_default() += 1);
+                self.sentences += 1;
+                self.quotes.push(quote(part, stems.clone(), false));
+                // Only whole sentences adjoin with nothing between them.
+                let whole = (parts.len() == 1).then_some((sentence, stems));
+                if let (Some((first, a)), Some((second, b))) = (&previous, &whole) {
+                    self.quotes.push(quote(&[*first, *second].concat(), a | b, true));
+                }
+                previous = whole;
+            }
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.quotes.is_empty()
+    }
+
+    pub fn support(&self, claim: &str) -> Support {
+        let mut open = text::stems(claim);
+        // "Yes." is about what was asked.
+        if open.iter().all(|stem| stem == "yes" || stem == "no") && !open.is_empty() {
+            let nearest = self.best(&self.question, self.weight(self.question.iter()), CITED);
+            return Support {
+                citations: Vec::from_iter(nearest.map(|quote| quote.citation.clone())),
+                supported: false,
+            };
+        }
+
+        let total = self.weight(open.iter());
+        let mut citations = Vec::new();
+        for least in [CITED, ALSO_CITED] {
+            let Some(quote) = self.best(&open, total, least) else { break };
+            open.retain(|stem| !quote.stems.contains(stem));
+            citations.push(quote.citation.clone());
+        }
+        let enough = 1.0 - self.weight(open.iter()) / total >= SUPPORTED;
+        Support { supported: enough && !open.iter().any(|stem| text::is_number(stem)), citations }
+    }
+
+    /// The quote that holds the most of `stems`, if that is at least the share `least` of `total`.
+    fn best(&self, stems: &HashSet<String>, total: f64, least: f64) -> Option<&Quote> {
+        let question_total = self.weight(self.question.iter()).max(1.0);
+        let scored = self.quotes.iter().filter_map(|quote| {
+            let share = self.weight(stems.intersection(&quote.stems)) / total;
+            let topical = self.weight(self.question.intersection(&quote.stems)) / question_total;
+            let cost = if quote.is_pair { PAIR_COST } else { 0.0 };
+            (share >= least).then_some((share + QUESTION_WEIGHT * topical - cost, quote))
+        });
+        // Of equals, the first.
+        scored
+            .reduce(|best, next| if next.0 > best.0 + 1e-9 { next } else { best })
+            .map(|(_, quote)| quote)
+    }
+
+    /// A word that the source lacks weighs as much as one that it has once.
+    fn weight<'a>(&self, stems: impl Iterator<Item = &'a String>) -> f64 {
+        let rarity = |stem| {
+            self.sentences as f64 / self.frequency.get(stem).map_or(1.0, |&count| count as f64)
+        };
+        stems.map(|stem| rarity(stem).ln_1p()).sum()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::reply::excerpt::excerpts;
+
+    const PAGES: [&str; 2] = [
+        "The tenant pays rent of $1,200 a month. The deposit is 90 dollars.",
+        "Repairs fall to the landlord. Either party may terminate the lease upon 90 days' written notice.",
+    ];
+
+    fn support(question: &str, claim: &str) -> (Vec<(u32, String)>, bool) {
+        let Support { citations, supported } =
+            Evidence::new(&excerpts("lease", &PAGES), question).support(claim);
+        assert!(
+            citations
+                .iter()
+                .all(|citation| PAGES[citation.page as usize - 1].contains(&citation.quote))
+        );
+        (citations.into_iter().map(|citation| (citation.page, citation.quote)).collect(), supported)
+    }
+
+    #[test]
+    fn a_paraphrase_gets_the_documents_own_sentence() {
+        let rent = vec![(1, "The tenant pays rent of $1,200 a month.".to_owned())];
+        assert_eq!(support("", "Rent of 1200 is what tenants pay each month."), (rent, true));
+    }
+
+    #[test]
+    fn one_wrong_digit_loses_the_support_and_keeps_the_place() {
+        let (citations, supported) =
+            support("", "Either party may terminate the lease upon 60 days' written notice.");
+        assert_eq!((citations[0].0, supported), (2, false));
+    }
+
+    #[test]
+    fn a_claim_from_two_pages_cites_both() {
+        let (citations, supported) =
+            support("", "The tenant pays rent monthly and repairs fall to the landlord.");
+        assert_eq!((citations.len(), citations[0].0 + citations[1].0, supported), (2, 3, true));
+    }
+
+    #[test]
+    fn the_question_settles_where_a_bare_answer_came_from() {
+        assert_eq!(support("How much notice?", "90").0[0].0, 2);
+        assert_eq!(support("How much is the deposit?", "90").0[0].0, 1);
+        assert_eq!(
+            support("Do repairs fall to the landlord?", "Yes."),
+            (vec![(2, "Repairs fall to the landlord.".into())], false)
+        );
+    }
+
+    #[test]
+    fn general_knowledge_and_empty_claims_cite_nothing() {
+        assert_eq!(support("", "Paris is the capital of France."), (vec![], false));
+        assert_eq!(support("", "---"), (vec![], false));
+    }
+
+    #[test]
+    fn near_identical_documents_each_resolve_to_their_own_page() {
+        let contract = |n| {
+            excerpts(&format!("{n}.pdf"), &[&format!("The supplier charges a fee of {n}00 euros.")])
+        };
+        let evidence = Evidence::new(&(1..=10).flat_map(contract).collect::<Vec<_>>(), "");
+        for n in 1..=10 {
+            assert_eq!(
+                evidence.support(&format!("The fee is {n}00 euros.")).citations[0].file,
+                format!("{n}.pdf")
+            );
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! The text that the model is given, with the place that it came from.
+
+use std::{collections::BTreeSet, ops::Range};
+
+use carrel_vault::{DocumentRow, Vault};
+use serde::{Deserialize, Serialize};
+
+use crate::{Coverage, Result};
+
+/// A page of a document, or a part of one.
+#[derive(Debug, Clone, PartialEq)]
+pub(super) struct Excerpt {
+    pub document: String,
+    pub file: String,
+    pub page: u32,
+    pub text: String,
+}
+
+impl Excerpt {
+    /// Each page that has text, in order.
+    pub fn pages_of(vault: &Vault, document: &DocumentRow) -> Result<Vec<Self>> {
+        let page = |(page, text)| Self {
+            document: document.id.clone(),
+            file: document.name.clone(),
+            page,
+            text,
+        };
+        Ok(vault.page_texts(&document.id)?.into_iter().map(page).collect())
+    }
+}
+
+/// Where a passage stands. A question stores these and not their text, so that a document that
+/// is removed leaves no passages behind in its chats.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct Place {
+    pub document: String,
+    pub page: u32,
+    pub bytes: Range<usize>,
+}
+
+impl Place {
+    /// `None` if its document is no longer one of `documents`.
+    pub fn excerpt(&self, vault: &Vault, documents: &[DocumentRow]) -> Result<Option<Excerpt>> {
+        let Some(document) = documents.iter().find(|document| document.id == self.document) else {
+            return Ok(None);
+        };
+        let text =
+            vault.page(&self.document, self.page)?.text.get(self.bytes.clone()).map(str::to_owned);
+        Ok(text.map(|text| Excerpt {
+            document: document.id.clone(),
+            file: document.name.clone(),
+            page: self.page,
+            text,
+        }))
+    }
+}
+
+/// The pages that the model has been given.
+#[derive(Debug, Default)]
+pub(super) struct PagesRead(BTreeSet<(String, u32)>);
+
+impl PagesRead {
+    pub fn add(&mut self, excerpts: &[Excerpt]) {
+        self.0.extend(excerpts.iter().map(|excerpt| (excerpt.document.clone(), excerpt.page)));
+    }
+
+    /// Counts blank pages too: one who has read all of the text has left nothing out.
+    pub fn add_whole(&mut self, document: &DocumentRow) {
+        let pages = (1..=document.pages).filter(|page| !document.unreadable.contains(page));
+        self.0.extend(pages.map(|page| (document.id.clone(), page)));
+    }
+
+    pub fn coverage(&self, document: &DocumentRow) -> Coverage {
+        Coverage {
+            file: document.name.clone(),
+            pages: document.pages,
+            read: self
+                .0
+                .iter()
+                .filter(|(id, _)| *id == document.id)
+                .map(|&(_, page)| page)
+                .collect(),
+            unreadable: document.unreadable.clone(),
+        }
+    }
+}
+
+#[cfg(test)]
+pub(super) fn excerpts(file: &str, pages: &[&str]) -> Vec<Excerpt> {
+    let page = |(page, text): (u32, &&str)| Excerpt {
+        document: file.into(),
+        file: file.into(),
+        page,
+        text: text.to_string(),
+    };
+    (1..).zip(pages).map(page).collect()
+}
