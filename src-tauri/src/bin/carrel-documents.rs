@@ -1,0 +1,5 @@
+//! The worker that parses documents and draws their pages.
+
+fn main() -> std::process::ExitCode {
+    carrel_documents::serve()
+}

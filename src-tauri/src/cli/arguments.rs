@@ -1,0 +1,240 @@
+//! The commands and their flags. Scripts rely on these names.
+
+use std::path::PathBuf;
+
+use carrel_core::{EngineKind, Options, Precision, Reading};
+use clap::{
+    Args, CommandFactory, Parser, Subcommand, ValueEnum, builder::RangedU64ValueParser,
+    error::ErrorKind,
+};
+
+/// Private chat with your own documents. With no command, opens the window.
+#[derive(Debug, Parser)]
+#[command(version, subcommand_precedence_over_arg = true, after_help = VARIABLES)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    /// Files to open in the window
+    #[arg(value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// Print the result as one JSON object
+    #[arg(long, global = true)]
+    pub json: bool,
+}
+
+const VARIABLES: &str = "\
+Environment:
+  CARREL_HOME        The data folder
+  CARREL_MODELS      The models folder
+  CARREL_PASSPHRASE  Opens or creates the vault, with no prompt and no keychain";
+
+impl Arguments {
+    /// Ends the process with status 2 on wrong usage.
+    pub fn from_command_line() -> Self {
+        let arguments = Self::parse();
+        // A mistyped command would otherwise open the window.
+        let stray =
+            arguments.files.iter().find(|file| arguments.command.is_some() || !file.exists());
+        if let Some(stray) = stray {
+            let message = format!("'{}' is neither a command nor a file to open", stray.display());
+            Self::command().error(ErrorKind::InvalidSubcommand, message).exit();
+        }
+        arguments
+    }
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// Summarize documents, with page citations
+    Summarize {
+        #[arg(required = true, value_name = "FILE")]
+        files: Vec<PathBuf>,
+        #[command(flatten)]
+        model: ModelFlags,
+    },
+    /// Ask a question about documents, or go on with a chat
+    Ask(Ask),
+    /// Find passages, in some documents or in the whole vault
+    Search {
+        query: String,
+        /// Search only this document; may be repeated
+        #[arg(long = "doc", value_name = "FILE")]
+        documents: Vec<PathBuf>,
+        /// The most passages to list
+        #[arg(long, default_value_t = 10, value_name = "N", value_parser = positive())]
+        limit: usize,
+    },
+    /// Print a document's text, page by page, without storing it
+    Extract {
+        file: PathBuf,
+        /// Read a locked PDF's password from standard input
+        #[arg(long)]
+        password_stdin: bool,
+    },
+    /// Continue raw text, with no chat template
+    Complete {
+        #[arg(allow_hyphen_values = true)]
+        prompt: String,
+        #[command(flatten)]
+        model: ModelFlags,
+    },
+    /// List, show, rename, export and delete chats
+    #[command(subcommand)]
+    Chats(Chats),
+    /// Add, list and remove the vault's documents
+    #[command(subcommand)]
+    Docs(Docs),
+    /// List, download, import, check and remove models
+    #[command(subcommand)]
+    Models(Models),
+    /// Look after the vault
+    #[command(subcommand)]
+    Vault(Vault),
+    /// Show memory, heat and battery
+    Status,
+}
+
+#[derive(Debug, Args)]
+pub struct Ask {
+    pub question: String,
+    /// A document to ask about; may be repeated
+    #[arg(long = "doc", value_name = "FILE")]
+    pub documents: Vec<PathBuf>,
+    /// Go on with this chat
+    #[arg(long, value_name = "ID")]
+    pub chat: Option<String>,
+    /// How much of the documents the model reads
+    #[arg(long, value_enum, default_value_t = Read::Auto)]
+    pub read: Read,
+    /// Let the model think before it answers, if it can; the chat remembers this
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    pub think: Option<bool>,
+    #[command(flatten)]
+    pub model: ModelFlags,
+}
+
+#[derive(Debug, Clone, Copy, ValueEnum)]
+pub enum Read {
+    /// All of them when that is quick, else the best passages
+    Auto,
+    /// All of them, if they fit the model's context
+    Whole,
+    /// The best passages
+    Passages,
+}
+
+impl From<Read> for Reading {
+    fn from(read: Read) -> Self {
+        match read {
+            Read::Auto => Self::Auto,
+            Read::Whole => Self::Whole,
+            Read::Passages => Self::Passages,
+        }
+    }
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Model")]
+pub struct ModelFlags {
+    /// A catalog id, a GGUF file or a model folder
+    #[arg(long)]
+    model: Option<String>,
+    /// mlx or llama [default: mlx on Apple Silicon, else llama]
+    #[arg(long)]
+    engine: Option<EngineKind>,
+    /// 0 is greedy, with no penalties [default: the model's own]
+    #[arg(long, value_parser = temperature)]
+    temperature: Option<f32>,
+    /// The most tokens to write
+    #[arg(long, value_name = "N", value_parser = positive())]
+    max_tokens: Option<usize>,
+}
+
+impl From<ModelFlags> for Options {
+    fn from(ModelFlags { model, engine, temperature, max_tokens }: ModelFlags) -> Self {
+        Self { model, engine, temperature, max_tokens }
+    }
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Chats {
+    /// List chats, the latest first
+    List,
+    /// Print a chat's messages
+    Show { id: String },
+    /// Print a chat as Markdown, with its quotes and pages
+    Export { id: String },
+    /// Give a chat a new title
+    Rename { id: String, title: String },
+    /// Delete a chat for good
+    Delete { id: String },
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Docs {
+    /// Add files to the vault
+    Add {
+        #[arg(required = true, value_name = "FILE")]
+        files: Vec<PathBuf>,
+        /// Read a locked PDF's password from standard input
+        #[arg(long)]
+        password_stdin: bool,
+    },
+    /// List the vault's documents, the latest first
+    List,
+    /// Remove a document for good; the file that it came from is not touched
+    Remove {
+        /// Its id, or its file name
+        document: String,
+    },
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Models {
+    /// List the catalog, and what is installed
+    List,
+    /// Download a model
+    Pull {
+        /// A catalog id, or a hub repository of safetensors [default: the one that suits this machine]
+        id: Option<String>,
+        /// mlx or llama [default: mlx on Apple Silicon, else llama]
+        #[arg(long)]
+        engine: Option<EngineKind>,
+    },
+    /// Copy in a GGUF file, or convert a safetensors folder
+    Import {
+        path: PathBuf,
+        /// The id to give it [default: from its name]
+        #[arg(long)]
+        id: Option<String>,
+        /// mlx or llama [default: mlx on Apple Silicon, else llama]
+        #[arg(long)]
+        engine: Option<EngineKind>,
+        /// q4, q8, f16 or f32 [default: q4]
+        #[arg(long)]
+        precision: Option<Precision>,
+    },
+    /// Make an installed model the one that answers when none is named
+    Use { id: String },
+    /// Check a model's files against their SHA-256
+    Verify {
+        /// [default: every installed model]
+        id: Option<String>,
+    },
+    /// Delete a model's files
+    Remove { id: String },
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Vault {
+    /// Set a new passphrase, read from the terminal or else from standard input
+    Passphrase,
+}
+
+fn positive() -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(1..)
+}
+
+fn temperature(text: &str) -> Result<f32, &'static str> {
+    text.parse().ok().filter(|value| (0.0..=5.0).contains(value)).ok_or("give a number from 0 to 5")
+}

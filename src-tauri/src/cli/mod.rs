@@ -1,0 +1,83 @@
+//! The command line. Results go to standard output, and all else to standard error.
+
+mod arguments;
+mod chats;
+mod documents;
+mod models;
+mod progress;
+mod replies;
+mod status;
+mod terminal;
+mod vault;
+mod wording;
+
+pub use arguments::Arguments;
+use arguments::Command;
+use carrel_core::{Carrel, Error, Job, Result};
+use progress::Display;
+use serde::Serialize;
+pub use terminal::report;
+
+/// What every command works with.
+struct Cli<'a> {
+    carrel: &'a Carrel,
+    json: bool,
+    display: Display,
+    job: Job,
+}
+
+pub fn run(carrel: &Carrel, command: Command, json: bool) -> Result<()> {
+    let runtime = tokio::runtime::Runtime::new().map_err(Error::failed)?;
+    let display = Display::new();
+    let cli = Cli { carrel, json, job: display.job(), display };
+    let result = runtime.block_on(async {
+        tokio::spawn(stop_on_interrupt(cli.job.clone()));
+        cli.dispatch(command).await
+    });
+    cli.display.clear();
+    runtime.shutdown_background();
+    result
+}
+
+/// The first Ctrl-C stops the job and keeps what it has. The second ends the process.
+async fn stop_on_interrupt(job: Job) {
+    if tokio::signal::ctrl_c().await.is_ok() {
+        job.stop();
+        tokio::signal::ctrl_c().await.ok();
+        std::process::exit(130);
+    }
+}
+
+impl Cli<'_> {
+    async fn dispatch(&self, command: Command) -> Result<()> {
+        match command {
+            Command::Summarize { files, model } => self.summarize(&files, model.into()).await,
+            Command::Ask(ask) => self.ask(ask).await,
+            Command::Complete { prompt, model } => self.complete(&prompt, model.into()).await,
+            Command::Search { query, documents, limit } => {
+                self.search(&query, &documents, limit).await
+            }
+            Command::Extract { file, password_stdin } => self.extract(&file, password_stdin).await,
+            Command::Chats(command) => self.chats(command).await,
+            Command::Docs(command) => self.docs(command).await,
+            Command::Models(command) => self.models(command).await,
+            Command::Vault(command) => self.vault(command).await,
+            Command::Status => self.status(),
+        }
+    }
+
+    /// Prints the result in the form that was asked for.
+    fn print(&self, json: &impl Serialize, text: impl FnOnce() -> String) -> Result<()> {
+        self.display.clear();
+        let text = if self.json {
+            serde_json::to_string(json).map_err(Error::failed)?
+        } else {
+            terminal::printable(&text())
+        };
+        if text.is_empty() {
+            Ok(())
+        } else {
+            terminal::out(&format!("{}\n", text.trim_end_matches('\n')))
+        }
+    }
+}

@@ -1,0 +1,47 @@
+//! Writing and asking, without the panics of `println!` when a pipe closes.
+
+use std::io::{self, ErrorKind, IsTerminal, Write};
+
+use carrel_core::{Error, Result};
+
+/// A reader that has had enough, such as `head`, is no failure.
+pub fn out(text: &str) -> Result<()> {
+    let mut stdout = io::stdout().lock();
+    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(Error::failed(format!("The output can't be written: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub fn note(line: &str) {
+    writeln!(io::stderr(), "{}", printable(line)).ok();
+}
+
+pub fn report(error: &Error) {
+    note(&format!("error: {error}"));
+}
+
+/// Drops control characters, with which a document could give orders to the terminal.
+pub fn printable(text: &str) -> String {
+    text.chars().filter(|&c| !c.is_control() || c == '\n' || c == '\t').collect()
+}
+
+pub fn can_ask() -> bool {
+    io::stdin().is_terminal()
+}
+
+/// Asks without showing what is typed.
+pub fn ask_secret(prompt: &str) -> Result<String> {
+    rpassword::prompt_password(prompt)
+        .map_err(|error| Error::failed(format!("Nothing was entered: {error}")))
+}
+
+/// The first line of standard input.
+pub fn read_secret() -> Result<String> {
+    let line = io::stdin().lines().next().transpose();
+    Ok(line
+        .map_err(|error| Error::failed(format!("Standard input can't be read: {error}")))?
+        .unwrap_or_default())
+}

@@ -1,0 +1,85 @@
+//! Opening the vault for a command, and the `vault` commands.
+
+use carrel_core::{Error, Result, VaultState};
+use serde_json::json;
+
+use super::{Cli, arguments::Vault, terminal};
+
+/// Whether a command is of any use if it can keep nothing.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Keeping {
+    Needed,
+    Optional,
+}
+
+impl Cli<'_> {
+    /// Opens the vault, or makes it, asking for a passphrase only where nothing else will do.
+    pub(super) async fn open_vault(&self, keeping: Keeping) -> Result<()> {
+        match self.carrel.vault_state().await? {
+            VaultState::Open => Ok(()),
+            VaultState::Missing { keychain } => match self.create_vault(keychain, keeping).await {
+                // Another command may have made it meanwhile.
+                Err(_) if self.carrel.vault_state().await? == VaultState::Open => Ok(()),
+                created => created,
+            },
+            VaultState::Locked { passphrase } => {
+                let wanted =
+                    if passphrase { "passphrase or recovery code" } else { "recovery code" };
+                let why = if passphrase {
+                    "The vault is locked"
+                } else {
+                    "The system keychain did not open the vault"
+                };
+                if !terminal::can_ask() {
+                    return Err(Error::failed(format!(
+                        "{why}. Set CARREL_PASSPHRASE to its {wanted}"
+                    )));
+                }
+                self.display.clear();
+                self.carrel
+                    .unlock_vault(&terminal::ask_secret(&format!("{why}. Enter its {wanted}: "))?)
+                    .await
+            }
+        }
+    }
+
+    pub(super) async fn vault(&self, command: Vault) -> Result<()> {
+        let Vault::Passphrase = command;
+        self.open_vault(Keeping::Needed).await?;
+        let passphrase =
+            if terminal::can_ask() { new_passphrase()? } else { terminal::read_secret()? };
+        self.carrel.set_passphrase(&passphrase).await?;
+        self.print(&json!({}), || "The passphrase is set. The recovery code stays the same.".into())
+    }
+
+    async fn create_vault(&self, keychain: bool, keeping: Keeping) -> Result<()> {
+        const NO_WAY: &str = "There is no system keychain, and no terminal to ask for a passphrase";
+        let code = if keychain {
+            self.carrel.create_vault(None).await?
+        } else if terminal::can_ask() {
+            self.display.note(
+                "Carrel keeps documents and chats in an encrypted vault. Choose its passphrase.",
+            );
+            self.carrel.create_vault(Some(&new_passphrase()?)).await?
+        } else if keeping == Keeping::Optional {
+            self.display.note(&format!(
+                "{NO_WAY}, so nothing is kept. To keep chats, set CARREL_PASSPHRASE."
+            ));
+            return self.carrel.use_passing_vault();
+        } else {
+            return Err(Error::failed(format!("{NO_WAY}. Set CARREL_PASSPHRASE")));
+        };
+        self.display.note(&format!(
+            "Made a new vault. Write down its recovery code, which is shown only this once:\n\n    {code}\n"
+        ));
+        Ok(())
+    }
+}
+
+fn new_passphrase() -> Result<String> {
+    let passphrase = terminal::ask_secret("New passphrase: ")?;
+    if passphrase != terminal::ask_secret("Once more: ")? {
+        return Err(Error::failed("The two passphrases differ. Try again"));
+    }
+    Ok(passphrase)
+}

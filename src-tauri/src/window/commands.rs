@@ -1,0 +1,259 @@
+//! What the UI can call. `ui/src/ipc` is the other side. Nothing here runs on the main thread.
+
+use carrel_core::{
+    Carrel, Chat, ChatEntry, Document, Error, Hit, Job, Message, ModelEntry, ModelList, Offer,
+    Options, PageView, Reading, Result, Status, Update, VaultState,
+};
+use tauri::{
+    AppHandle, State, Url, command,
+    ipc::{Channel, Invoke, Response},
+};
+
+use super::{Jobs, Offers, offers, picker};
+
+type Core<'a> = State<'a, Carrel>;
+
+const SEARCH_HITS: usize = 20;
+
+pub fn handler() -> impl Fn(Invoke) -> bool + Send + Sync + 'static {
+    tauri::generate_handler![
+        vault_state,
+        create_vault,
+        unlock_vault,
+        list_models,
+        install_model,
+        import_model,
+        select_model,
+        remove_model,
+        take_offers,
+        pick_files,
+        add_document,
+        list_documents,
+        remove_document,
+        page_view,
+        page_image,
+        search,
+        list_chats,
+        get_chat,
+        create_chat,
+        set_chat_documents,
+        set_chat_thinking,
+        rename_chat,
+        delete_chat,
+        ask,
+        summarize,
+        retry,
+        stop,
+        status,
+        open_link,
+    ]
+}
+
+#[command]
+async fn vault_state(core: Core<'_>) -> Result<VaultState> {
+    core.vault_state().await
+}
+
+#[command]
+async fn create_vault(core: Core<'_>, passphrase: Option<String>) -> Result<String> {
+    core.create_vault(passphrase.as_deref()).await
+}
+
+#[command]
+async fn unlock_vault(core: Core<'_>, secret: String) -> Result<()> {
+    core.unlock_vault(&secret).await
+}
+
+#[command]
+async fn list_models(core: Core<'_>) -> Result<ModelList> {
+    core.models()
+}
+
+#[command]
+async fn install_model(
+    core: Core<'_>,
+    jobs: State<'_, Jobs>,
+    id: Option<String>,
+    job: String,
+    updates: Channel<Update>,
+) -> Result<ModelEntry> {
+    jobs.run(job, updates, |job| async move {
+        core.select_model(&core.install_model(id.as_deref(), None, &job).await?)
+    })
+    .await
+}
+
+#[command]
+async fn import_model(
+    app: AppHandle,
+    core: Core<'_>,
+    jobs: State<'_, Jobs>,
+    folder: bool,
+    job: String,
+    updates: Channel<Update>,
+) -> Result<Option<ModelEntry>> {
+    let Some(path) = picker::model(&app, folder).await else { return Ok(None) };
+    let import = |job| async move {
+        core.select_model(&core.import_model(&path, None, None, None, &job).await?)
+    };
+    jobs.run(job, updates, import).await.map(Some)
+}
+
+#[command]
+async fn select_model(core: Core<'_>, id: String) -> Result<ModelEntry> {
+    core.select_model(&id)
+}
+
+#[command]
+async fn remove_model(core: Core<'_>, id: String) -> Result<()> {
+    core.remove_model(&id)
+}
+
+#[command]
+async fn take_offers(offers: State<'_, Offers>) -> Result<Vec<Offer>> {
+    Ok(offers.take())
+}
+
+#[command]
+async fn pick_files(app: AppHandle) {
+    offers::offer(&app, picker::documents(&app).await);
+}
+
+#[command]
+async fn add_document(
+    core: Core<'_>,
+    offers: State<'_, Offers>,
+    offer: u32,
+    password: Option<String>,
+) -> Result<Document> {
+    core.add_document(&offers.path(offer)?, password.as_deref(), &Job::silent()).await
+}
+
+#[command]
+async fn list_documents(core: Core<'_>) -> Result<Vec<Document>> {
+    core.documents()
+}
+
+#[command]
+async fn remove_document(core: Core<'_>, id: String) -> Result<()> {
+    core.remove_document(&id).await
+}
+
+#[command]
+async fn page_view(
+    core: Core<'_>,
+    document: String,
+    page: u32,
+    quote: Option<String>,
+) -> Result<PageView> {
+    core.page_view(&document, page, quote.as_deref())
+}
+
+#[command]
+async fn page_image(core: Core<'_>, document: String, page: u32, width: u32) -> Result<Response> {
+    core.page_image(&document, page, width).await.map(Response::new)
+}
+
+#[command]
+async fn search(core: Core<'_>, query: String) -> Result<Vec<Hit>> {
+    core.search(&query, None, SEARCH_HITS)
+}
+
+#[command]
+async fn list_chats(core: Core<'_>) -> Result<Vec<ChatEntry>> {
+    core.chats()
+}
+
+#[command]
+async fn get_chat(core: Core<'_>, id: String) -> Result<Chat> {
+    core.chat(&id)
+}
+
+#[command]
+async fn create_chat(core: Core<'_>, documents: Vec<String>) -> Result<Chat> {
+    core.create_chat(&documents)
+}
+
+#[command]
+async fn set_chat_documents(core: Core<'_>, id: String, documents: Vec<String>) -> Result<Chat> {
+    core.set_chat_documents(&id, &documents)
+}
+
+#[command]
+async fn set_chat_thinking(core: Core<'_>, id: String, thinking: bool) -> Result<()> {
+    core.set_chat_thinking(&id, thinking)
+}
+
+#[command]
+async fn rename_chat(core: Core<'_>, id: String, title: String) -> Result<()> {
+    core.rename_chat(&id, &title)
+}
+
+#[command]
+async fn delete_chat(core: Core<'_>, id: String) -> Result<()> {
+    core.delete_chat(&id)
+}
+
+#[command]
+async fn ask(
+    core: Core<'_>,
+    jobs: State<'_, Jobs>,
+    chat: String,
+    question: String,
+    job: String,
+    updates: Channel<Update>,
+) -> Result<Message> {
+    jobs.run(job, updates, |job| async move {
+        core.ask(&chat, &question, Reading::Auto, &Options::default(), &job).await
+    })
+    .await
+}
+
+#[command]
+async fn summarize(
+    core: Core<'_>,
+    jobs: State<'_, Jobs>,
+    chat: String,
+    job: String,
+    updates: Channel<Update>,
+) -> Result<Message> {
+    jobs.run(
+        job,
+        updates,
+        |job| async move { core.summarize(&chat, &Options::default(), &job).await },
+    )
+    .await
+}
+
+#[command]
+async fn retry(
+    core: Core<'_>,
+    jobs: State<'_, Jobs>,
+    chat: String,
+    job: String,
+    updates: Channel<Update>,
+) -> Result<Message> {
+    jobs.run(job, updates, |job| async move { core.retry(&chat, &Options::default(), &job).await })
+        .await
+}
+
+#[command]
+async fn stop(jobs: State<'_, Jobs>, job: String) -> Result<()> {
+    jobs.stop(&job);
+    Ok(())
+}
+
+#[command]
+async fn status(core: Core<'_>) -> Result<Status> {
+    Ok(core.status())
+}
+
+/// Other schemes could start programs, and a link comes from a model or a document.
+#[command]
+async fn open_link(url: String) -> Result<()> {
+    let url =
+        Url::parse(&url).ok().filter(|url| matches!(url.scheme(), "http" | "https" | "mailto"));
+    let url = url.ok_or_else(|| Error::failed("Only web and mail links can be opened"))?;
+    open::that_detached(url.as_str())
+        .map_err(|error| Error::failed(format!("The link can't be opened: {error}")))
+}

@@ -1,0 +1,55 @@
+//! The system's file pickers.
+
+use std::path::PathBuf;
+
+use tauri::AppHandle;
+use tauri_plugin_dialog::{DialogExt, FilePath};
+use tokio::sync::oneshot;
+
+/// Any file may be picked, since a format is told from its content.
+pub async fn documents(app: &AppHandle) -> Vec<PathBuf> {
+    let (sender, picked) = oneshot::channel();
+    let handle = app.clone();
+    app.dialog().file().set_title("Add documents").pick_files(move |files| {
+        let paths = paths(files.into_iter().flatten());
+        forget_as_recent(&handle, paths.clone());
+        sender.send(paths).ok();
+    });
+    picked.await.unwrap_or_default()
+}
+
+pub async fn model(app: &AppHandle, folder: bool) -> Option<PathBuf> {
+    let (sender, picked) = oneshot::channel();
+    let send = move |file: Option<FilePath>| drop(sender.send(paths(file).pop()));
+    let dialog = app.dialog().file();
+    if folder {
+        dialog.set_title("Choose a model folder").pick_folder(send);
+    } else {
+        dialog
+            .set_title("Choose a model file")
+            .add_filter("GGUF models", &["gguf"])
+            .pick_file(send);
+    }
+    picked.await.ok().flatten()
+}
+
+fn paths(files: impl IntoIterator<Item = FilePath>) -> Vec<PathBuf> {
+    files.into_iter().filter_map(|file| file.into_path().ok()).collect()
+}
+
+/// GTK's picker adds each file to the desktop's list of recent files, which it writes in the
+/// clear a moment later. Its switch for that would wipe the whole list, other programs' too.
+#[cfg(target_os = "linux")]
+fn forget_as_recent(app: &AppHandle, paths: Vec<PathBuf>) {
+    use gtk::prelude::*;
+    let forget = move || {
+        let Some(recent) = gtk::RecentManager::default() else { return };
+        for path in paths {
+            recent.remove_item(&gtk::gio::File::for_path(path).uri()).ok();
+        }
+    };
+    app.run_on_main_thread(forget).ok();
+}
+
+#[cfg(not(target_os = "linux"))]
+fn forget_as_recent(_: &AppHandle, _: Vec<PathBuf>) {}
