@@ -1,1 +1,0 @@
-//! Private chat with your own documents.
