@@ -1,12 +1,10 @@
 //! The tensor types that Carrel writes.
 
-use std::array;
-
 use half::f16;
 
 use crate::{
     checkpoint::Float,
-    rounding::{bounds, dot, importance, inverse, level},
+    rounding::{Grid, best_grid, bounds, inverse, level},
 };
 
 pub(super) const BLOCK: usize = 32;
@@ -67,26 +65,11 @@ fn q4_0(block: &Block) -> [u8; 2 + BLOCK / 2] {
     bytes
 }
 
-/// The usual scale puts the block's extreme value on level -8. This tries levels around that,
-/// fits a scale to each rounding by weighted least squares, and keeps the one with least error.
+/// The usual scale puts the block's extreme value on level -8. This tries from -7 to -9.2.
 fn best_scale(block: &Block) -> f32 {
     let extreme = extreme(block);
-    let to_unit = inverse(extreme);
-    let values = block.map(|value| value * to_unit);
-    let weights = importance(&values);
-
-    let (mut best_gain, mut best) = (0.0, -1.0 / 8.0);
-    for step in -5i8..=6 {
-        let reach = -(8.0 + 0.2 * f32::from(step));
-        let levels = values.map(|value| level(value * reach, -8.0, 7.0));
-        let weighted = array::from_fn(|index| weights[index] * levels[index]);
-        let (cross, square) = (dot(&weighted, &values), dot(&weighted, &levels));
-        // The error that is left is a constant minus cross² / square.
-        if cross * cross > best_gain * square {
-            (best_gain, best) = (cross * cross / square, cross / square);
-        }
-    }
-    best * extreme
+    let scales = (-5i8..=6).map(|step| extreme / -(8.0 + 0.2 * f32::from(step)));
+    best_grid(block, scales.map(|scale| Grid { scale, low: -8.0, high: 7.0 })).scale
 }
 
 /// The value that lies furthest from zero.

@@ -1,14 +1,9 @@
 //! MLX's affine quantization: within a group of a row, a value is `scale * level + bias`.
 
-use std::array;
-
 use crate::{
     checkpoint::Float,
-    rounding::{bounds, dot, importance, inverse, level},
+    rounding::{Grid, best_grid, bounds, inverse, level},
 };
-
-/// How often a group's scale and bias are fitted again to its levels.
-const REFITS: usize = 3;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) struct Affine {
@@ -43,59 +38,35 @@ impl Affine {
         let top = ((1 << self.bits) - 1) as f32;
         let (mut packed, mut scales, mut biases) = (Vec::new(), Vec::new(), Vec::new());
         for group in values.as_chunks::<N>().0 {
-            let grid = Grid::best(group, top, float);
-            let levels = grid.levels(group, top).map(|level| level as u8);
+            let grid = fit(group, top);
+            // Levels are chosen against the stored numbers, which bf16 moves by up to 0.4%.
+            let scale = float.round(grid.scale);
+            let (bias, to_levels) = (float.round(scale * grid.low), inverse(scale));
+            let levels = group.map(|value| level((value - bias) * to_levels, 0.0, top) as u8);
             // Levels fill little-endian words from the low bits up.
             match self.bits {
                 4 => packed.extend(levels.as_chunks().0.iter().map(|[low, high]| low | high << 4)),
                 _ => packed.extend(levels),
             }
-            scales.push(grid.scale);
-            biases.push(grid.bias);
+            scales.push(scale);
+            biases.push(bias);
         }
         Quantized { levels: packed, scales: float.encode(&scales), biases: float.encode(&biases) }
     }
 }
 
-#[derive(Clone, Copy)]
-struct Grid {
-    scale: f32,
-    bias: f32,
-}
-
-impl Grid {
-    /// Starts from the grid that spans the group, and refits it by weighted least squares. Each
-    /// grid is judged as it will be stored, because bf16 moves a scale by up to 0.4%.
-    fn best<const N: usize>(values: &[f32; N], top: f32, float: Float) -> Self {
-        let stored = |scale, bias| Self { scale: float.round(scale), bias: float.round(bias) };
-        let (low, high) = bounds(values);
-        let to_unit = inverse(high.max(-low));
-        let weights = importance(&values.map(|value| value * to_unit));
-        let (total, sum) = (dot(&weights, &[1.0; N]), dot(&weights, values));
-
-        let mut grid = stored((high - low) / top, low);
-        let (mut best, mut least) = (grid, f32::INFINITY);
-        for _ in 0..=REFITS {
-            let levels = grid.levels(values, top);
-            let misses: [_; N] =
-                array::from_fn(|at| grid.scale * levels[at] + grid.bias - values[at]);
-            let error = dot(&weights, &misses.map(|miss| miss * miss));
-            if error < least {
-                (best, least) = (grid, error);
-            }
-            let weighted = array::from_fn(|at| weights[at] * levels[at]);
-            let level_sum = dot(&weights, &levels);
-            let spread = total * dot(&weighted, &levels) - level_sum * level_sum;
-            let scale = (total * dot(&weighted, values) - level_sum * sum) * inverse(spread);
-            grid = stored(scale, (sum - scale * level_sum) * inverse(total));
-        }
-        best
-    }
-
-    fn levels<const N: usize>(self, values: &[f32; N], top: f32) -> [f32; N] {
-        let to_levels = inverse(self.scale);
-        values.map(|value| level((value - self.bias) * to_levels, 0.0, top))
-    }
+/// Tries grids a little wider and narrower than the group. Zero is a level of each: a free bias
+/// would fit the weights more closely, but it makes SmolLM2's predictions worse.
+fn fit<const N: usize>(group: &[f32; N], top: f32) -> Grid {
+    let (lowest, highest) = bounds(group);
+    let below_zero = level(-lowest * inverse(highest - lowest) * top - 0.5, 0.0, top - 1.0);
+    let grids = [below_zero, below_zero + 1.0].into_iter().flat_map(|below| {
+        (-2i8..=3).map(move |step| {
+            let scale = (highest - lowest) / (top + 0.4 * f32::from(step));
+            Grid { scale, low: -below, high: top - below }
+        })
+    });
+    best_grid(group, grids)
 }
 
 #[cfg(test)]
@@ -118,7 +89,7 @@ mod tests {
     use crate::fixture::{noise, relative_error};
 
     #[test]
-    fn refitting_beats_the_grid_that_spans_each_group() {
+    fn the_search_beats_the_grid_that_spans_each_group() {
         let values = noise(1, 64 * 200);
         let spanned = values.chunks(64).flat_map(|group| {
             let (low, high) = bounds(group);
@@ -128,17 +99,21 @@ mod tests {
         let plain = relative_error(&values, &spanned.collect::<Vec<_>>());
         let affine = Affine { bits: 4, group: 64 };
         let ours = affine.restore(&affine.quantize(&values, Float::Bf16), Float::Bf16);
-        assert!(relative_error(&values, &ours) < plain * 0.97);
+        assert!(relative_error(&values, &ours) < plain);
     }
 
     #[test]
-    fn flat_and_vanishing_groups_come_back_unchanged() {
+    fn zeros_stay_zero_and_flat_groups_keep_their_value() {
         for (bits, group) in [(4, 64), (4, 32), (8, 64), (8, 32)] {
+            let affine = Affine { bits, group };
+            let round =
+                |values: &[f32]| affine.restore(&affine.quantize(values, Float::F32), Float::F32);
             for value in [0.0, 0.25, -3.0, 1e-41] {
-                let affine = Affine { bits, group };
-                let quantized = affine.quantize(&[value; 64], Float::F32);
-                assert_eq!(affine.restore(&quantized, Float::F32), [value; 64]);
+                assert!(round(&[value; 64]).iter().all(|it| (it - value).abs() < 1e-5), "{value}");
             }
+            let mut values = noise(6, 64);
+            values[9] = 0.0;
+            assert_eq!(round(&values)[9], 0.0);
         }
     }
 }

@@ -125,10 +125,10 @@ fn a_plain_folder_is_converted_for_llama_once_and_again_when_it_changes() {
 #[test]
 fn an_import_outlives_its_source_and_serves_either_default_engine() {
     let desk = Desk::new();
-    let path = desk.gguf("My Model (v2).Q4_0.gguf", "llama");
+    let path = desk.gguf("My Model (v2.Q4_0).gguf", "llama");
     let model = desk.import(&path, None).unwrap();
     fs::remove_file(path).unwrap();
-    assert_eq!(model.id, "my-model-v2-.q4_0");
+    assert_eq!(model.id, "my-model-v2.q4_0");
     for engine in Engine::ALL {
         assert_eq!(desk.store.find(&model.id, None, engine).unwrap().as_ref(), Some(&model));
         assert_eq!(desk.extras(engine), [(model.id.clone(), Some(model.path.clone()))]);
