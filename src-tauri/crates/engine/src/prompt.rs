@@ -122,7 +122,6 @@ pub(crate) fn common_length<T: PartialEq>(a: &[T], b: &[T]) -> usize {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
     use crate::scripted::{END, Scripted, chat};
 
     #[test]

@@ -1,0 +1,15 @@
+//! Tests of the whole product, through its real executables, database and engines.
+//!
+//! `scripts/test` installs the model that they need. It is small and writes poor text, so they
+//! check behaviour, not wording.
+
+#![allow(clippy::unwrap_used)]
+
+mod chats;
+mod faults;
+mod fixtures;
+mod mlx;
+mod qwen;
+mod replies;
+mod support;
+mod vault;

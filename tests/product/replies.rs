@@ -1,0 +1,218 @@
+//! Summaries, answers and searches, by the real model.
+
+use std::sync::{Arc, Mutex, OnceLock};
+
+use carrel_core::{Carrel, Job, MessageState, PageView, Reading, Update};
+use serde_json::{Value, json};
+
+use crate::{
+    fixtures,
+    support::{Desk, LEASE, QUICK, assert_mentions, quick},
+};
+
+/// The model can't help but repeat a sentence of the lease, so the reply has something to cite.
+const ECHO: &str =
+    "Repeat this sentence: Either party may terminate the lease with 90 days of written notice.";
+
+/// A text of many sections, that outgrows the test model's context of 8,192 tokens.
+fn long_report(sections: usize) -> String {
+    let sentence = |n: usize| {
+        format!("In week {n} the crew laid {} metres of pipe near site {}. ", n * 7 + 3, n % 11)
+    };
+    let section = |at: usize| (at * 22..(at + 1) * 22).map(sentence).collect::<String>();
+    (0..sections).map(section).collect::<Vec<_>>().join("\u{c}")
+}
+
+#[track_caller]
+fn assert_quotes_are_on_their_pages(desk: &Desk, file: &str, reply: &Value) {
+    let pages = desk.json(&["extract", file]);
+    let citations = reply["citations"].as_array().unwrap();
+    assert!(!citations.is_empty(), "{reply}");
+    for citation in citations {
+        let page = &pages["pages"][citation["page"].as_u64().unwrap() as usize - 1];
+        assert_mentions(page["text"].as_str().unwrap(), citation["quote"].as_str().unwrap());
+    }
+}
+
+/// A job that stops itself at the first update that `when` accepts.
+pub fn stopping(when: impl Fn(&Update) -> bool + Send + Sync + 'static) -> Job {
+    let itself = Arc::new(OnceLock::<Job>::new());
+    let handle = Arc::clone(&itself);
+    let job = Job::new(move |update| {
+        handle.get().filter(|_| when(&update)).into_iter().for_each(Job::stop)
+    });
+    itself.get_or_init(|| job).clone()
+}
+
+pub async fn chat_about(carrel: &Carrel, file: &str) -> String {
+    let document = carrel.add_document(file.as_ref(), None, &Job::silent()).await.unwrap();
+    carrel.create_chat(&[document.id]).unwrap().id
+}
+
+#[test]
+fn a_short_document_is_read_whole_and_the_answer_cites_its_page() {
+    let desk = Desk::new();
+    let lease = desk.lease();
+    let reply = desk.reply(&["ask", ECHO, "--doc", &lease]);
+
+    assert_eq!(
+        reply["coverage"],
+        json!([{"file": "lease.pdf", "pages": 3, "read": [1, 2, 3], "unreadable": []}])
+    );
+    assert_eq!((&reply["found"], &reply["stats"]["engine"]), (&json!(true), &json!("llama")));
+    assert_quotes_are_on_their_pages(&desk, &lease, &reply);
+
+    let printed = desk.text(&[&["ask", ECHO, "--doc", &lease][..], &QUICK].concat());
+    assert_mentions(&printed, &format!("[p. {}", reply["citations"][0]["page"]));
+    assert_mentions(&printed, "Read all 3 pages of lease.pdf.");
+}
+
+#[test]
+fn a_document_beyond_the_context_is_answered_from_passages_and_says_which() {
+    let desk = Desk::new();
+    let report =
+        desk.file("report.txt", long_report(30) + "\u{c}The night watchman is called Bartholomew.");
+    for read in ["auto", "whole"] {
+        let reply = desk.reply(&["ask", "Who is the watchman?", "--doc", &report, "--read", read]);
+        assert_eq!(
+            (&reply["coverage"][0]["pages"], &reply["coverage"][0]["read"]),
+            (&json!(31), &json!([31]))
+        );
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_long_summary_reads_every_page_in_order_and_cites_them_in_order() {
+    let desk = Desk::new();
+    let carrel = desk.core().await;
+    let chat = chat_about(&carrel, &desk.file("report.txt", long_report(18))).await;
+    let pages = Arc::new(Mutex::new(Vec::<u32>::new()));
+    let seen = Arc::clone(&pages);
+    let job = Job::new(move |update| {
+        if let Update::Progress { label, .. } = update {
+            let page = label.strip_prefix("Reading page ").and_then(|rest| rest.split(' ').next());
+            seen.lock().unwrap().extend(page.map(|page| page.parse::<u32>().unwrap()));
+        }
+    });
+    let options = carrel_core::Options { max_tokens: Some(160), ..quick() };
+    let summary = carrel.summarize(&chat, &options, &job).await.unwrap().details;
+
+    let mut pages = pages.lock().unwrap().clone();
+    pages.dedup();
+    assert_eq!(pages, Vec::from_iter(1..=18));
+    assert_eq!(summary.coverage[0].read, pages);
+    assert!(summary.stats.unwrap().prompt_tokens > 8192);
+    assert!(
+        summary.citations.first().unwrap().page < 9 && summary.citations.last().unwrap().page > 9
+    );
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_stopped_summary_keeps_its_notes_and_names_only_what_it_read() {
+    let desk = Desk::new();
+    let carrel = desk.core().await;
+    let chat = chat_about(&carrel, &desk.file("report.txt", long_report(60))).await;
+    let job = stopping(
+        |update| matches!(update, Update::Progress { label, .. } if label.starts_with("Reading page 8 ")),
+    );
+    let summary = carrel.summarize(&chat, &quick(), &job).await.unwrap();
+
+    let read = &summary.details.coverage[0].read;
+    assert_eq!(summary.details.state, MessageState::Stopped);
+    assert!(
+        read.iter().copied().eq(1..=read.len() as u32) && (1..8).contains(&read.len()),
+        "{read:?}"
+    );
+    assert!(!summary.text.is_empty());
+    assert_eq!(carrel.chat(&chat).unwrap().messages[1], summary);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_next_turn_evaluates_only_what_is_new() {
+    let desk = Desk::new();
+    let carrel = desk.core().await;
+    for reading in [Reading::Whole, Reading::Passages] {
+        let chat = chat_about(&carrel, &desk.lease()).await;
+        let mut earlier_prompt = 0;
+        for question in ["Who is the tenant?", "How much is the rent?", "When is it paid?"] {
+            let reply =
+                carrel.ask(&chat, question, reading, &quick(), &Job::silent()).await.unwrap();
+            let stats = reply.details.stats.unwrap();
+            assert!(stats.reused_tokens >= earlier_prompt, "{stats:?} after {earlier_prompt}");
+            earlier_prompt = stats.prompt_tokens;
+        }
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_chat_beyond_the_context_goes_on_and_says_what_is_forgotten() {
+    let desk = Desk::new();
+    let carrel = desk.core().await;
+    let chat = carrel.create_chat(&[]).unwrap().id;
+    let ask = async |question: &str| {
+        carrel.ask(&chat, question, Reading::Auto, &quick(), &Job::silent()).await.unwrap().details
+    };
+
+    assert_eq!(ask("Hello.").await.forgotten_messages, 0);
+    let refused = ask(&"word ".repeat(9000)).await;
+    assert_eq!(refused.state, MessageState::Failed);
+    assert_mentions(&refused.error.unwrap(), "context holds 8192");
+
+    // Stopped before any reading, which would take long. What is left out is decided before that.
+    let job = stopping(|update| matches!(update, Update::Progress { fraction: Some(_), .. }));
+    let long = carrel
+        .ask(&chat, &"word ".repeat(7160), Reading::Auto, &quick(), &job)
+        .await
+        .unwrap()
+        .details;
+    assert_eq!((long.state, long.forgotten_messages), (MessageState::Stopped, 4));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_citation_opens_its_page_after_the_file_is_gone() {
+    let desk = Desk::new();
+    let carrel = desk.core().await;
+    let file = desk.file("locked.pdf", fixtures::locked_pdf("sesame"));
+    let locked = carrel.add_document(file.as_ref(), Some("sesame"), &Job::silent()).await.unwrap();
+    let lease = carrel.add_document(desk.lease().as_ref(), None, &Job::silent()).await.unwrap();
+    std::fs::remove_dir_all(desk.path("files")).unwrap();
+
+    let view = carrel.page_view(&lease.id, 3, Some("90 days")).unwrap();
+    assert!(
+        matches!(view, PageView::Image { highlights, .. } if highlights.len() == 1 && highlights[0].width < 0.2)
+    );
+    for document in [lease, locked] {
+        assert!(carrel.page_image(&document.id, 1, 300).await.unwrap().starts_with(b"\x89PNG"));
+    }
+}
+
+#[test]
+fn search_stems_its_words_and_keeps_to_the_documents_named() {
+    let desk = Desk::new();
+    let (lease, notes) =
+        (desk.lease(), desk.file("notes.md", "# Notes\n\nTermination was discussed."));
+    desk.json(&["docs", "add", &notes]);
+
+    let hits = desk.json(&["search", "terminating", "--doc", &lease])["hits"].clone();
+    assert_eq!(hits.as_array().unwrap().len(), 1);
+    assert_eq!(
+        (&hits[0]["file"], &hits[0]["page"], &hits[0]["text"]),
+        (&json!("lease.pdf"), &json!(3), &json!(LEASE[2]))
+    );
+    assert_eq!(desk.json(&["search", "terminating"])["hits"].as_array().unwrap().len(), 2);
+    assert_eq!(
+        desk.json(&["search", "terminating", "--limit", "1"])["hits"].as_array().unwrap().len(),
+        1
+    );
+}
+
+#[test]
+fn complete_is_repeatable_when_greedy_and_needs_no_vault() {
+    let desk = Desk::new();
+    let [first, second] = [(); 2].map(|()| desk.reply(&["complete", "1, 2, 3, 4, 5,"]));
+
+    assert!(first["text"].as_str().unwrap().starts_with(" 6, 7, 8"), "{first}");
+    assert_eq!(first["tokens"], second["tokens"]);
+    assert_eq!(first["tokens"].as_array().unwrap().len(), first["stats"]["generated_tokens"]);
+    assert!(!desk.home().exists());
+}

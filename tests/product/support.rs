@@ -1,0 +1,154 @@
+//! A user's desk: an empty data folder, some files, and the `carrel` command.
+
+use std::{
+    env, fs,
+    path::{Path, PathBuf},
+    process::{Command, Output, Stdio},
+};
+
+use carrel_core::{Carrel, Config, Options};
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub const CARREL: &str = env!("CARGO_BIN_EXE_carrel");
+pub const PASSPHRASE: &str = "a vault for one test";
+pub const MODEL: &str = "smollm2-135m";
+/// The flags for a short, repeatable reply.
+pub const QUICK: [&str; 8] =
+    ["--model", MODEL, "--engine", "llama", "--temperature", "0", "--max-tokens", "40"];
+
+pub const LEASE: [&str; 3] = [
+    "This lease is made between Harbour Estates and Mira Okafor. It covers the second floor of the old granary.",
+    "The tenant pays a rent of 1,200 euros on the first day of each month.",
+    "Either party may terminate the lease with 90 days of written notice.",
+];
+
+pub struct Desk {
+    folder: TempDir,
+}
+
+impl Desk {
+    pub fn new() -> Self {
+        let desk = Self { folder: TempDir::new().unwrap() };
+        for name in ["files", "user", "tmp"] {
+            fs::create_dir(desk.path(name)).unwrap();
+        }
+        desk
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    /// The data folder.
+    pub fn home(&self) -> PathBuf {
+        self.path("data")
+    }
+
+    /// Writes one of the user's own files, and gives its path.
+    pub fn file(&self, name: &str, bytes: impl AsRef<[u8]>) -> String {
+        let path = self.path("files").join(name);
+        fs::write(&path, bytes).unwrap();
+        path.to_str().unwrap().to_owned()
+    }
+
+    pub fn lease(&self) -> String {
+        self.file("lease.pdf", crate::fixtures::pdf(&LEASE))
+    }
+
+    /// `program`, with every folder that Carrel could write to on this desk, and no keychain.
+    pub fn isolated(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        for name in
+            ["XDG_DATA_HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "DBUS_SESSION_BUS_ADDRESS"]
+        {
+            command.env_remove(name);
+        }
+        command
+            .envs([
+                ("CARREL_HOME", self.home()),
+                ("CARREL_MODELS", models()),
+                ("HOME", self.path("user")),
+            ])
+            .envs([("TMPDIR", self.path("tmp")), ("XDG_RUNTIME_DIR", self.path("tmp"))])
+            .env("CARREL_PASSPHRASE", PASSPHRASE)
+            .stdin(Stdio::null());
+        command
+    }
+
+    pub fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = self.isolated(CARREL);
+        command.args(arguments);
+        command
+    }
+
+    /// The standard output of a command that must succeed.
+    #[track_caller]
+    pub fn text(&self, arguments: &[&str]) -> String {
+        succeeds(&mut self.command(arguments))
+    }
+
+    #[track_caller]
+    pub fn json(&self, arguments: &[&str]) -> Value {
+        serde_json::from_str(&self.text(&[arguments, &["--json"]].concat())).unwrap()
+    }
+
+    /// The reply of a command that runs the test model.
+    #[track_caller]
+    pub fn reply(&self, arguments: &[&str]) -> Value {
+        self.json(&[arguments, &QUICK].concat())
+    }
+
+    /// The standard error of a command that must fail with status 1.
+    #[track_caller]
+    pub fn error(&self, arguments: &[&str]) -> String {
+        fails(&mut self.command(arguments))
+    }
+
+    /// The facade in this process, with its vault open, as the window holds it.
+    pub async fn core(&self) -> Carrel {
+        let workers = Path::new(CARREL).parent().unwrap().to_owned();
+        let passphrase = Some(PASSPHRASE.to_owned().into());
+        let carrel =
+            Carrel::new(Config { home: self.home(), models: models(), workers, passphrase });
+        if carrel.vault_state().await.unwrap() != carrel_core::VaultState::Open {
+            carrel.create_vault(None).await.unwrap();
+        }
+        carrel
+    }
+}
+
+/// [`QUICK`], for the facade.
+pub fn quick() -> Options {
+    Options {
+        model: Some(MODEL.into()),
+        engine: Some(carrel_core::EngineKind::Llama),
+        temperature: Some(0.0),
+        max_tokens: Some(40),
+    }
+}
+
+pub fn models() -> PathBuf {
+    let usual = || env::home_dir().unwrap().join(".cache/carrel-test-models");
+    env::var_os("CARREL_TEST_MODELS").map_or_else(usual, PathBuf::from)
+}
+
+#[track_caller]
+pub fn succeeds(command: &mut Command) -> String {
+    let Output { status, stdout, stderr } = command.output().unwrap();
+    assert!(status.success(), "{status}: {}", String::from_utf8_lossy(&stderr));
+    String::from_utf8(stdout).unwrap()
+}
+
+#[track_caller]
+pub fn fails(command: &mut Command) -> String {
+    let Output { status, stderr, .. } = command.output().unwrap();
+    let stderr = String::from_utf8(stderr).unwrap();
+    assert_eq!(status.code(), Some(1), "{stderr}");
+    stderr
+}
+
+#[track_caller]
+pub fn assert_mentions(text: &str, wanted: &str) {
+    assert!(text.contains(wanted), "{wanted:?} is not in: {text}");
+}
