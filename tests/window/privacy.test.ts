@@ -80,15 +80,10 @@ test("an image or a link in a reply calls no server", async () => {
   // A tiny model can't be made to write these, so they join the real reply on its way in.
   const markdown = `![chart](${address}/a.png) <img src="${address}/b.png"> [site](${address}/c)\n\n`;
   await window.browser.execute((extra) => {
-    const json = Response.prototype.json; // eslint-disable-line @typescript-eslint/unbound-method
-    Response.prototype.json = async function () {
-      const value = (await json.call(this)) as {
-        messages?: { role: string; text: string }[];
-      } | null;
-      for (const message of value?.messages ?? []) {
-        if (message.role === "assistant") message.text = extra + message.text;
-      }
-      return value;
+    Response.prototype.json = async function (this: Response) {
+      return JSON.parse(await this.text(), (_, value: { role?: string; text: string } | null) =>
+        value?.role === "assistant" ? { ...value, text: extra + value.text } : value,
+      ) as unknown;
     };
   }, markdown);
   await window.ask(`Say hello. ![question](${address}/d.png)`);

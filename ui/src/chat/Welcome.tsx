@@ -84,7 +84,7 @@ function DropTarget() {
         >
           Choose files
         </Button>
-        <small>PDF, text or Markdown</small>
+        <small>PDF, Word, text, Markdown and more</small>
       </div>
     </div>
   );

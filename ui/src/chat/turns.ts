@@ -58,8 +58,9 @@ async function takeTurn(key: number, question: string | null, command: Command):
   const reply = newReply(job.id, replacesLast ? messages.slice(0, -1) : messages, question);
   changeDesk(key, () => ({ reply, notices: [], error: null }));
 
+  let written: Message;
   try {
-    await command((await storedChat(key)).id, job);
+    written = await command((await storedChat(key)).id, job);
   } catch (thrown) {
     const { code, message } = toError(thrown);
     changeDesk(key, () => ({ reply: null, error: code === "stopped" ? null : message }));
@@ -67,7 +68,12 @@ async function takeTurn(key: number, question: string | null, command: Command):
   }
 
   try {
-    const chat = await readChat(key);
+    const stored = await readChat(key);
+    // They differ only if the reply could not be saved, which `written` then says.
+    const chat = stored && {
+      ...stored,
+      messages: stored.messages.map((message) => (message.id === written.id ? written : message)),
+    };
     changeDesk(key, ({ reply }) => ({ chat, reply: null, notices: reply?.notices ?? [] }));
     await refreshChats();
   } catch (thrown) {

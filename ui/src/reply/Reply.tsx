@@ -7,6 +7,7 @@ import { Note } from "../controls/Note";
 import type { Message, Stats } from "../ipc/types";
 import { Markdown } from "../markdown/Markdown";
 import { count, speed } from "../words/quantities";
+import { sentence } from "../words/sentence";
 import { CitationChip } from "./CitationChip";
 import { coverageLines } from "./coverage";
 import { findMarks } from "./marks";
@@ -75,14 +76,14 @@ function Outcome({ message: { state, error, found, coverage } }: { message: Mess
     case "done":
       return (
         !found &&
-        coverage.length > 0 && <Note>No answer was found in the pages that were read.</Note>
+        coverage.length > 0 && <Note>No answer could be traced to the pages that were read.</Note>
       );
     case "cut":
       return <Note tone="warning">This reply reached the limit on its length.</Note>;
     case "stopped":
       return <Note>You stopped this reply.</Note>;
     case "failed":
-      return <Note tone="error">{error ?? "This reply failed."}</Note>;
+      return <Note tone="error">{sentence(error ?? "This reply failed")}</Note>;
     case "unfinished":
       return <Unfinished />;
   }
