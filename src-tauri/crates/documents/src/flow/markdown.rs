@@ -54,10 +54,11 @@ fn read_page(text: &str, outline: &mut Outline) {
             Event::Text(text) | Event::Code(text) => outline.text(&text),
             Event::SoftBreak => outline.text(" "),
             Event::HardBreak => outline.line_break(),
+            Event::InlineHtml(tag) if tag.starts_with("<br") => outline.line_break(),
+            // In prose, `<name>` is more often a placeholder than a tag.
+            Event::InlineHtml(tag) if !super::html::is_inline_tag(&tag) => outline.text(&tag),
             Event::Html(line) => html.push_str(&line),
-            Event::End(TagEnd::HtmlBlock) => {
-                outline.block(Kind::Paragraph, &std::mem::take(&mut html))
-            }
+            Event::End(TagEnd::HtmlBlock) => super::html::read(&std::mem::take(&mut html), outline),
             _ => {}
         }
     }

@@ -85,6 +85,10 @@ impl Outline {
         self.set_marker(marker);
     }
 
+    pub fn set_kind(&mut self, kind: Kind) {
+        self.kind = kind;
+    }
+
     pub fn set_marker(&mut self, marker: &str) {
         marker.trim().clone_into(&mut self.marker);
     }

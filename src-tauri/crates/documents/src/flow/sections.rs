@@ -7,6 +7,7 @@ use crate::{DocumentError, Layout, Limit, Page, Source, limits::MAX_PAGES};
 const SECTION: usize = 3000;
 /// A slide or a sheet is one section, so that its number is the user's own, unless it is huge.
 const PART: usize = 12_000;
+const LONGEST_HEADING: usize = 250;
 const LONGEST_LABEL: usize = 80;
 const LONGEST_REPEATED_HEADER: usize = 600;
 
@@ -51,6 +52,8 @@ impl Sections {
                     self.label = Some(label(&text));
                 }
             }
+            // Contracts give whole clauses a heading's style, to have them numbered.
+            Kind::Heading if text.len() > LONGEST_HEADING => self.add_text(Kind::Paragraph, &text),
             Kind::Heading if !self.in_part => {
                 if self.has_body {
                     self.close();

@@ -4,6 +4,7 @@ mod collections;
 mod forms;
 mod labels;
 mod recorder;
+mod rules;
 mod strings;
 
 use std::{

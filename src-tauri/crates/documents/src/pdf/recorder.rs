@@ -17,7 +17,7 @@ use hayro::{
     kurbo::{Affine, BezPath, Point, Rect, Shape, Vec2},
 };
 
-use super::{collections::Collections, forms, strings, watched_settings};
+use super::{collections::Collections, forms, rules::Rules, strings, watched_settings};
 use crate::print::{Glyph, writing};
 
 /// Glyphs are measured in thousandths of an em.
@@ -65,6 +65,7 @@ impl<'a> Recorder<'a> {
         }
 
         let mut recording = surface.recording;
+        surface.rules.part_cells(&mut recording.glyphs);
         forms::add_values(page, to_page, &mut recording.glyphs);
         let content_lost = match page.raw().get::<Array>("Contents") {
             Some(parts) => {
@@ -82,6 +83,7 @@ struct Surface<'c> {
     collections: &'c Collections,
     page: Rect,
     clips: Vec<Rect>,
+    rules: Rules,
     /// For each open span of marked content: its `ActualText`, and the glyphs drawn before it.
     spans: Vec<(Option<String>, usize)>,
     overlaid: bool,
@@ -97,6 +99,7 @@ impl<'c> Surface<'c> {
             collections,
             page,
             clips: Vec::new(),
+            rules: Rules::default(),
             spans: Vec::new(),
             overlaid: false,
             after_space: false,
@@ -251,12 +254,22 @@ impl<'a> Device<'a> for Surface<'_> {
         self.recording.image_cover += shown.area() / self.page.area();
     }
 
-    fn draw_path(&mut self, path: &BezPath, _: DrawProps<'a>, _: &DrawMode) {
+    fn draw_path(&mut self, path: &BezPath, props: DrawProps<'a>, mode: &DrawMode) {
+        match mode {
+            DrawMode::Fill(_) => {
+                self.rules.add_shape(props.transform.transform_rect_bbox(path.control_box()))
+            }
+            _ => self.rules.add_strokes(path, props.transform),
+        }
         // A single path can hold the outlines of a whole paragraph.
         self.recording.shapes += 1 + path.elements().len() / 50;
     }
 
-    fn draw_rect(&mut self, _: &Rect, _: DrawProps<'a>, _: &DrawMode) {
+    fn draw_rect(&mut self, rect: &Rect, props: DrawProps<'a>, mode: &DrawMode) {
+        match mode {
+            DrawMode::Fill(_) => self.rules.add_shape(props.transform.transform_rect_bbox(*rect)),
+            _ => self.rules.add_strokes(&rect.to_path(0.1), props.transform),
+        }
         self.recording.shapes = self.recording.shapes.max(1);
     }
 

@@ -46,6 +46,19 @@ impl Fragment {
         (self.baseline - other.baseline).abs() < SAME_LINE * self.size.max(other.size)
     }
 
+    /// A form's field is seldom quite level with its label.
+    pub fn is_near_line_of(&self, other: &Self) -> bool {
+        (self.baseline - other.baseline).abs() < 0.7 * self.size.max(other.size)
+    }
+
+    pub fn is_above(&self, other: &Self) -> bool {
+        self.baseline < other.baseline && self.left < other.right && other.left < self.right
+    }
+
+    pub fn is_overlaid(&self) -> bool {
+        self.words[0].overlaid
+    }
+
     pub fn append(&mut self, mut next: Self) {
         // A list's marker is often set in another size, and the text is what counts.
         if next.ems() > self.ems() {
@@ -84,7 +97,7 @@ fn drop_leaders(glyphs: &mut Vec<Glyph>) {
 
 /// Some programs make bold type by drawing each glyph again, a hair to the side.
 fn is_overstrike(last: &Glyph, next: &Glyph) -> bool {
-    let hair = 0.3 * (last.right - last.left);
+    let hair = 0.4 * (last.right - last.left);
     (next.left - last.left).abs() < hair
         && (next.baseline - last.baseline).abs() < hair
         && next.text == last.text
@@ -95,7 +108,8 @@ fn continues(last: &Glyph, next: &Glyph) -> bool {
     let rise = last.baseline - next.baseline;
     let after_drop_capital =
         last.size > 2.0 * next.size && (0.0..last.size).contains(&rise) && last.text.len() <= 2;
-    if last.overlaid != next.overlaid || rise.abs() >= SAME_LINE * large && !after_drop_capital {
+    let apart = next.starts_cell || last.overlaid != next.overlaid;
+    if apart || rise.abs() >= SAME_LINE * large && !after_drop_capital {
         return false;
     }
     let onwards = next.left - last.right < WIDE_GAP * small && next.left > last.left - 0.6 * large;
@@ -131,9 +145,12 @@ impl Run {
         &self.glyphs[self.glyphs.len() / 2]
     }
 
-    fn is_shadow_of(&self, other: &Self) -> bool {
-        (self.left - other.left).abs() < 0.2 * self.middle().size
-            && self.glyphs.iter().map(|g| &g.text).eq(other.glyphs.iter().map(|g| &g.text))
+    /// A shadow, an outline or false bold type is the same text drawn again. May leave no glyphs.
+    fn drop_copies_of(&mut self, other: &Self) {
+        if self.left < other.right && other.left < self.right {
+            self.glyphs
+                .retain(|glyph| !other.glyphs.iter().any(|first| is_overstrike(first, glyph)));
+        }
     }
 
     /// Whether the two are one stretch of text that was drawn in two goes.
@@ -142,17 +159,26 @@ impl Run {
         let em = ours.size.min(theirs.size);
         let gap = (other.left - self.right).max(self.left - other.right);
         let collide = |a: &Glyph, b: &Glyph| a.right.min(b.right) - a.left.max(b.left) > 0.25 * em;
+        let rightmost = if self.left > other.left { self } else { other };
         gap < WORD_GAP * em
+            && !rightmost.glyphs[0].starts_cell
             && ours.size.max(theirs.size) < 2.0 * em
             && ours.overlaid == theirs.overlaid
             && !self.glyphs.iter().any(|a| other.glyphs.iter().any(|b| collide(a, b)))
     }
 
-    fn finish(self, frame: Frame) -> Option<Fragment> {
+    fn finish(mut self, frame: Frame) -> Option<Fragment> {
         let mut by_size: Vec<_> = self.glyphs.iter().map(|g| (g.size, g.baseline)).collect();
         let middle = by_size.len() / 2;
         let (size, baseline) =
             *by_size.select_nth_unstable_by(middle, |a, b| a.0.total_cmp(&b.0)).1;
+
+        // Or "1,250" with the mark of footnote 3 would read as "1,2503".
+        for glyph in &mut self.glyphs {
+            if glyph.size < 0.9 * size && glyph.baseline < baseline - 0.2 * size {
+                glyph.text = glyph.text.chars().map(writing::superscript).collect();
+            }
+        }
 
         let mut words = words::form(self.glyphs, frame.right_to_left);
         for word in &mut words {
@@ -183,7 +209,10 @@ fn join_neighbours(runs: Vec<Run>) -> Vec<Option<Run>> {
             let (one, other) = (owner(&owners, one), owner(&owners, other));
             let (first, second) = (one.min(other), one.max(other));
             let Ok([Some(kept), slot]) = runs.get_disjoint_mut([first, second]) else { continue };
-            if slot.take_if(|run| run.is_shadow_of(kept)).is_some() {
+            if let Some(run) = slot {
+                run.drop_copies_of(kept);
+            }
+            if slot.take_if(|run| run.glyphs.is_empty()).is_some() {
                 owners[second] = first;
             } else if let Some(run) = slot.take_if(|run| run.meshes_with(kept)) {
                 owners[second] = first;

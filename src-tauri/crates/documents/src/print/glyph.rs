@@ -16,6 +16,8 @@ pub(crate) struct Glyph {
     pub size: f32,
     /// The source put a space before it.
     pub spaced: bool,
+    /// A table's rule stands before it.
+    pub starts_cell: bool,
     /// It was laid over the page afterwards, as a form's value is: its turn says nothing.
     pub overlaid: bool,
 }
@@ -25,7 +27,17 @@ impl Glyph {
     pub fn at(text: String, angle: i16, origin: (f32, f32), advance: f32, size: f32) -> Self {
         let (left, baseline) = turn(origin, -angle);
         let right = left + advance;
-        Self { text, angle, left, right, baseline, size, spaced: false, overlaid: false }
+        Self {
+            text,
+            angle,
+            left,
+            right,
+            baseline,
+            size,
+            spaced: false,
+            starts_cell: false,
+            overlaid: false,
+        }
     }
 
     /// A whole word that fills `edges`: left, top, right and bottom on the page.
@@ -33,7 +45,17 @@ impl Glyph {
         let [left, top, right, bottom] = turn_box(edges, -angle);
         let size = (bottom - top) / (ASCENT + DESCENT);
         let baseline = top + ASCENT * size;
-        Self { text, angle, left, right, baseline, size, spaced: true, overlaid: false }
+        Self {
+            text,
+            angle,
+            left,
+            right,
+            baseline,
+            size,
+            spaced: true,
+            starts_cell: false,
+            overlaid: false,
+        }
     }
 
     pub fn covers(&self, other: &Self) -> bool {

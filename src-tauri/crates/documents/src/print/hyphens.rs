@@ -4,6 +4,10 @@ use std::collections::HashSet;
 
 use super::{Joint, Sheet, writing};
 
+/// For a document that is too short to be its own dictionary.
+const COMPOUND_STARTS: [&str; 10] =
+    ["cross", "full", "half", "high", "long", "low", "self", "short", "third", "well"];
+
 /// The words that a document prints whole, in lower case.
 pub(super) struct Vocabulary(HashSet<String>);
 
@@ -33,9 +37,12 @@ impl Vocabulary {
                 let cut =
                     stem.ends_with(char::is_alphabetic) && next.starts_with(char::is_alphabetic);
                 // Each half of "third-party" is a word, and "state-of-the-" has hyphens already.
+                let starts_compounds =
+                    COMPOUND_STARTS.contains(&&*bare(stem)) || known(stem) && bare(stem).len() > 5;
                 let compound = known(&format!("{last}{next}"))
                     || !next.starts_with(char::is_lowercase)
                     || stem.contains('-') && known(next)
+                    || starts_compounds && bare(next).len() > 5
                     || stem.chars().count() > 3
                         && next.chars().count() > 3
                         && known(stem)

@@ -4,7 +4,7 @@
 //! often than geometry does. Geometry then parts words, cells and paragraphs, and corrects the
 //! order only where it is plainly wrong. Distances are in ems, the size of the type.
 //!
-//! A page goes through `fragments`, `rows`, `blocks` and `paragraphs`. `furniture` and `hyphens`
+//! A page goes through `fragments`, `order`, `rows`, `blocks` and `paragraphs`. `furniture` and `hyphens`
 //! need the whole document, so text is written only when every page has been laid out.
 
 mod blocks;
@@ -12,6 +12,7 @@ mod fragments;
 mod furniture;
 mod glyph;
 mod hyphens;
+mod order;
 mod paragraphs;
 mod rows;
 mod words;
@@ -73,7 +74,7 @@ impl Sheet {
         for (angle, glyphs) in directions {
             let right_to_left = writing::mostly_right_to_left(glyphs.iter().map(|g| &*g.text));
             let frame = Frame { angle, right_to_left };
-            let rows = rows::assemble(fragments::gather(glyphs, frame));
+            let rows = rows::assemble(order::correct(fragments::gather(glyphs, frame)));
             lines.extend(paragraphs::join(blocks::arrange(rows), frame));
         }
         Self { size, lines, source, label: None }

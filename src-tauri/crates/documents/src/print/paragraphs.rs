@@ -5,7 +5,7 @@ use super::{
 };
 
 /// A line that is narrower stands alone, even if no wider one is near.
-const NARROWEST_COLUMN: f32 = 11.0;
+pub(super) const NARROWEST_COLUMN: f32 = 11.0;
 /// How many lines above and below show where a line could have reached.
 const NEARBY: usize = 3;
 

@@ -1,11 +1,11 @@
 //! Fragments to rows: a line of prose, or the cells of a table that stand side by side.
 
-use std::{iter, mem};
+use std::mem;
 
 use super::{fragments::Fragment, writing};
 
 /// Text that stands beside more lines than this is a column, not a cell.
-const TALLEST_CELL: usize = 6;
+pub(super) const TALLEST_CELL: usize = 6;
 /// The lines of one cell are no further apart.
 const CELL_PITCH: f32 = 1.65;
 
@@ -45,7 +45,7 @@ impl Row {
 
 pub(super) fn assemble(fragments: Vec<Fragment>) -> Vec<Row> {
     let mut rows: Vec<Row> = Vec::new();
-    for fragment in seat_strays(fragments) {
+    for fragment in fragments {
         if let Some(fragment) = extend(&mut rows, fragment) {
             rows.push(Row::of(fragment));
         }
@@ -126,10 +126,18 @@ fn close_false_gaps(row: &mut Row) {
     let mut cells: Vec<Cell> = Vec::new();
     for mut cell in mem::take(&mut row.cells) {
         let is_second = cells.len() == 1;
+        let gap_before = match &cells[..] {
+            [.., left, right] => right[0].left - left[0].right,
+            _ => f32::MAX,
+        };
         if let Some([before]) = cells.last_mut().map(Vec::as_mut_slice) {
             let lone = before.words.len() == 1;
             let word = before.last_word();
-            let is_marker = writing::is_bullet(word)
+            // A tick box belongs to the nearer of the words around it.
+            let gap = cell[0].left - before.right;
+            let is_box = matches!(word, "[x]" | "[ ]") && gap < gap_before.min(1.5 * before.size);
+            let is_marker = is_box
+                || writing::is_bullet(word)
                 || is_second && writing::is_enumerator(word) && !cell[0].is_figure();
             let is_sign = writing::is_currency(word) && cell[0].is_figure();
             if justified
@@ -159,64 +167,6 @@ fn is_justified_line(row: &Row) -> bool {
     row.cells.len() > 2
         && row.cells.iter().all(is_word)
         && row.cells.windows(2).all(|pair| gap(pair) < 4.0 && (gap(pair) - first).abs() < 0.08)
-}
-
-/// Moves a form's values, and columns of figures that were drawn apart from their labels, to follow
-/// what stands to their left.
-fn seat_strays(fragments: Vec<Fragment>) -> Vec<Fragment> {
-    let mut anchors: Vec<Option<usize>> = vec![None; fragments.len()];
-    let nearest_left = |at: usize, tolerance: f32| {
-        let stray = &fragments[at];
-        let is_level =
-            |other: &Fragment| (other.baseline - stray.baseline).abs() < tolerance * stray.size;
-        (fragments.iter().enumerate())
-            .filter(|(_, other)| other.left < stray.left && is_level(other))
-            .max_by(|a, b| a.1.left.total_cmp(&b.1.left))
-            .map(|(anchor, _)| anchor)
-    };
-    let nearest_above = |at: usize| {
-        let stray = &fragments[at];
-        (fragments.iter().enumerate())
-            .filter(|(_, other)| !other.words[0].overlaid && other.baseline < stray.baseline)
-            .filter(|(_, other)| other.left < stray.right && stray.left < other.right)
-            .max_by(|a, b| a.1.baseline.total_cmp(&b.1.baseline))
-            .map(|(anchor, _)| anchor)
-    };
-
-    let is_stacked = |a: &Fragment, b: &Fragment| {
-        a.is_figure()
-            && b.is_figure()
-            && b.baseline > a.baseline
-            && b.left < a.right
-            && a.left < b.right
-    };
-    let mut start = 0;
-    for stack in fragments.chunk_by(is_stacked) {
-        let members = start..start + stack.len();
-        start = members.end;
-        if stack[0].words[0].overlaid {
-            members
-                .for_each(|at| anchors[at] = nearest_left(at, 0.7).or_else(|| nearest_above(at)));
-        } else if stack.len() > 2 {
-            // The ticks of a chart are a stack too, and line up with text only by chance.
-            let found: Vec<_> = members.clone().map(|at| nearest_left(at, 0.15)).collect();
-            if found.iter().flatten().count() * 10 >= found.len() * 9 {
-                anchors[members].copy_from_slice(&found);
-            }
-        }
-    }
-
-    // An anchor can have an anchor of its own: the path to a fragment sorts it after them all.
-    let path = |at: usize| {
-        let mut path: Vec<_> = iter::successors(Some(at), |&at| anchors[at]).take(64).collect();
-        path.reverse();
-        path
-    };
-    let mut seated: Vec<_> = fragments.into_iter().enumerate().collect();
-    if anchors.iter().any(Option::is_some) {
-        seated.sort_by_cached_key(|(at, _)| path(*at));
-    }
-    seated.into_iter().map(|(_, fragment)| fragment).collect()
 }
 
 /// Some programs draw straight across columns of prose, which then look like a table.

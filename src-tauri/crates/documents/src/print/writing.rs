@@ -65,6 +65,10 @@ pub fn is_figure(text: &str) -> bool {
         && text.contains(|c: char| c.is_numeric() || "—–-".contains(c))
 }
 
+pub fn superscript(c: char) -> char {
+    c.to_digit(10).and_then(|digit| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(digit as usize)).unwrap_or(c)
+}
+
 /// Replaces forms that exist only for typesetting by the characters that people type.
 pub fn push_plain(out: &mut String, c: char) {
     match c {

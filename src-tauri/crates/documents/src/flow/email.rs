@@ -1,0 +1,100 @@
+//! Saved e-mail: who wrote to whom, the body, and each attachment that Carrel can read.
+
+use mail_parser::{Address, Message, MessageParser, MessagePart, MimeHeaders, PartType};
+
+use super::{
+    Result, html,
+    outline::{Kind, Outline},
+    text,
+};
+use crate::{
+    DocumentError, Extraction, Format, Limit, extract::Reading, limits::MAX_ATTACHMENT_NESTING,
+};
+
+pub(super) fn read(bytes: &[u8], outline: &mut Outline, reading: &mut Reading) -> Result<()> {
+    Limit::AttachmentNesting.check(reading.depth < MAX_ATTACHMENT_NESTING)?;
+    // An editor may have saved it with a byte-order mark, as UTF-16 or with other line ends.
+    let resaved = bytes.iter().take(4).any(|&byte| byte == 0)
+        || !bytes.contains(&b'\n')
+        || !bytes.first().is_some_and(u8::is_ascii);
+    let decoded = resaved.then(|| crate::encoding::decode(bytes, None).text);
+    let bytes = decoded.as_ref().map_or(bytes, String::as_bytes).trim_ascii_start();
+    let message =
+        MessageParser::default().parse(bytes).ok_or(DocumentError::Damaged(Format::Email))?;
+
+    outline.block(Kind::Heading, message.subject().unwrap_or_default());
+    write_envelope(&message, outline);
+    // Where a message has both, the HTML is what the reader saw, and keeps its tables.
+    for part in message.html_bodies() {
+        match &part.body {
+            PartType::Html(body) => html::read(body, outline),
+            PartType::Text(body) => text::read(&body.replace("\r\n", "\n"), outline),
+            _ => {}
+        }
+    }
+    for part in message.attachments().filter(|part| !is_decoration(part)) {
+        let name = part.attachment_name().unwrap_or(if part.is_message() {
+            "message.eml"
+        } else {
+            "attachment"
+        });
+        write_attachment(name, part.contents(), outline, reading);
+    }
+    Ok(())
+}
+
+fn write_envelope(message: &Message, outline: &mut Outline) {
+    let people = |list: &Address| {
+        let each = list.iter().map(|person| match (person.name(), person.address()) {
+            (Some(name), Some(address)) => format!("{name} <{address}>"),
+            (name, address) => name.or(address).unwrap_or_default().to_owned(),
+        });
+        each.collect::<Vec<_>>().join(", ")
+    };
+    let fields = [
+        ("From", message.from().map(people)),
+        ("To", message.to().map(people)),
+        ("Cc", message.cc().map(people)),
+        ("Bcc", message.bcc().map(people)),
+        ("Date", message.date().map(mail_parser::DateTime::to_rfc822)),
+    ];
+    for (name, value) in fields {
+        if let Some(value) = value {
+            outline.block(Kind::Item, &format!("{name}: {value}"));
+        }
+    }
+}
+
+/// A logo or a style sheet that the body uses, or a signature's certificate.
+fn is_decoration(part: &MessagePart) -> bool {
+    let is_attached = part.content_disposition().is_some_and(|how| how.is_attachment());
+    let is_used = part.content_id().or(part.content_location()).is_some() && !is_attached;
+    part.content_type().is_some_and(|kind| {
+        let subtype = kind.subtype().unwrap_or_default();
+        subtype.ends_with("-signature")
+            || is_used && (matches!(kind.ctype(), "image" | "font") || subtype == "css")
+    })
+}
+
+/// An attachment that can't be read is named in a warning, and costs nothing else.
+fn write_attachment(name: &str, bytes: &[u8], outline: &mut Outline, reading: &mut Reading) {
+    let warnings = match reading.attachment().extract(bytes.to_vec(), name, None) {
+        Ok(Extraction { pages, warnings, .. }) => {
+            for page in pages.iter().filter(|page| !page.text.is_empty()) {
+                let place =
+                    if pages.len() > 1 { format!(", page {}", page.number) } else { String::new() };
+                outline.mark(Kind::Part, &format!("{name}{place}"));
+                outline.verbatim(&page.text);
+                outline.end();
+            }
+            warnings
+        }
+        Err(DocumentError::PasswordNeeded) => {
+            vec!["It is locked. Save it, and add it by itself.".into()]
+        }
+        Err(error) => vec![error.to_string()],
+    };
+    for warning in warnings {
+        reading.warn(format!("In the attachment {name}: {warning}"));
+    }
+}

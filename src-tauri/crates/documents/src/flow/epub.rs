@@ -1,0 +1,48 @@
+//! EPUB books: the chapters in the order of the spine.
+
+use std::collections::HashMap;
+
+use super::{
+    Result,
+    archive::{Archive, resolve},
+    html,
+    outline::{Kind, Outline},
+};
+use crate::{DocumentError, encoding};
+
+pub(super) fn read(archive: &mut Archive, outline: &mut Outline) -> Result<()> {
+    let container = archive.xml("META-INF/container.xml")?;
+    let root = container.all("rootfile").first().and_then(|file| file.attribute("full-path"));
+    let root = root.ok_or_else(|| archive.damaged())?;
+    let package = archive.xml(root)?;
+    let files: HashMap<_, _> = package
+        .all("item")
+        .into_iter()
+        .map(|item| (item.attribute("id"), item.attribute("href")))
+        .collect();
+
+    // Free books encrypt their fonts too, so only an encrypted chapter means a protected book.
+    let encryption = archive.optional_xml("META-INF/encryption.xml")?;
+    let encrypted: Vec<String> = encryption
+        .all("CipherReference")
+        .iter()
+        .filter_map(|file| Some(resolve("", file.attribute("URI")?)))
+        .collect();
+
+    for chapter in package.all("itemref") {
+        let link = files.get(&chapter.attribute("idref")).copied().flatten();
+        let path = resolve(root, link.ok_or_else(|| archive.damaged())?);
+        if encrypted.contains(&path) {
+            return Err(DocumentError::Protected);
+        }
+        let bytes = archive.bytes(&path)?;
+        let text = encoding::decode(&bytes, html::declared_encoding(&bytes)).text;
+        outline.mark(Kind::Break, "");
+        if encoding::is_binary(&text) {
+            outline.mark(Kind::Picture, "");
+        } else {
+            html::read(&text, outline);
+        }
+    }
+    Ok(())
+}
