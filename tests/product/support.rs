@@ -125,6 +125,7 @@ pub fn quick() -> Options {
         engine: Some(carrel_core::EngineKind::Llama),
         temperature: Some(0.0),
         max_tokens: Some(40),
+..Options::default()
     }
 }
 

@@ -148,11 +148,14 @@ pub struct ModelFlags {
     /// The most tokens to write
     #[arg(long, value_name = "N", value_parser = positive())]
     max_tokens: Option<usize>,
+    /// Don't speed up quotes by drafting them from the document
+    #[arg(long)]
+    no_draft: bool,
 }
 
 impl From<ModelFlags> for Options {
-    fn from(ModelFlags { model, engine, temperature, max_tokens }: ModelFlags) -> Self {
-        Self { model, engine, temperature, max_tokens }
+    fn from(ModelFlags { model, engine, temperature, max_tokens, no_draft }: ModelFlags) -> Self {
+        Self { model, engine, temperature, max_tokens, no_draft }
     }
 }
 

@@ -23,6 +23,7 @@ impl Carrel {
             prompt: runner.engine.tokenize(Input::Raw(prompt.into())).await?,
             sampling: options.sampling(runner.engine.info(), false),
             max_tokens: options.max_tokens.unwrap_or(DEFAULT_TOKENS),
+            draft: false,
         };
 
         let (mut text, mut pace, requested) = (String::new(), Pace::default(), Instant::now());

@@ -7,7 +7,7 @@ use std::{
 
 use carrel_engine::{EngineError, Load, Model, Result, Sampling, Token, Traits};
 
-use crate::ffi::{self, Context, ContextOptions, Part, Sampler, Sequence, Weights};
+use crate::ffi::{self, Context, ContextOptions, Logits, Part, Sampler, Sequence, Weights};
 
 /// Names the layout of exported states. The dependency is pinned, and a test holds this to it.
 const LLAMA_CPP_SYS: &str = "0.1.161";
@@ -15,6 +15,9 @@ const LLAMA_CPP_SYS: &str = "0.1.161";
 /// Stop waits for the batch in hand. A CPU gains little from more; a GPU needs more to be busy.
 const CPU_BATCH: usize = 128;
 const GPU_BATCH: usize = 512;
+
+/// Part of the layout of exported states.
+const TOKENS_PER_PART: usize = 64;
 
 #[derive(Debug)]
 pub struct Llama {
@@ -32,15 +35,23 @@ impl Llama {
         let tokens: Vec<Token> =
             self.pending.take().into_iter().chain(tokens.iter().copied()).collect();
         for batch in tokens.chunks(self.context.batch()) {
-            self.context.decode(batch)?;
+            self.context.decode(batch, Logits::Last)?;
             self.length += batch.len();
         }
         Ok(())
+    }
+
+    /// llama.cpp gives state only as one buffer. Taking a few tokens at a time keeps that small,
+    /// but each part of a recurrent model would repeat its recurrent state.
+    fn parts(&self, range: Range<usize>) -> Vec<Range<usize>> {
+        let step = if self.traits.recurrent { range.len().max(1) } else { TOKENS_PER_PART };
+        range.clone().step_by(step).map(|start| start..range.end.min(start + step)).collect()
     }
 }
 
 impl Model for Llama {
     type Checkpoint = Vec<u8>;
+    const CHECKS_DRAFTS: bool = true;
 
     fn load(request: &Load) -> Result<Self> {
         let weights = Weights::load(&request.path)?;
@@ -48,6 +59,7 @@ impl Model for Llama {
             tokens: request.context.min(weights.trained_context()),
             batch: if ffi::has_gpu() { GPU_BATCH } else { CPU_BATCH },
             threads: request.threads,
+            quantize_kv: request.quantize_kv,
         };
         let context = Context::new(weights, options)?;
         let traits = traits(&context, options);
@@ -78,7 +90,34 @@ impl Model for Llama {
 
     fn next(&mut self) -> Result<Token> {
         self.evaluate(&[])?;
-        Ok(*self.pending.insert(self.context.sample(&mut self.sampler)?))
+        let last = self.context.with_logits().start;
+        Ok(*self.pending.insert(self.context.sample(&mut self.sampler, last)?))
+    }
+
+    fn next_with_draft(&mut self, draft: &[Token]) -> Result<Vec<Token>> {
+        let Some(pending) = self.pending.take_if(|_| draft.len() < self.context.batch()) else {
+            return Ok(vec![self.next()?]);
+        };
+        self.context.decode(&[&[pending], draft].concat(), Logits::All)?;
+        let mut written = Vec::new();
+        while draft.starts_with(&written) {
+            written.push(self.context.sample(&mut self.sampler, written.len())?);
+        }
+        self.length += written.len();
+        self.context.truncate(Sequence::Main, self.length)?;
+        self.pending = written.last().copied();
+        Ok(written)
+    }
+
+    fn score(&mut self, tokens: &[Token], targets: &[Token]) -> Result<Vec<f32>> {
+        self.evaluate(&[])?;
+        self.context.decode(tokens, Logits::All)?;
+        self.length += tokens.len();
+        targets
+            .iter()
+            .enumerate()
+            .map(|(at, &target)| Ok(log_probability(self.context.logits(at)?, target)))
+            .collect()
     }
 
     fn checkpoint(&mut self) -> Result<Vec<u8>> {
@@ -104,38 +143,55 @@ impl Model for Llama {
         if range.end > self.length {
             self.evaluate(&[])?;
         }
-        self.context.share(Sequence::Main, Sequence::Scratch, range);
-        let saved = checkpoint
-            .map_or(Ok(()), |bytes| self.context.load(Sequence::Scratch, Part::Recurrent, bytes))
-            .and_then(|()| self.context.save(Sequence::Scratch, Part::Whole));
-        self.context.truncate(Sequence::Scratch, 0)?;
-        let saved = saved?;
-        output.write_all(&(saved.len() as u64).to_le_bytes())?;
-        Ok(output.write_all(&saved)?)
+        for part in self.parts(range) {
+            self.context.share(Sequence::Main, Sequence::Scratch, part);
+            let saved = checkpoint
+                .map_or(Ok(()), |bytes| {
+                    self.context.load(Sequence::Scratch, Part::Recurrent, bytes)
+                })
+                .and_then(|()| self.context.save(Sequence::Scratch, Part::Whole));
+            self.context.truncate(Sequence::Scratch, 0)?;
+            let saved = saved?;
+            output.write_all(&(saved.len() as u64).to_le_bytes())?;
+            output.write_all(&saved)?;
+        }
+        Ok(())
     }
 
     fn import(&mut self, range: Range<usize>, input: &mut dyn Read) -> Result<()> {
         self.evaluate(&[])?;
-        let mut size = [0; 8];
-        input.read_exact(&mut size)?;
-        let size = u64::from_le_bytes(size);
         let mut saved = Vec::new();
-        if input.take(size).read_to_end(&mut saved)? as u64 != size {
-            return Err(EngineError::Failed("the saved state is cut short".into()));
+        for part in self.parts(range) {
+            let mut size = [0; 8];
+            input.read_exact(&mut size)?;
+            let size = u64::from_le_bytes(size);
+            saved.clear();
+            if input.take(size).read_to_end(&mut saved)? as u64 != size {
+                return Err(EngineError::Failed("the saved state is cut short".into()));
+            }
+            self.context.load(Sequence::Scratch, Part::Whole, &saved)?;
+            self.length = part.end;
+            self.context.share(Sequence::Scratch, Sequence::Main, part);
+            self.context.truncate(Sequence::Scratch, 0)?;
         }
-        self.context.load(Sequence::Scratch, Part::Whole, &saved)?;
-        self.length = range.end;
-        self.context.share(Sequence::Scratch, Sequence::Main, range);
-        self.context.truncate(Sequence::Scratch, 0)
+        Ok(())
     }
+}
+
+/// The natural logarithm of the softmax of `logits` at `target`.
+fn log_probability(logits: &[f32], target: Token) -> f32 {
+    let largest = logits.iter().copied().fold(f32::MIN, f32::max);
+    let total: f64 = logits.iter().map(|logit| f64::from((logit - largest).exp())).sum();
+    logits[target as usize] - largest - total.ln() as f32
 }
 
 fn traits(context: &Context, options: ContextOptions) -> Traits {
     let weights = context.weights();
     let text = |token| String::from_utf8_lossy(&weights.piece(token)).into_owned();
     let all = 0..weights.vocabulary_size() as Token;
+    let kv = if context.is_quantized() { "q8_0" } else { "f16" };
     Traits {
-        state_format: format!("llama-cpp-sys {LLAMA_CPP_SYS}, f16"),
+        state_format: format!("llama-cpp-sys {LLAMA_CPP_SYS}, {kv}, parts of {TOKENS_PER_PART}"),
         context: options.tokens,
         batch: context.batch(),
         vocabulary: all.len(),

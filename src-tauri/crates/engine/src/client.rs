@@ -10,6 +10,9 @@ use crate::{
     protocol::{Request, Response},
 };
 
+/// Has glibc back large buffers with huge pages, which makes them far quicker to fill at load.
+const HUGE_PAGES: (&str, &str) = ("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1");
+
 /// A worker process with a model loaded. Dropping it ends the process.
 #[derive(Debug)]
 pub struct Engine {
@@ -20,7 +23,10 @@ pub struct Engine {
 impl Engine {
     /// Starts the executable `worker` in `folder`, and loads a model in it.
     pub async fn start(folder: &Path, worker: &str, load: Load) -> Result<Self> {
-        let mut pipe = Pipe { worker: Worker::spawn(folder, worker)?, open_request: false };
+        let mut pipe = Pipe {
+            worker: Worker::spawn_with(folder, worker, &[HUGE_PAGES])?,
+            open_request: false,
+        };
         match pipe.call(Request::Load(load)).await? {
             Response::Loaded(info) => Ok(Self { pipe, info }),
             _ => Err(unexpected()),
@@ -64,39 +70,38 @@ impl Engine {
         &mut self,
         request: Generate,
         stop: &CancellationToken,
-        mut on_event: impl FnMut(Event),
+        on_event: impl FnMut(Event),
     ) -> Result<Outcome> {
-        self.pipe.open(Request::Generate(request)).await?;
-        let mut stopping = false;
-        loop {
-            tokio::select! {
-                () = stop.cancelled(), if !stopping => {
-                    stopping = true;
-                    self.pipe.worker.send(&Request::Cancel, &[]).await?;
-                }
-                frame = self.pipe.receive() => match frame?.message {
-                    Response::Event(event) => on_event(event),
-                    Response::Outcome(outcome) => return Ok(outcome),
-                    _ => return Err(unexpected()),
-                }
-            }
+        match self.pipe.stream(Request::Generate(request), stop, events(on_event)).await? {
+            Response::Outcome(outcome) => Ok(outcome),
+            _ => Err(unexpected()),
         }
     }
 
-    /// Streams the state of the tokens in `range`. For a recurrent model it must end at the
-    /// state's end, or at one of the last prompt's stops.
+    /// Replaces the state with `tokens`, and gives their perplexity.
+    pub async fn perplexity(
+        &mut self,
+        tokens: Vec<Token>,
+        stop: &CancellationToken,
+        on_event: impl FnMut(Event),
+    ) -> Result<f64> {
+        match self.pipe.stream(Request::Perplexity(tokens), stop, events(on_event)).await? {
+            Response::Perplexity(perplexity) => Ok(perplexity),
+            _ => Err(unexpected()),
+        }
+    }
+
+    /// Streams the state of the tokens in `range`, and fails if `stop` cuts that short. For a
+    /// recurrent model the range must end at the state's end, or at one of the last prompt's stops.
     pub async fn export(
         &mut self,
         range: Range<usize>,
+        stop: &CancellationToken,
         mut on_piece: impl FnMut(Vec<u8>),
     ) -> Result<()> {
-        self.pipe.open(Request::Export(range)).await?;
-        loop {
-            match self.pipe.receive().await? {
-                Frame { message: Response::Piece, bytes } => on_piece(bytes),
-                Frame { message: Response::Done, .. } => return Ok(()),
-                _ => return Err(unexpected()),
-            }
+        match self.pipe.stream(Request::Export(range), stop, |frame| on_piece(frame.bytes)).await? {
+            Response::Done => Ok(()),
+            _ => Err(unexpected()),
         }
     }
 
@@ -131,6 +136,32 @@ impl Pipe {
         Ok(self.receive().await?.message)
     }
 
+    /// Passes on the frames that come before the response.
+    async fn stream(
+        &mut self,
+        request: Request,
+        stop: &CancellationToken,
+        mut on_frame: impl FnMut(Frame<Response>),
+    ) -> Result<Response> {
+        self.open(request).await?;
+        let mut stopping = false;
+        loop {
+            tokio::select! {
+                biased;
+                () = stop.cancelled(), if !stopping => {
+                    stopping = true;
+                    self.worker.send(&Request::Cancel, &[]).await?;
+                }
+                frame = self.receive() => {
+                    if !self.open_request {
+                        return Ok(frame?.message);
+                    }
+                    on_frame(frame?);
+                }
+            }
+        }
+    }
+
     async fn open(&mut self, request: Request) -> Result<()> {
         if std::mem::replace(&mut self.open_request, true) {
             return Err(unexpected());
@@ -144,6 +175,14 @@ impl Pipe {
         match frame.message {
             Response::Error(error) => Err(error),
             _ => Ok(frame),
+        }
+    }
+}
+
+fn events(mut on_event: impl FnMut(Event)) -> impl FnMut(Frame<Response>) {
+    move |frame| {
+        if let Response::Event(event) = frame.message {
+            on_event(event);
         }
     }
 }

@@ -3,8 +3,8 @@
 use std::{ops::ControlFlow, time::Instant};
 
 use crate::{
-    EngineError, Event, Finish, Generate, Model, Outcome, Prompt, Result, output::Output,
-    state::State,
+    EngineError, Event, Finish, Generate, Model, Outcome, Prompt, Result, Token, drafting::Drafter,
+    output::Output, state::State,
 };
 
 const TOKENS_PER_SPEED_REPORT: usize = 8;
@@ -42,8 +42,29 @@ pub(crate) fn generate<M: Model>(
     Ok(outcome)
 }
 
+/// How surprised the model is by a text: lower is better, and one is certainty.
+pub(crate) fn perplexity<M: Model>(
+    state: &mut State<M>,
+    tokens: &[Token],
+    listener: &mut impl Listener,
+) -> Result<f64> {
+    check(state, tokens, 0)?;
+    state.clear()?;
+    let (given, targets, batch) =
+        (&tokens[..tokens.len() - 1], &tokens[1..], state.model.traits().batch);
+    let mut sum = 0.0;
+    for (given, following) in given.chunks(batch).zip(targets.chunks(batch)) {
+        if listener.cancelled() {
+            return Err(EngineError::Failed("scoring was cancelled".into()));
+        }
+        sum += state.score(given, following)?.into_iter().map(f64::from).sum::<f64>();
+        listener.event(Event::Reading { done: state.tokens().len(), total: targets.len() });
+    }
+    Ok((-sum / targets.len().max(1) as f64).exp())
+}
+
 /// Engines abort the process on these, so they are refused here.
-fn check<M: Model>(state: &State<M>, tokens: &[u32], spare: usize) -> Result<()> {
+fn check<M: Model>(state: &State<M>, tokens: &[Token], spare: usize) -> Result<()> {
     let traits = state.model.traits();
     if tokens.is_empty() {
         return Err(EngineError::Failed("the prompt is empty".into()));
@@ -96,29 +117,48 @@ fn write<M: Model>(
 ) -> Result<()> {
     let limit = request.max_tokens.min(state.model.traits().context - state.tokens().len());
     let mut output = Output::new(request.prompt.output);
+    let stop_tokens = state.model.traits().stop_tokens.clone();
+    let drafts = request.draft && M::CHECKS_DRAFTS && !state.model.traits().recurrent;
+    let mut drafter = Drafter::default();
     state.model.begin(&request.sampling)?;
-    outcome.finish = loop {
-        if outcome.tokens.len() == limit {
+    outcome.finish = 'reply: loop {
+        let before = outcome.tokens.len();
+        if before == limit {
             break Finish::Length;
         }
         if listener.cancelled() {
             break Finish::Cancelled;
         }
-        let token = state.next()?;
-        if outcome.tokens.is_empty() {
+        let step = Instant::now();
+        let guess = if drafts && before > 0 {
+            drafter.draft(state.tokens(), limit - before - 1)
+        } else {
+            &[]
+        };
+        let draft =
+            Vec::from_iter(guess.iter().copied().take_while(|token| !stop_tokens.contains(token)));
+        let written = state.next(&draft)?;
+        if before == 0 {
             outcome.reading_seconds = started.elapsed().as_secs_f64();
+        } else {
+            drafter.record(draft.len(), written.len(), step.elapsed());
         }
-        if state.model.traits().stop_tokens.contains(&token) {
-            break Finish::Done;
+
+        for token in written {
+            if stop_tokens.contains(&token) {
+                break 'reply Finish::Done;
+            }
+            outcome.tokens.push(token);
+            outcome.writing_seconds = started.elapsed().as_secs_f64() - outcome.reading_seconds;
+            output
+                .push(&state.model.piece(token))
+                .into_iter()
+                .for_each(|event| listener.event(event));
         }
-        outcome.tokens.push(token);
-        outcome.writing_seconds = started.elapsed().as_secs_f64() - outcome.reading_seconds;
-        if outcome.tokens.len().is_multiple_of(TOKENS_PER_SPEED_REPORT) {
-            listener.event(Event::Speed(
-                (outcome.tokens.len() - 1) as f64 / outcome.writing_seconds.max(1e-9),
-            ));
+        let count = outcome.tokens.len();
+        if count / TOKENS_PER_SPEED_REPORT > before / TOKENS_PER_SPEED_REPORT {
+            listener.event(Event::Speed((count - 1) as f64 / outcome.writing_seconds.max(1e-9)));
         }
-        output.push(&state.model.piece(token)).into_iter().for_each(|event| listener.event(event));
     };
     output.finish().into_iter().for_each(|event| listener.event(event));
     Ok(())
@@ -150,7 +190,7 @@ mod tests {
 
     fn run(state: &mut State<Scripted>, turns: &[&str], cancel_after: Option<usize>) -> Outcome {
         let prompt = chat(&state.model, turns);
-        let request = Generate { prompt, sampling: Sampling::GREEDY, max_tokens: 50 };
+        let request = Generate { prompt, sampling: Sampling::GREEDY, max_tokens: 50, draft: true };
         let outcome = generate(state, &request, &mut Heard { cancel_after, ..Heard::default() });
         assert_eq!(state.tokens(), state.model.held);
         outcome.unwrap()
@@ -193,6 +233,21 @@ mod tests {
     }
 
     #[test]
+    fn a_quote_takes_few_steps_unless_the_state_cannot_go_back() {
+        for (recurrent, steps) in
+            [(false, 1..DOCUMENT.len() / 3), (true, DOCUMENT.len()..usize::MAX)]
+        {
+            let mut state = State::new(Scripted::new(recurrent, DOCUMENT));
+            let outcome = run(&mut state, &[DOCUMENT, "Quote it."], None);
+            assert_eq!(
+                (outcome.finish, state.model.text(&outcome.tokens)),
+                (Finish::Done, DOCUMENT.into())
+            );
+            assert!(steps.contains(&state.model.steps), "{}", state.model.steps);
+        }
+    }
+
+    #[test]
     fn reading_that_was_stopped_goes_on_where_it_was() {
         let mut state = State::new(Scripted::new(true, "Yes."));
         let stopped = run(&mut state, &[DOCUMENT, "One?"], Some(3));
@@ -205,7 +260,7 @@ mod tests {
         let mut state = State::new(Scripted::new(false, "Yes."));
         let prompt = chat(&state.model, &[DOCUMENT, "One?"]);
         let length = prompt.tokens.len();
-        let request = Generate { prompt, sampling: Sampling::GREEDY, max_tokens: 50 };
+        let request = Generate { prompt, sampling: Sampling::GREEDY, max_tokens: 50, draft: true };
 
         state.model.traits.context = length;
         let refused = generate(&mut state, &request, &mut Heard::default());

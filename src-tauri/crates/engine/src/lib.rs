@@ -3,6 +3,7 @@
 //! The app holds an [`Engine`]. A worker implements [`Model`] and calls [`serve`].
 
 mod client;
+mod drafting;
 mod generate;
 mod model;
 mod output;

@@ -18,6 +18,10 @@ pub trait Model: Sized {
     /// dropped as soon as the state returns to a point before it.
     type Checkpoint;
 
+    /// Whether `next_with_draft` is any quicker than `next`. It is never used on a recurrent model,
+    /// which can't take back the tokens that turn out wrong.
+    const CHECKS_DRAFTS: bool = false;
+
     /// Refuses, by name, all that could go wrong later because of the files.
     fn load(request: &Load) -> Result<Self>;
 
@@ -38,6 +42,18 @@ pub trait Model: Sized {
     /// Samples a token, which becomes part of the state. An engine may evaluate it later, or
     /// work ahead on the one after it, as long as the other methods don't show that.
     fn next(&mut self) -> Result<Token>;
+
+    /// Gives what calls of `next` would, up to the first token that differs from `draft`, or one
+    /// past its end. It may stop sooner, after at least one token.
+    fn next_with_draft(&mut self, _draft: &[Token]) -> Result<Vec<Token>> {
+        Ok(vec![self.next()?])
+    }
+
+    /// Appends `tokens` as `append` does, and gives the natural logarithm of the probability of
+    /// each of `targets` after the token at the same index.
+    fn score(&mut self, _tokens: &[Token], _targets: &[Token]) -> Result<Vec<f32>> {
+        Err(EngineError::Failed("this engine can't score text".into()))
+    }
 
     /// Called only on a model that is [`Traits::recurrent`].
     fn checkpoint(&mut self) -> Result<Self::Checkpoint>;

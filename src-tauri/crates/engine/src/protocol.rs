@@ -141,6 +141,8 @@ pub struct Generate {
     pub sampling: Sampling,
     /// Zero reads the prompt and writes nothing.
     pub max_tokens: usize,
+    /// Whether to speed up quoting by drafting from the prompt, where the model allows.
+    pub draft: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -190,6 +192,8 @@ pub(crate) enum Request {
     Reusable(Vec<Token>),
     /// Restores the longest usable state, appends the rest with checkpoints, then generates.
     Generate(Generate),
+    /// Reads the tokens from an empty state, and asks for their perplexity.
+    Perplexity(Vec<Token>),
     /// Answered by `Piece`s, then `Done`.
     Export(Range<usize>),
     /// Followed by `Piece`s and `EndOfPieces`. The state must hold the tokens before `start`.
@@ -211,6 +215,7 @@ pub(crate) enum Response {
     Reusable(usize),
     Event(Event),
     Outcome(Outcome),
+    Perplexity(f64),
     Piece,
     Done,
     Error(EngineError),

@@ -14,6 +14,8 @@ pub const END: Token = 0;
 pub struct Scripted {
     pub traits: Traits,
     pub held: Vec<Token>,
+    /// How often it has been run to write.
+    pub steps: usize,
     reply: Vec<Token>,
     written: usize,
 }
@@ -37,6 +39,7 @@ impl Scripted {
             held: Vec::new(),
             reply: reply.bytes().map(Token::from).collect(),
             written: 0,
+            steps: 0,
         }
     }
 
@@ -54,6 +57,7 @@ pub fn chat(model: &Scripted, texts: &[&str]) -> Prompt {
 
 impl Model for Scripted {
     type Checkpoint = usize;
+    const CHECKS_DRAFTS: bool = true;
 
     fn load(_: &Load) -> Result<Self> {
         Ok(Self::new(false, ""))
@@ -85,9 +89,20 @@ impl Model for Scripted {
     fn next(&mut self) -> Result<Token> {
         let token = self.reply.get(self.written).copied().unwrap_or(END);
         self.written += 1;
+        self.steps += 1;
         self.held.push(token);
         assert!(self.held.len() <= self.traits.context);
         Ok(token)
+    }
+
+    fn next_with_draft(&mut self, draft: &[Token]) -> Result<Vec<Token>> {
+        assert!(!self.traits.recurrent && !draft.contains(&END));
+        let mut written = vec![self.next()?];
+        while draft.starts_with(&written) {
+            written.push(self.next()?);
+            self.steps -= 1;
+        }
+        Ok(written)
     }
 
     fn checkpoint(&mut self) -> Result<usize> {

@@ -14,7 +14,7 @@ use carrel_worker::{Frame, Outbox};
 
 use crate::{
     EngineError, Event, Model, ModelInfo, Result,
-    generate::{Listener, generate},
+    generate::{Listener, generate, perplexity},
     prompt::Prompter,
     protocol::{Request, Response},
     state::State,
@@ -90,12 +90,15 @@ impl<M: Model> Loaded<M> {
             }
             Request::Reusable(tokens) => return Ok(Response::Reusable(state.reusable(&tokens))),
             Request::Export(range) => {
-                let mut output = BufWriter::with_capacity(PIECE, OutgoingPieces(&mut app.outbox));
+                let mut output = BufWriter::with_capacity(PIECE, OutgoingPieces(app));
                 state.export(range, &mut output)?;
                 output.flush()?;
                 return Ok(Response::Done);
             }
             Request::Generate(request) => generate(state, &request, app).map(Response::Outcome),
+            Request::Perplexity(tokens) => {
+                perplexity(state, &tokens, app).map(Response::Perplexity)
+            }
             Request::Import { tokens, start } => {
                 let mut input =
                     IncomingPieces { inbox: &app.inbox, piece: Cursor::default(), ended: false };
@@ -136,12 +139,15 @@ impl Listener for App {
     }
 }
 
-struct OutgoingPieces<'a>(&'a mut Outbox);
+struct OutgoingPieces<'a>(&'a mut App);
 
 impl Write for OutgoingPieces<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.0.cancelled() {
+            return Err(io::Error::other("saving the state was cancelled"));
+        }
         let piece = &bytes[..bytes.len().min(PIECE)];
-        self.0.send(&Response::Piece, piece)?;
+        self.0.outbox.send(&Response::Piece, piece)?;
         Ok(piece.len())
     }
 

@@ -61,10 +61,20 @@ impl<M: Model> State<M> {
         Ok(())
     }
 
-    pub fn next(&mut self) -> Result<Token> {
-        let token = self.model.next()?;
-        self.tokens.push(token);
-        Ok(token)
+    pub fn next(&mut self, draft: &[Token]) -> Result<Vec<Token>> {
+        let written = if draft.is_empty() {
+            vec![self.model.next()?]
+        } else {
+            self.model.next_with_draft(draft)?
+        };
+        self.tokens.extend(&written);
+        Ok(written)
+    }
+
+    pub fn score(&mut self, tokens: &[Token], targets: &[Token]) -> Result<Vec<f32>> {
+        let scores = self.model.score(tokens, targets)?;
+        self.tokens.extend(tokens);
+        Ok(scores)
     }
 
     /// Makes the present length one to return to. The earliest, the documents' end, is always kept.

@@ -23,12 +23,16 @@ fn lengths([a, b, c, d, e, f, g, h]: [u8; 8]) -> [u64; 2] {
     [u32::from_le_bytes([a, b, c, d]).into(), u32::from_le_bytes([e, f, g, h]).into()]
 }
 
+/// Beyond a few megabytes the buffers grow as bytes arrive, so a damaged length can't claim gigabytes.
+fn buffers(header: [u8; 8]) -> [Vec<u8>; 2] {
+    lengths(header).map(|length| Vec::with_capacity(length.min(4 << 20) as usize))
+}
+
 impl<T: DeserializeOwned> Frame<T> {
-    // The buffers grow as bytes arrive, so a damaged length can't claim gigabytes.
     pub(crate) fn read(input: &mut impl Read) -> io::Result<Self> {
         let mut header = [0; 8];
         input.read_exact(&mut header)?;
-        let mut parts = [Vec::new(), Vec::new()];
+        let mut parts = buffers(header);
         for (part, length) in parts.iter_mut().zip(lengths(header)) {
             input.take(length).read_to_end(part)?;
         }
@@ -38,7 +42,7 @@ impl<T: DeserializeOwned> Frame<T> {
     pub(crate) async fn read_async(input: &mut (impl AsyncRead + Unpin)) -> io::Result<Self> {
         let mut header = [0; 8];
         input.read_exact(&mut header).await?;
-        let mut parts = [Vec::new(), Vec::new()];
+        let mut parts = buffers(header);
         for (part, length) in parts.iter_mut().zip(lengths(header)) {
             input.take(length).read_to_end(part).await?;
         }

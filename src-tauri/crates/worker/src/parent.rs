@@ -41,10 +41,20 @@ pub struct Worker<In, Out> {
 impl<In: Serialize + Sync, Out: DeserializeOwned + Send + 'static> Worker<In, Out> {
     /// Starts the executable called `name` in `folder`.
     pub fn spawn(folder: &Path, name: &str) -> Result<Self, WorkerError> {
+        Self::spawn_with(folder, name, &[])
+    }
+
+    /// Starts it with more environment variables.
+    pub fn spawn_with(
+        folder: &Path,
+        name: &str,
+        variables: &[(&str, &str)],
+    ) -> Result<Self, WorkerError> {
         let path = folder.join(name).with_extension(std::env::consts::EXE_EXTENSION);
         let mut command = Command::new(&path);
         // Standard error is dropped: parsers and panics print the text that they stumbled on.
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        command.envs(variables.iter().copied());
         for variable in WITHHELD_VARIABLES {
             command.env_remove(variable);
         }
@@ -59,6 +69,11 @@ impl<In: Serialize + Sync, Out: DeserializeOwned + Send + 'static> Worker<In, Ou
         let (child, (stdin, stdout)) =
             started.map_err(|source| WorkerError::Start { path, source })?;
 
+        #[cfg(target_os = "linux")]
+        {
+            widen(&stdin);
+            widen(&stdout);
+        }
         let (sender, frames) = mpsc::channel(2);
         tokio::spawn(async move {
             let mut stdout = BufReader::new(stdout);
@@ -107,6 +122,14 @@ impl<In: Serialize + Sync, Out: DeserializeOwned + Send + 'static> Worker<In, Ou
         tracing::warn!("a worker {how}");
         WorkerError::Ended(how)
     }
+}
+
+/// The usual 64 KiB would have the two processes take turns thousands of times for one snapshot.
+#[cfg(target_os = "linux")]
+#[allow(unsafe_code)]
+fn widen(pipe: &impl std::os::fd::AsRawFd) {
+    // SAFETY: the descriptor is open. If the system refuses, the pipe stays as it was.
+    unsafe { libc::fcntl(pipe.as_raw_fd(), libc::F_SETPIPE_SZ, 1 << 20) };
 }
 
 fn describe(status: ExitStatus) -> String {

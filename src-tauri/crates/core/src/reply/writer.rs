@@ -110,7 +110,12 @@ impl<'a, 'r> Writer<'a, 'r> {
         });
 
         let sampling = options.sampling(runner.engine.info(), step.thinking);
-        let request = Generate { prompt: step.prompt, sampling, max_tokens: step.max_tokens };
+        let request = Generate {
+            prompt: step.prompt,
+            sampling,
+            max_tokens: step.max_tokens,
+            draft: !options.no_draft,
+        };
         let (stop, requested, mut read) = (job.stop.child_token(), Instant::now(), Some(read));
         let on_event = |event| match event {
             Event::Reading { done, total } => {

@@ -12,6 +12,8 @@ pub struct Options {
     /// Zero is greedy, with no penalties.
     pub temperature: Option<f32>,
     pub max_tokens: Option<usize>,
+    /// Turns off drafting from the prompt, to measure it.
+    pub no_draft: bool,
 }
 
 /// Qwen's recommendations. A model's files hold only one set, whichever mode it is used in.

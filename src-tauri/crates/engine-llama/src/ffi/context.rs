@@ -12,6 +12,15 @@ pub struct ContextOptions {
     pub tokens: usize,
     pub batch: usize,
     pub threads: usize,
+    /// Granted only with Carrel's own attention: ggml's reads an 8-bit cache slowly.
+    pub quantize_kv: bool,
+}
+
+/// Which tokens of a batch get logits.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Logits {
+    Last,
+    All,
 }
 
 /// The two sequences share their cells, so copying between them moves no data.
@@ -34,7 +43,8 @@ pub struct Context {
     context: NonNull<sys::llama_context>,
     weights: Weights,
     batch: usize,
-    has_logits: bool,
+    quantized: bool,
+    logits: Range<usize>,
 }
 
 impl Context {
@@ -50,12 +60,17 @@ impl Context {
         params.swa_full = true;
         params.n_threads = options.threads as i32;
         params.n_threads_batch = options.threads as i32;
+        params.cb_eval = own_attention(&weights);
+        let quantized = options.quantize_kv && params.cb_eval.is_some();
+        if quantized {
+            (params.type_k, params.type_v) = (sys::GGML_TYPE_Q8_0, sys::GGML_TYPE_Q8_0);
+        }
         // SAFETY: the weights are valid, and are kept for as long as the context.
         let context = unsafe { sys::llama_init_from_model(weights.as_ptr(), params) };
         let context = NonNull::new(context).ok_or_else(|| EngineError::Model(log::take_error()))?;
         // SAFETY: the context is valid.
         let batch = unsafe { sys::llama_n_batch(context.as_ptr()) } as usize;
-        Ok(Self { context, weights, batch, has_logits: false })
+        Ok(Self { context, weights, batch, quantized, logits: 0..0 })
     }
 
     pub fn weights(&self) -> &Weights {
@@ -67,35 +82,61 @@ impl Context {
         self.batch
     }
 
-    /// Adds tokens to the main sequence, and computes logits for the last of them.
-    pub fn decode(&mut self, tokens: &[Token]) -> Result<()> {
-        self.has_logits = false;
+    /// Whether keys and values are kept in 8 bits.
+    pub fn is_quantized(&self) -> bool {
+        self.quantized
+    }
+
+    /// Adds tokens to the main sequence.
+    pub fn decode(&mut self, tokens: &[Token], logits: Logits) -> Result<()> {
+        self.logits = 0..0;
         if !(1..=self.batch).contains(&tokens.len()) || !tokens.iter().all(|&t| self.weights.has(t))
         {
             return Err(EngineError::Failed(
                 "llama.cpp was given a batch that it can't take".into(),
             ));
         }
+        let wanted = if logits == Logits::All { 0 } else { tokens.len() - 1 }..tokens.len();
+        let mut flags: Vec<i8> = (0..tokens.len()).map(|at| wanted.contains(&at).into()).collect();
         // SAFETY: the batch is within the limit and its ids are valid. llama.cpp only reads it.
         let status = unsafe {
             let batch =
                 sys::llama_batch_get_one(tokens.as_ptr().cast_mut().cast(), tokens.len() as i32);
-            sys::llama_decode(self.context.as_ptr(), batch)
+            sys::llama_decode(
+                self.context.as_ptr(),
+                sys::llama_batch { logits: flags.as_mut_ptr(), ..batch },
+            )
         };
-        self.has_logits = status == 0;
-        succeeded(self.has_logits, "evaluating")
+        succeeded(status == 0, "evaluating")?;
+        self.logits = wanted;
+        Ok(())
     }
 
-    pub fn sample(&mut self, sampler: &mut Sampler) -> Result<Token> {
-        succeeded(self.has_logits, "sampling")?;
-        // SAFETY: both are valid, and the last position has logits.
-        Ok(unsafe { sys::llama_sampler_sample(sampler.as_ptr(), self.context.as_ptr(), -1) }
-            as Token)
+    /// The indices in the last batch that have logits.
+    pub fn with_logits(&self) -> Range<usize> {
+        self.logits.clone()
+    }
+
+    pub fn logits(&mut self, index: usize) -> Result<&[f32]> {
+        succeeded(self.logits.contains(&index), "scoring")?;
+        // SAFETY: that index has a logit for each token, which only a `decode` overwrites.
+        Ok(unsafe {
+            let logits = sys::llama_get_logits_ith(self.context.as_ptr(), index as i32);
+            std::slice::from_raw_parts(logits, self.weights.vocabulary_size())
+        })
+    }
+
+    pub fn sample(&mut self, sampler: &mut Sampler, index: usize) -> Result<Token> {
+        succeeded(self.logits.contains(&index), "sampling")?;
+        // SAFETY: both are valid, and that index has logits.
+        Ok(unsafe {
+            sys::llama_sampler_sample(sampler.as_ptr(), self.context.as_ptr(), index as i32)
+        } as Token)
     }
 
     /// Removes all from position `start` on. A recurrent state must already end before it.
     pub fn truncate(&mut self, sequence: Sequence, start: usize) -> Result<()> {
-        self.has_logits = false;
+        self.logits = 0..0;
         // SAFETY: the memory is valid, and the sequence is one of its two.
         let removed =
             unsafe { sys::llama_memory_seq_rm(self.memory(), sequence as i32, start as i32, -1) };
@@ -131,7 +172,7 @@ impl Context {
 
     /// Replaces that part of `sequence` with what `save` gave.
     pub fn load(&mut self, sequence: Sequence, part: Part, bytes: &[u8]) -> Result<()> {
-        self.has_logits = false;
+        self.logits = 0..0;
         // SAFETY: llama.cpp reads at most `bytes.len()` bytes, and checks what they hold.
         let read = unsafe {
             sys::llama_state_seq_set_data_ext(
@@ -156,6 +197,17 @@ impl Drop for Context {
         // SAFETY: the context is valid, and not used again.
         unsafe { sys::llama_free(self.context.as_ptr()) };
     }
+}
+
+#[cfg(target_arch = "x86_64")]
+fn own_attention(weights: &Weights) -> sys::ggml_backend_sched_eval_callback {
+    let fits = !super::has_gpu() && weights.head_size().is_some_and(crate::attention::supports);
+    if fits { Some(crate::attention::substitute) } else { None }
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+fn own_attention(_: &Weights) -> sys::ggml_backend_sched_eval_callback {
+    None
 }
 
 fn succeeded(ok: bool, doing: &str) -> Result<()> {

@@ -8,6 +8,6 @@ mod log;
 mod sampler;
 mod weights;
 
-pub use context::{Context, ContextOptions, Part, Sequence};
+pub use context::{Context, ContextOptions, Logits, Part, Sequence};
 pub use sampler::Sampler;
 pub use weights::{Weights, has_gpu};

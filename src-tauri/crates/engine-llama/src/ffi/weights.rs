@@ -72,6 +72,21 @@ impl Weights {
         unsafe { sys::llama_model_n_ctx_train(self.as_ptr()) }.max(0) as usize
     }
 
+    /// The length of one head's keys, if its values have the same.
+    pub fn head_size(&self) -> Option<usize> {
+        let architecture: String = self.metadata(c"general.architecture")?;
+        // SAFETY: the model is valid.
+        let (width, heads) = unsafe {
+            (sys::llama_model_n_embd(self.as_ptr()), sys::llama_model_n_head(self.as_ptr()))
+        };
+        let length = |of: &str| {
+            let stated =
+                self.metadata(&CString::new(format!("{architecture}.attention.{of}_length")).ok()?);
+            stated.or_else(|| width.checked_div(heads)?.try_into().ok())
+        };
+        length("key").filter(|&keys| length("value") == Some(keys))
+    }
+
     pub fn is_recurrent(&self) -> bool {
         // SAFETY: the model is valid.
         unsafe {

@@ -1,0 +1,457 @@
+//! Tiled attention with a running softmax.
+//!
+//! A row is one head of one new token. For each tile of positions, the keys are unpacked to floats
+//! and multiplied with all rows that share them, then the values likewise. A row's result depends
+//! on no other row, so it is the same however tokens are batched and threads divided.
+
+// The private functions all work under the contract of `run`.
+#![allow(unsafe_op_in_unsafe_fn)]
+
+use std::{
+    arch::x86_64::{__m256, __m512, _MM_HINT_T1, _mm_prefetch},
+    ops::Range,
+};
+
+use super::lanes::Lanes;
+
+/// The rows in hand at once, whose queries and sums must stay in the second-level cache.
+const MAX_ROWS: usize = 128;
+/// A tile's positions, and a product's columns, in vectors.
+const WIDTH: usize = 4;
+/// A Q8_0 block is an f16 scale and 32 signed bytes.
+const BLOCK_VALUES: usize = 32;
+const BLOCK_BYTES: usize = 34;
+const F16_MINUS_INFINITY: u16 = 0xFC00;
+
+/// A vector for each token or position, and each head. The strides are in bytes.
+#[derive(Debug, Clone, Copy)]
+pub struct Matrix {
+    pub data: *mut u8,
+    pub row: usize,
+    pub head: usize,
+}
+
+impl Matrix {
+    /// May point past the end, for prefetching.
+    fn at(&self, row: usize, head: usize) -> *mut u8 {
+        self.data.wrapping_add(row * self.row + head * self.head)
+    }
+}
+
+#[derive(Debug)]
+pub struct Attention {
+    /// f32, by token and head.
+    pub queries: Matrix,
+    pub output: Matrix,
+    /// Q8_0 if `quantized`, else f16, by position and key-value head.
+    pub keys: Matrix,
+    pub values: Matrix,
+    /// For each token, an f16 for each position, which is added to its score.
+    pub mask: Matrix,
+    pub size: usize,
+    pub tokens: usize,
+    pub heads: usize,
+    pub positions: usize,
+    pub kv_heads: usize,
+    pub quantized: bool,
+    pub scale: f32,
+}
+
+pub fn is_available() -> bool {
+    is_x86_feature_detected!("avx2")
+        && is_x86_feature_detected!("fma")
+        && is_x86_feature_detected!("f16c")
+}
+
+/// Computes one thread's share of the output.
+///
+/// # Safety
+/// [`is_available`] holds. The matrices are as `attention` describes them, and its `size` and
+/// `positions` are multiples of 64. Only calls with other `thread`s touch the output meanwhile.
+pub unsafe fn run(attention: &Attention, thread: usize, threads: usize) {
+    if is_x86_feature_detected!("avx512f") {
+        with_avx512(attention, thread, threads);
+    } else {
+        with_avx2(attention, thread, threads);
+    }
+}
+
+#[target_feature(enable = "avx512f")]
+unsafe fn with_avx512(attention: &Attention, thread: usize, threads: usize) {
+    share::<__m512>(attention, thread, threads);
+}
+
+#[target_feature(enable = "avx2,fma,f16c")]
+unsafe fn with_avx2(attention: &Attention, thread: usize, threads: usize) {
+    share::<__m256>(attention, thread, threads);
+}
+
+/// Rows that read the same keys and values, as places in a list of rows.
+struct Unit {
+    kv_head: usize,
+    rows: Range<usize>,
+}
+
+struct Row<L> {
+    token: usize,
+    head: usize,
+    /// The largest score so far, to which `weight` and the row's sums are relative.
+    largest: f32,
+    weight: L,
+}
+
+#[inline(always)]
+unsafe fn share<L: Lanes>(a: &Attention, thread: usize, threads: usize) {
+    let group = a.heads / a.kv_heads;
+    let rows_of_head = a.tokens * group;
+    let splits = rows_of_head.div_ceil(MAX_ROWS).max(threads.div_ceil(a.kv_heads));
+    let (rows_of_unit, count) = (rows_of_head.div_ceil(splits).max(1), a.kv_heads * splits);
+    let mine = Vec::from_iter(count * thread / threads..count * (thread + 1) / threads);
+
+    // With few rows, many heads are in hand at once, and each part of the cache is visited once.
+    for numbers in mine.chunks(MAX_ROWS / rows_of_unit) {
+        let (mut units, mut rows) = (Vec::new(), Vec::new());
+        for number in numbers {
+            let (kv_head, first, start) =
+                (number / splits, number % splits * rows_of_unit, rows.len());
+            for row in first..rows_of_head.min(first + rows_of_unit) {
+                let (token, head) = (row / group, kv_head * group + row % group);
+                rows.push(Row { token, head, largest: f32::MIN, weight: L::splat(0.0) });
+            }
+            units.push(Unit { kv_head, rows: start..rows.len() });
+        }
+        if a.quantized {
+            attend::<L, true>(a, &units, &mut rows);
+        } else {
+            attend::<L, false>(a, &units, &mut rows);
+        }
+    }
+}
+
+#[inline(always)]
+unsafe fn attend<L: Lanes, const QUANTIZED: bool>(
+    a: &Attention,
+    units: &[Unit],
+    rows: &mut [Row<L>],
+) {
+    let (size, tile) = (a.size, WIDTH * L::N);
+    let lengths = [rows.len() * size, rows.len() * size, rows.len() * tile, tile * size];
+    let mut scratch = vec![L::splat(0.0); lengths.iter().sum::<usize>() / L::N];
+    let queries = scratch.as_mut_ptr().cast::<f32>();
+    let sums = queries.add(lengths[0]);
+    let scores = sums.add(lengths[1]);
+    let unpacked = scores.add(lengths[2]);
+
+    let mut visible = 0;
+    for (at, row) in rows.iter().enumerate() {
+        scale::<L>(a.queries.at(row.token, row.head).cast(), queries.add(at * size), size, a.scale);
+        let mask = std::slice::from_raw_parts(a.mask.at(row.token, 0).cast::<u16>(), a.positions);
+        visible += mask[visible..]
+            .iter()
+            .rposition(|&bias| bias != F16_MINUS_INFINITY)
+            .map_or(0, |last| last + 1);
+    }
+
+    for start in (0..visible).step_by(tile) {
+        for (number, unit) in units.iter().enumerate() {
+            let (first, count) = (unit.rows.start, unit.rows.len());
+            let (next_start, next) =
+                units.get(number + 1).map_or((start + tile, &units[0]), |next| (start, next));
+
+            let (keys, next_keys) =
+                (a.keys.at(start, unit.kv_head), a.keys.at(next_start, next.kv_head));
+            unpack_transposed::<L, QUANTIZED>(keys, next_keys, a.keys.row, size, unpacked);
+            multiply::<L, false>(
+                count,
+                (queries.add(first * size), size),
+                (unpacked, tile),
+                (scores, tile),
+            );
+
+            for (at, row) in rows[unit.rows.clone()].iter_mut().enumerate() {
+                let mask = a.mask.at(row.token, 0).add(2 * start);
+                soften(row, scores.add(at * tile), mask, sums.add((first + at) * size), size);
+            }
+
+            let (values, next_values) =
+                (a.values.at(start, unit.kv_head), a.values.at(next_start, next.kv_head));
+            unpack::<L, QUANTIZED>(values, next_values, a.values.row, size, unpacked);
+            for column in (0..size).step_by(tile) {
+                multiply::<L, true>(
+                    count,
+                    (scores, tile),
+                    (unpacked.add(column), size),
+                    (sums.add(first * size + column), size),
+                );
+            }
+        }
+    }
+
+    for (at, row) in rows.iter().enumerate() {
+        let weight: f32 = row.weight.to_array().iter().sum();
+        let factor = if weight > 0.0 { weight.recip() } else { 0.0 };
+        scale::<L>(sums.add(at * size), a.output.at(row.token, row.head).cast(), size, factor);
+    }
+}
+
+/// Turns one row's scores for a tile into weights, and keeps its sums relative to the largest.
+#[inline(always)]
+unsafe fn soften<L: Lanes>(
+    row: &mut Row<L>,
+    scores: *mut f32,
+    mask: *const u8,
+    sums: *mut f32,
+    size: usize,
+) {
+    let mut masked = [L::splat(0.0); WIDTH];
+    let mut largest = L::splat(row.largest);
+    for (at, vector) in masked.iter_mut().enumerate() {
+        *vector = L::load(scores.add(at * L::N)).add(L::load_f16(mask.add(2 * at * L::N)));
+        largest = largest.max(*vector);
+    }
+    if largest.any_above(L::splat(row.largest)) {
+        let largest = largest.to_array()[..L::N].iter().copied().fold(f32::MIN, f32::max);
+        let shrink = (row.largest - largest).exp();
+        scale::<L>(sums, sums, size, shrink);
+        (row.largest, row.weight) = (largest, row.weight.mul(L::splat(shrink)));
+    }
+    for (at, vector) in masked.into_iter().enumerate() {
+        let weights = vector.add(L::splat(-row.largest)).exp();
+        weights.store(scores.add(at * L::N));
+        row.weight = row.weight.add(weights);
+    }
+}
+
+#[inline(always)]
+unsafe fn scale<L: Lanes>(from: *const f32, to: *mut f32, length: usize, factor: f32) {
+    for at in (0..length).step_by(L::N) {
+        L::load(from.add(at)).mul(L::splat(factor)).store(to.add(at));
+    }
+}
+
+/// A matrix of floats, and the stride of its rows.
+type Floats = (*mut f32, usize);
+
+/// `left` times `right` goes to `product`, or is added to it. All of `left`'s stride is used, and
+/// `WIDTH` vectors of each row of the other two.
+#[inline(always)]
+unsafe fn multiply<L: Lanes, const ADD: bool>(
+    rows: usize,
+    left: Floats,
+    right: Floats,
+    product: Floats,
+) {
+    let mut done = 0;
+    while done < rows {
+        let (left, product) =
+            ((left.0.add(done * left.1), left.1), (product.0.add(done * product.1), product.1));
+        done += match (rows - done).min(L::ROWS) {
+            4 => multiply_rows::<L, 4, ADD>(left, right, product),
+            2 | 3 => multiply_rows::<L, 2, ADD>(left, right, product),
+            _ => multiply_rows::<L, 1, ADD>(left, right, product),
+        };
+    }
+}
+
+#[inline(always)]
+unsafe fn multiply_rows<L: Lanes, const ROWS: usize, const ADD: bool>(
+    left: Floats,
+    right: Floats,
+    product: Floats,
+) -> usize {
+    let mut sums = [[L::splat(0.0); WIDTH]; ROWS];
+    for depth in 0..left.1 {
+        for (row, sums) in sums.iter_mut().enumerate() {
+            let factor = L::splat(*left.0.add(row * left.1 + depth));
+            for (at, sum) in sums.iter_mut().enumerate() {
+                *sum = factor.mul_add(L::load(right.0.add(depth * right.1 + at * L::N)), *sum);
+            }
+        }
+    }
+    for (row, sums) in sums.into_iter().enumerate() {
+        for (at, sum) in sums.into_iter().enumerate() {
+            let to = product.0.add(row * product.1 + at * L::N);
+            (if ADD { sum.add(L::load(to)) } else { sum }).store(to);
+        }
+    }
+    ROWS
+}
+
+/// Unpacks a tile, a position to a row, and asks the memory for the tile that comes `next`.
+#[inline(always)]
+unsafe fn unpack<L: Lanes, const QUANTIZED: bool>(
+    from: *const u8,
+    next: *const u8,
+    stride: usize,
+    size: usize,
+    to: *mut f32,
+) {
+    for position in 0..WIDTH * L::N {
+        prefetch::<QUANTIZED>(next.wrapping_add(position * stride), size);
+        for block in (0..size).step_by(BLOCK_VALUES) {
+            for at in (block..block + BLOCK_VALUES).step_by(L::N) {
+                element::<L, QUANTIZED>(from.add(position * stride), at)
+                    .store(to.add(position * size + at));
+            }
+        }
+    }
+}
+
+/// As `unpack`, but a position to a column.
+#[inline(always)]
+unsafe fn unpack_transposed<L: Lanes, const QUANTIZED: bool>(
+    from: *const u8,
+    next: *const u8,
+    stride: usize,
+    size: usize,
+    to: *mut f32,
+) {
+    for first in (0..WIDTH * L::N).step_by(L::N) {
+        for position in first..first + L::N {
+            prefetch::<QUANTIZED>(next.wrapping_add(position * stride), size);
+        }
+        for at in (0..size).step_by(L::N) {
+            let mut square = [L::splat(0.0); 16];
+            for (row, vector) in square[..L::N].iter_mut().enumerate() {
+                *vector = element::<L, QUANTIZED>(from.add((first + row) * stride), at);
+            }
+            // Each perfect shuffle rotates an element's index by one bit; enough of them swap its
+            // row and column.
+            for _ in 0..L::N.ilog2() {
+                let before = square;
+                for row in 0..L::N / 2 {
+                    (square[2 * row], square[2 * row + 1]) =
+                        before[row].zip(before[row + L::N / 2]);
+                }
+            }
+            for (row, vector) in square[..L::N].iter().enumerate() {
+                vector.store(to.add((at + row) * WIDTH * L::N + first));
+            }
+        }
+    }
+}
+
+/// The vector that starts at element `at` of a cached key or value.
+#[inline(always)]
+unsafe fn element<L: Lanes, const QUANTIZED: bool>(cached: *const u8, at: usize) -> L {
+    if !QUANTIZED {
+        return L::load_f16(cached.add(2 * at));
+    }
+    let block = cached.add(at / BLOCK_VALUES * BLOCK_BYTES);
+    L::load_i8(block.add(2 + at % BLOCK_VALUES))
+        .mul(L::splat_f16(block.cast::<u16>().read_unaligned()))
+}
+
+#[inline(always)]
+unsafe fn prefetch<const QUANTIZED: bool>(cached: *const u8, size: usize) {
+    let bytes = if QUANTIZED { size / BLOCK_VALUES * BLOCK_BYTES } else { 2 * size };
+    for offset in (0..bytes).step_by(64) {
+        _mm_prefetch::<_MM_HINT_T1>(cached.wrapping_add(offset).cast());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use half::f16;
+
+    use super::*;
+
+    /// A random cache as the kernel reads it, and as numbers.
+    fn cache(random: &mut fastrand::Rng, count: usize, quantized: bool) -> (Vec<u8>, Vec<f64>) {
+        let (mut bytes, mut numbers) = (Vec::new(), Vec::new());
+        for _ in 0..count / BLOCK_VALUES {
+            let scale = f16::from_f32(random.f32() / 30.0);
+            bytes.extend(scale.to_le_bytes().into_iter().filter(|_| quantized));
+            for _ in 0..BLOCK_VALUES {
+                let whole = random.i8(..);
+                let exact = scale.to_f64() * f64::from(whole);
+                bytes.extend(if quantized {
+                    vec![whole as u8]
+                } else {
+                    f16::from_f64(exact).to_le_bytes().into()
+                });
+                numbers.push(if quantized { exact } else { f16::from_f64(exact).to_f64() });
+            }
+        }
+        (bytes, numbers)
+    }
+
+    #[test]
+    fn the_kernel_gives_the_softmax_of_the_textbook_for_any_shape_and_threads() {
+        assert!(is_available());
+        let mut random = fastrand::Rng::with_seed(7);
+        for case in 0..60 {
+            let (size, kv_heads, group) =
+                (64 * random.usize(1..4), random.usize(1..4), random.usize(1..4));
+            let (tokens, positions, quantized) =
+                ([1, 2, 7, 70][case % 4], 64 * random.usize(2..5), random.bool());
+            let heads = kv_heads * group;
+            let mut queries: Vec<f32> =
+                (0..tokens * heads * size).map(|_| random.f32() * 2.0 - 1.0).collect();
+            let [mut keys, mut values] =
+                [(); 2].map(|()| cache(&mut random, positions * kv_heads * size, quantized));
+            // Causal, with a window that hides the first tile from some tokens.
+            let (past, window) = (random.usize(..positions - tokens), random.usize(1..200));
+            let sees = |token: usize| (past + token).saturating_sub(window)..past + token + 1;
+            let bias = |at: usize| {
+                if sees(at / positions).contains(&(at % positions)) {
+                    0
+                } else {
+                    F16_MINUS_INFINITY
+                }
+            };
+            let mut mask: Vec<u16> = (0..tokens * positions).map(bias).collect();
+
+            let mut expected = Vec::new();
+            for (row, query) in queries.chunks(size).enumerate() {
+                let start = |position: usize| (position * kv_heads + row % heads / group) * size;
+                let score = |position| {
+                    query
+                        .iter()
+                        .zip(&keys.1[start(position)..])
+                        .map(|(&q, k)| f64::from(q) * k)
+                        .sum::<f64>()
+                };
+                let weights: Vec<(usize, f64)> =
+                    sees(row / heads).map(|at| (at, (0.25 * score(at)).exp())).collect();
+                let total: f64 = weights.iter().map(|(_, weight)| weight).sum();
+                expected.extend((0..size).map(|at| {
+                    weights.iter().map(|&(p, w)| w * values.1[start(p) + at]).sum::<f64>() / total
+                }));
+            }
+
+            let floats = |data: *mut f32| Matrix {
+                data: data.cast(),
+                row: 4 * heads * size,
+                head: 4 * size,
+            };
+            let cached = |bytes: &mut [u8]| Matrix {
+                row: bytes.len() / positions,
+                head: bytes.len() / positions / kv_heads,
+                data: bytes.as_mut_ptr(),
+            };
+            for kernel in [run, with_avx2] {
+                let mut output = vec![f32::NAN; queries.len()];
+                let attention = Attention {
+                    queries: floats(queries.as_mut_ptr()),
+                    output: floats(output.as_mut_ptr()),
+                    keys: cached(&mut keys.0),
+                    values: cached(&mut values.0),
+                    mask: Matrix { data: mask.as_mut_ptr().cast(), row: 2 * positions, head: 0 },
+                    size,
+                    tokens,
+                    heads,
+                    positions,
+                    kv_heads,
+                    quantized,
+                    scale: 0.25,
+                };
+                let threads = random.usize(1..12);
+                // SAFETY: the matrices were just made to fit, and the calls run one after another.
+                (0..threads).for_each(|thread| unsafe { kernel(&attention, thread, threads) });
+                let is_near = |(&got, wanted): (&f32, &f64)| (f64::from(got) - wanted).abs() < 1e-4;
+                assert!(output.iter().zip(&expected).all(is_near), "case {case}");
+            }
+        }
+    }
+}
