@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use mlx_rs::{memory, transforms::compile};
+use mlx_rs::{Dtype, memory, transforms::compile};
 
 use super::error::Result;
 
@@ -17,12 +17,18 @@ pub const BATCH: usize = if ON_GPU { 512 } else { 64 };
 /// Freed buffers kept for reuse. By default MLX keeps them up to nearly all of the memory.
 const CACHE_LIMIT: usize = 256 << 20;
 
+/// The type of products with quantized weights or with experts. A GPU sums them in f32 anyway.
+/// In 16 bits, a CPU takes nine times as long over the first, is off by 2%, and refuses the second.
+pub fn product_type(activations: Dtype) -> Dtype {
+    if ON_GPU { activations } else { Dtype::Float32 }
+}
+
 /// Comes before any other use of MLX.
 pub fn prepare() -> Result<()> {
     // Without either file, MLX uses the one in the place where it was built.
-    if let Some(_library) = std::env::current_exe().ok().and_then(|exe| metal_library(&exe)) {
-        #[cfg(target_os = "macos")]
-        mlx_rs::metal::set_metallib_path(_library.to_string_lossy())?;
+    #[cfg(target_os = "macos")]
+    if let Some(library) = std::env::current_exe().ok().and_then(|exe| metal_library(&exe)) {
+        mlx_rs::metal::set_metallib_path(library.to_string_lossy())?;
     }
     memory::set_cache_limit(CACHE_LIMIT)?;
     if ON_GPU {
@@ -43,6 +49,7 @@ fn wire_memory() -> Result<()> {
 }
 
 /// MLX's GPU kernels: beside the executable, or among the resources of its app bundle.
+#[cfg_attr(not(target_os = "macos"), allow(dead_code))]
 fn metal_library(executable: &Path) -> Option<PathBuf> {
     let folder = executable.parent()?;
     ["mlx.metallib", "../Resources/mlx.metallib"]

@@ -5,7 +5,10 @@ use std::{cell::RefCell, collections::HashMap, path::Path};
 use mlx_rs::{Array, Dtype};
 
 use super::{Config, Packing, layout, quantization::Quantization, shards};
-use crate::mlx::error::{Error, Result};
+use crate::mlx::{
+    device,
+    error::{Error, Result},
+};
 
 pub struct Weights<'a> {
     untaken: RefCell<HashMap<String, Array>>,
@@ -89,18 +92,21 @@ impl Module<'_> {
 
     /// This module's `weight`, whose unpacked shape is `shape`.
     pub fn matrix(&self, shape: &[i32]) -> Result<Matrix> {
-        let weight = self.peek("weight")?;
+        let (weight, product_type) = (self.peek("weight")?, device::product_type(self.dtype()));
         let (&[ref rows @ .., columns], Dtype::Uint32) = (shape, weight.dtype()) else {
-            return self.tensor("weight", shape).map(Matrix::Plain);
+            let of_experts = shape.len() > 2;
+            let dtype = if of_experts { product_type } else { self.dtype() };
+            return self.take("weight", shape, dtype).map(Matrix::Plain);
         };
         let last = |tensor: &Array| tensor.shape().last().copied().unwrap_or(0);
         let stored_row = (last(&weight), last(&self.peek("scales")?));
         let packing = self.weights.quantization.packing(&self.path, columns, stored_row)?;
         let (words, groups) = packing.row(columns);
+        let by_group = |name| self.take(name, &[rows, &[groups]].concat(), product_type);
         Ok(Matrix::Packed {
             weight: self.take("weight", &[rows, &[words]].concat(), Dtype::Uint32)?,
-            scales: self.tensor("scales", &[rows, &[groups]].concat())?,
-            biases: self.tensor("biases", &[rows, &[groups]].concat())?,
+            scales: by_group("scales")?,
+            biases: by_group("biases")?,
             packing,
         })
     }

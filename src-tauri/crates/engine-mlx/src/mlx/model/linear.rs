@@ -26,6 +26,7 @@ impl Linear {
             Matrix::Plain(weight) => x.matmul(weight.transpose()?)?,
             Matrix::Packed { weight, scales, biases, packing: Packing { group_size, bits } } => {
                 ops::quantized_matmul(x, weight, scales, biases, true, *group_size, *bits)?
+                    .as_dtype(x.dtype())?
             }
         };
         match &self.bias {
@@ -57,24 +58,15 @@ impl SwitchLinear {
 
     /// Multiplies each `[1, inputs]` of `x` by the matrix that `experts` names for it.
     pub fn forward(&self, x: &Array, experts: &Array, sorted: bool) -> Result<Array> {
-        match &self.0 {
+        let y = match &self.0 {
             Matrix::Plain(weight) => {
                 ops::gather_mm(x, weight.swap_axes(-1, -2)?, None, experts, sorted)
             }
-            Matrix::Packed { weight, scales, biases, packing: Packing { group_size, bits } } => {
-                ops::gather_qmm(
-                    x,
-                    weight,
-                    scales,
-                    biases,
-                    None,
-                    experts,
-                    true,
-                    *group_size,
-                    *bits,
-                    sorted,
-                )
+            Matrix::Packed { weight, scales, biases, packing } => {
+                let Packing { group_size: group, bits } = *packing;
+                ops::gather_qmm(x, weight, scales, biases, None, experts, true, group, bits, sorted)
             }
-        }
+        };
+        y?.as_dtype(x.dtype())
     }
 }

@@ -66,7 +66,7 @@ impl Decoder {
 
     /// Adds `tokens` to `caches`, and gives the logits `[1, vocabulary]` after the last of them.
     pub fn forward(&self, tokens: &Array, caches: &mut [Cache]) -> Result<Array> {
-        let mut x = self.embed_tokens.rows(tokens)?;
+        let mut x = self.embed_tokens.rows(tokens)?.as_dtype(self.dtype)?;
         for (index, (layer, cache)) in self.layers.iter().zip(caches).enumerate() {
             x = x.add(layer.mix(&x, cache)?)?;
             if index + 1 == self.layers.len() {

@@ -1,11 +1,11 @@
 use std::{collections::HashMap, fs, path::Path};
 
 use carrel_engine::{EngineError, Model, Sampling};
-use mlx_rs::{Array, ops};
+use mlx_rs::{Array, Dtype, ops};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use super::{load, take_turn, tiny};
+use super::{distance, load, take_turn, tiny};
 
 /// A checkpoint that a test may change.
 struct Copy(TempDir);
@@ -65,6 +65,12 @@ impl Copy {
             other => panic!("expected a refusal with {words:?}, and got {other:?}"),
         }
     }
+}
+
+fn logits(folder: &Path) -> Array {
+    let mut model = load(folder).unwrap();
+    model.append(&[1, 2, 3]).unwrap();
+    model.logits.unwrap()
 }
 
 #[test]
@@ -167,12 +173,20 @@ fn a_conversion_may_keep_a_stale_index_and_list_no_exceptions() {
     let copy = Copy::of("qwen3_5_moe-mixed")
         .write("model.safetensors.index.json", index.to_string())
         .config("quantization", json!({"bits": 4, "group_size": 64}));
-    let [changed, intact] = [copy.path(), &tiny("qwen3_5_moe-mixed")].map(|folder| {
-        let mut model = load(folder).unwrap();
-        model.append(&[1, 2, 3]).unwrap();
-        model.logits.unwrap()
-    });
-    assert_eq!(super::distance(&changed, &intact), 0.0);
+    assert_eq!(distance(&logits(copy.path()), &logits(&tiny("qwen3_5_moe-mixed"))), 0.0);
+}
+
+#[test]
+fn the_embeddings_decide_the_type_of_activations_with_experts_too() {
+    let _turn = take_turn();
+    for (case, part) in [("qwen3_moe", "weight"), ("qwen3_moe-4bit", "scales")] {
+        let name = format!("model.embed_tokens.{part}");
+        let stored = Array::load_safetensors(tiny(case).join("model.safetensors")).unwrap();
+        let narrow = stored[&name].as_dtype(Dtype::Float16).unwrap();
+        let found = logits(Copy::of(case).tensor(&name, Some(narrow)).path());
+        assert_eq!(found.dtype(), Dtype::Float16);
+        assert!(distance(&found, &logits(&tiny(case))) < 0.05, "{case}");
+    }
 }
 
 #[test]
