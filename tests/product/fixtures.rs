@@ -159,7 +159,7 @@ impl Pdf {
 }
 
 /// A 612 by 792 picture of a line of capitals, 72 pixels from the left and 100 from the top.
-fn lettering(text: &str) -> Vec<u8> {
+pub fn lettering(text: &str) -> Vec<u8> {
     let strokes = |letter| -> Vec<[f32; 4]> {
         let (stem, top, bar, foot) =
             ([0., 0., 0., 16.], [0., 0., 10., 0.], [0., 8., 9., 8.], [0., 16., 10., 16.]);

@@ -15,7 +15,7 @@ pub(crate) struct Reading<'a> {
     report: &'a dyn Fn(Progress),
     progress: Progress,
     warnings: Vec<String>,
-    /// Pages whose own text was read, but not that in their pictures.
+    /// Pages whose own text was read, but which are damaged or show more that needed OCR.
     partly_read: Vec<u32>,
     /// How many e-mails this file is inside of.
     pub depth: usize,
@@ -62,8 +62,9 @@ impl<'a> Reading<'a> {
         Some(ocr::glyphs(lines, size.0 / image.width() as f32))
     }
 
-    pub fn skipped_pictures(&mut self) {
+    pub fn read_in_part(&mut self) {
         self.partly_read.push(self.progress.page);
+        self.partly_read.dedup();
     }
 
     pub fn warn(&mut self, warning: impl Into<String>) {
@@ -80,7 +81,7 @@ impl<'a> Reading<'a> {
             if !self.partly_read.is_empty() {
                 let pages = list(&self.partly_read);
                 self.warnings
-                    .insert(0, format!("Any text in the pictures on {pages} was not read."));
+                    .insert(0, format!("Some of the text on {pages} may not have been read."));
             }
             if !unreadable.is_empty() {
                 self.warnings.insert(0, format!("No text could be read on {}.", list(&unreadable)));

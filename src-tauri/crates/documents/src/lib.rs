@@ -26,6 +26,8 @@ mod serve;
 #[cfg(test)]
 #[path = "../../../../tests/product/fixtures.rs"]
 mod fixtures;
+#[cfg(test)]
+mod testing;
 
 pub use error::DocumentError;
 pub use format::Format;

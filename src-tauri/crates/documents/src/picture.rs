@@ -234,3 +234,60 @@ fn from_samples(width: u32, height: u32, samples: Vec<u8>) -> Option<DynamicImag
         _ => None,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use tiff::encoder::{TiffEncoder, colortype::Gray8};
+
+    use super::*;
+    use crate::{
+        extract,
+        fixtures::{SCANNED_TEXT, lettering},
+        testing::{read, read_with_ocr, sources, texts},
+    };
+
+    fn scan() -> GrayImage {
+        GrayImage::from_raw(612, 792, lettering(SCANNED_TEXT)).unwrap()
+    }
+
+    #[test]
+    fn black_letters_on_a_transparent_png_are_read() {
+        let scan = scan();
+        let clear = ImageBuffer::from_fn(612, 200, |x, y| image::LumaA([0, 255 - scan[(x, y)][0]]));
+        assert_eq!(texts(&read_with_ocr(png(&clear).unwrap())), [SCANNED_TEXT]);
+    }
+
+    #[test]
+    fn each_picture_of_a_tiff_is_a_page_and_can_be_drawn() {
+        let mut file = Cursor::new(Vec::new());
+        let mut encoder = TiffEncoder::new(&mut file).unwrap();
+        encoder.write_image::<Gray8>(100, 50, &[250; 5000]).unwrap();
+        encoder.write_image::<Gray8>(612, 792, &scan()).unwrap();
+        let file = file.into_inner();
+
+        let read = read_with_ocr(file.clone());
+        assert_eq!(
+            (sources(&read), texts(&read)),
+            (vec![Source::Blank, Source::Ocr], vec!["", SCANNED_TEXT])
+        );
+        let drawn = image::load_from_memory(&extract::render(file, None, 1, 200).unwrap()).unwrap();
+        assert_eq!((drawn.width(), drawn.height()), (200, 100));
+    }
+
+    #[test]
+    fn a_cut_picture_is_truncated_and_a_vast_one_is_refused_before_it_is_decoded() {
+        let whole = png(&scan()).unwrap();
+        assert_eq!(read(&whole[..whole.len() / 2], "a.png"), Err(DocumentError::Truncated));
+
+        let quantizer = [&b"\xff\xdb\0\x43\0"[..], &[1; 64]].concat();
+        let frame = b"\xff\xc0\0\x0b\x08\x75\x30\x75\x30\x01\x01\x11\0";
+        let scan = b"\xff\xda\0\x08\x01\x01\0\0\x3f\0\xff\xd9";
+        let vast = [&b"\xff\xd8"[..], &quantizer, frame, scan].concat();
+        assert_eq!(read(vast, "a.jpg"), Err(DocumentError::PastLimit(Limit::ImageSize)));
+    }
+
+    #[test]
+    fn packed_pixels_skip_each_rows_padding() {
+        assert_eq!(unpack(&[0b1010_0000, 0b0111_1111], 3, 1), [255, 0, 255, 0, 255, 255]);
+    }
+}

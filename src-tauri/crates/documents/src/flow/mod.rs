@@ -61,4 +61,6 @@ pub(crate) fn read(bytes: &[u8], format: Format, reading: &mut Reading) -> Resul
 }
 
 #[cfg(test)]
+mod packaged_tests;
+#[cfg(test)]
 mod tests;

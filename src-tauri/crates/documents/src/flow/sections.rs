@@ -55,7 +55,8 @@ impl Sections {
             // Contracts give whole clauses a heading's style, to have them numbered.
             Kind::Heading if text.len() > LONGEST_HEADING => self.add_text(Kind::Paragraph, &text),
             Kind::Heading if !self.in_part => {
-                if self.has_body {
+                // A few words before the first heading are the title, not a section.
+                if self.has_body && (self.label.is_some() || self.characters > LONGEST_LABEL) {
                     self.close();
                 }
                 self.label = Some(label(&text));

@@ -3,6 +3,7 @@
 mod collections;
 mod forms;
 mod labels;
+mod legibility;
 mod recorder;
 mod rules;
 mod strings;
@@ -17,7 +18,7 @@ use std::{
 
 use hayro::{
     PixmapSettings, RenderCache, RenderSettings,
-    hayro_interpret::InterpreterSettings,
+    hayro_interpret::{InterpreterSettings, InterpreterWarning},
     hayro_syntax::{DecryptionError, LoadPdfError, Pdf, page::Page as PdfPage},
     vello_cpu::color::palette::css::WHITE,
 };
@@ -29,13 +30,15 @@ use crate::{
     extract::Reading,
     limits::MAX_PAGES,
     picture,
-    print::{self, Glyph, Sheet},
+    print::{self, Sheet},
 };
 
 /// A page with fewer characters has only a stamp, a caption or a page number.
 const FEW_CHARACTERS: usize = 150;
 /// A court's or a records office's stamp on a scan is no longer than this.
 const LONGEST_STAMP: usize = 400;
+/// So many glyphs with no character can be bullets and parts of formulas. More are lost text.
+const MOST_UNKNOWN_GLYPHS: usize = 40;
 const OCR_PIXELS_PER_POINT: f32 = 300.0 / 72.0;
 
 pub(crate) fn read(
@@ -116,14 +119,18 @@ fn is_truncated(bytes: &[u8]) -> bool {
 fn sheet(page: &PdfPage, recording: Recording, reading: &mut Reading) -> Sheet {
     let size = page.render_dimensions();
     let Recording { mut glyphs, image_cover, shapes, has_hidden_text, .. } = recording;
-    let garbled = recording.unknown_glyphs * 3 > glyphs.len() || is_gibberish(&glyphs);
+    let garbled = recording.unknown_glyphs * 3 > glyphs.len() || legibility::is_gibberish(&glyphs);
     if garbled {
         glyphs.clear();
     }
     let few = glyphs.len() < FEW_CHARACTERS;
     let is_scan = image_cover > 0.5 && (few || glyphs.len() < LONGEST_STAMP && !has_hidden_text);
     // Text that was turned into outlines is one shape or more a word.
-    let has_more = is_scan || few && (image_cover > 0.2 || shapes > 200);
+    let has_gaps = recording.unknown_glyphs > MOST_UNKNOWN_GLYPHS.max(glyphs.len() / 30);
+    let has_more = is_scan || has_gaps || few && (image_cover > 0.2 || shapes > 200);
+    if recording.damaged && !glyphs.is_empty() {
+        reading.read_in_part();
+    }
     if !glyphs.is_empty() && !has_more {
         return Sheet::new(size, Source::Text, glyphs);
     }
@@ -151,35 +158,22 @@ fn sheet(page: &PdfPage, recording: Recording, reading: &mut Reading) -> Sheet {
             Sheet::without_text(size, Source::Unreadable)
         }
         None => {
-            reading.skipped_pictures();
+            reading.read_in_part();
             Sheet::new(size, Source::Text, glyphs)
         }
     }
-}
-
-/// A font with a wrong table gives the right shapes and the wrong characters: "7KH FRQWUDFW".
-fn is_gibberish(glyphs: &[Glyph]) -> bool {
-    let (mut letters, mut vowels, mut symbols, mut all) = (0, 0, 0, 0);
-    let mut seen = 0_u32;
-    for c in glyphs.iter().flat_map(|glyph| glyph.text.chars()) {
-        all += 1;
-        if c.is_ascii_alphabetic() {
-            letters += 1;
-            vowels += usize::from("aeiouy".contains(c.to_ascii_lowercase()));
-            seen |= 1 << (c.to_ascii_lowercase() as u8 - b'a');
-        }
-        symbols += usize::from("!\"#&'*+<=>@\\^`~".contains(c));
-    }
-    let unpronounceable =
-        letters > 200 && letters * 2 > all && seen.count_ones() > 18 && vowels * 100 < letters * 21;
-    unpronounceable || all > 100 && symbols * 100 > all * 30 && letters * 4 < all
 }
 
 /// Settings, and whether anything that was drawn with them failed to load.
 fn watched_settings() -> (InterpreterSettings, Arc<AtomicBool>) {
     let warned = Arc::new(AtomicBool::new(false));
     let flag = warned.clone();
-    let warning_sink = Arc::new(move |_| flag.store(true, Ordering::Relaxed));
+    let warning_sink = Arc::new(move |warning| {
+        // An empty tick box has no appearance, and nothing is wrong with it.
+        if !matches!(warning, InterpreterWarning::UnresolvedAnnotationAppearance) {
+            flag.store(true, Ordering::Relaxed);
+        }
+    });
     (InterpreterSettings { warning_sink, ..Default::default() }, warned)
 }
 

@@ -33,10 +33,26 @@ pub(super) fn arrange(rows: Vec<Row>) -> Vec<Block> {
     if blocks.len() > MOST_BLOCKS { blocks } else { in_reading_order(blocks) }
 }
 
+/// The heads of a table's columns claim the table's whole width, so that they wait for its title.
+fn claimed_bounds(block: &Block, blocks: &[Block]) -> [f32; 4] {
+    let [left, top, right, bottom] = block.bounds;
+    let is_row = |row: &Row| row.cells.len() > 1;
+    let reach = 2.0 * BLOCK_GAP * block.rows[0].first().size;
+    let is_its_table = |other: &&Block| {
+        let [l, t, r, _] = other.bounds;
+        (bottom..bottom + reach).contains(&t)
+            && l < left
+            && left < r
+            && other.rows.iter().any(is_row)
+    };
+    let table = blocks.iter().find(is_its_table).filter(|_| block.rows.iter().all(is_row));
+    table.map_or(block.bounds, |table| [table.bounds[0], top, right, bottom])
+}
+
 /// Keeps the order of drawing, except that a block waits for those above it: a footer is often
 /// drawn first, and a title last.
 fn in_reading_order(blocks: Vec<Block>) -> Vec<Block> {
-    let bounds: Vec<_> = blocks.iter().map(|block| block.bounds).collect();
+    let bounds: Vec<_> = blocks.iter().map(|block| claimed_bounds(block, &blocks)).collect();
     let precedes = |a: usize, b: usize| {
         let ([al, at, ar, ab], [bl, bt, br, bb]) = (bounds[a], bounds[b]);
         let above = ab < bt && al < br && bl < ar;

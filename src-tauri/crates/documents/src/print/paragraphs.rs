@@ -40,6 +40,11 @@ fn same_size(a: &Fragment, b: &Fragment) -> bool {
     a.size.max(b.size) < 1.15 * a.size.min(b.size)
 }
 
+fn is_in_capitals(line: &Fragment) -> bool {
+    let has = |test: fn(char) -> bool| line.words.iter().any(|word| word.text.contains(test));
+    has(char::is_uppercase) && !has(char::is_lowercase)
+}
+
 fn is_mid_sentence(above: &Fragment, below: &Fragment) -> bool {
     !writing::ends_sentence(above.last_word())
         && below.first_word().starts_with(char::is_lowercase)
@@ -68,6 +73,12 @@ fn joint_before(rows: &[Row], at: usize, usual_pitch: f32) -> Joint {
     let lines = nearby.iter().filter_map(Row::prose).filter(|line| same_size(line, a));
     let room = lines.map(|line| line.right).fold(a.right, f32::max) - a.right;
     let next_word = b.words[0].right - b.words[0].left;
+    // Beside a figure, lines end where the one above did, however wide those below are.
+    let before = at
+        .checked_sub(2)
+        .and_then(|at| rows[at].prose())
+        .filter(|line| line.ems() > NARROWEST_COLUMN && is_mid_sentence(line, a));
+    let room = before.map_or(room, |line| room.min(line.right - a.right));
     let full = a.ems() > NARROWEST_COLUMN && room < next_word + 1.5 * a.size;
 
     let ended = writing::ends_sentence(a.last_word());
@@ -75,9 +86,13 @@ fn joint_before(rows: &[Row], at: usize, usual_pitch: f32) -> Joint {
     let listed = writing::is_enumerator(a.first_word()) || writing::is_bullet(a.first_word());
     let indented = b.left > a.left + 0.8 * b.size && !listed;
     let starts_item = writing::is_bullet(b.first_word())
+        || writing::is_tick_box(b.first_word())
         || writing::is_enumerator(b.first_word())
             && (ended || !full || listed || matches!(a.last_word(), "and" | "or"));
-    let nearly_full = full || a.last_word().ends_with('-') || room < 0.5 * (a.right - a.left);
+    let nearly_full = a.ems() > NARROWEST_COLUMN
+        || a.last_word().ends_with('-')
+        || room < 0.5 * (a.right - a.left);
+    let after_title = a.left > b.left + 6.0 * b.size || is_in_capitals(a) && !is_in_capitals(b);
 
     if is_mid_sentence(a, b) && nearly_full && pitch < 1.6 * usual_pitch {
         Joint::Wrap
@@ -87,7 +102,7 @@ fn joint_before(rows: &[Row], at: usize, usual_pitch: f32) -> Joint {
         Joint::Line
     } else if ended && (indented || !full && a.ems() > 3.0 && !a.last_word().ends_with(':')) {
         Joint::Paragraph
-    } else if full {
+    } else if full && !after_title {
         Joint::Wrap
     } else {
         Joint::Line

@@ -135,7 +135,7 @@ fn close_false_gaps(row: &mut Row) {
             let word = before.last_word();
             // A tick box belongs to the nearer of the words around it.
             let gap = cell[0].left - before.right;
-            let is_box = matches!(word, "[x]" | "[ ]") && gap < gap_before.min(1.5 * before.size);
+            let is_box = writing::is_tick_box(word) && gap < gap_before.min(1.5 * before.size);
             let is_marker = is_box
                 || writing::is_bullet(word)
                 || is_second && writing::is_enumerator(word) && !cell[0].is_figure();

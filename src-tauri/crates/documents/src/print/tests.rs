@@ -1,1 +1,218 @@
+use super::*;
 
+const SIZE: (f32, f32) = (612.0, 792.0);
+
+/// Text in a 10-point typewriter face whose characters are 5 points wide.
+fn typed(x: f32, y: f32, text: &str) -> Vec<Glyph> {
+    sized(x, y, 10.0, text)
+}
+
+fn sized(x: f32, y: f32, size: f32, text: &str) -> Vec<Glyph> {
+    let glyph = |(at, c): (u8, char)| {
+        Glyph::at(c.to_string(), 0, (x + f32::from(at) * size / 2.0, y), size / 2.0, size)
+    };
+    (0..).zip(text.chars()).filter(|(_, c)| *c != ' ').map(glyph).collect()
+}
+
+/// Lines 12 points apart, in the order given.
+fn column(x: f32, y: f32, lines: &[&str]) -> Vec<Glyph> {
+    (0_u8..).zip(lines).flat_map(|(at, line)| typed(x, y + 12.0 * f32::from(at), line)).collect()
+}
+
+fn page(drawn: &[Vec<Glyph>]) -> Page {
+    write(vec![Sheet::new(SIZE, Source::Text, drawn.concat())]).remove(0)
+}
+
+#[track_caller]
+fn check(drawn: &[Vec<Glyph>], text: &str) {
+    assert_eq!(page(drawn).text, text);
+}
+
+#[test]
+fn full_lines_are_joined_and_headings_items_and_paragraphs_are_not() {
+    let lines = [
+        "Rent",
+        "The tenant pays the rent each month to",
+        "Acme Holdings at its registered office",
+        "in Leeds.",
+        "The tenant also pays all these charges:",
+        "(a) water, gas and power as metered in",
+        "    the flat; and",
+        "(b) council tax.",
+    ];
+    check(
+        &[column(72.0, 100.0, &lines)],
+        "Rent\nThe tenant pays the rent each month to Acme Holdings at its registered office in \
+         Leeds.\n\nThe tenant also pays all these charges:\n(a) water, gas and power as metered in \
+         the flat; and\n(b) council tax.",
+    );
+}
+
+#[test]
+fn a_hyphen_is_mended_unless_it_belongs_to_the_word() {
+    let lines = [
+        "Every co-tenant may ask for the termi-",
+        "nation of the lease, and any other co-",
+        "tenant may then object to the Anglo-",
+        "French court within the usual term.",
+    ];
+    check(
+        &[column(72.0, 100.0, &lines)],
+        "Every co-tenant may ask for the termination of the lease, and any other co-tenant may \
+         then object to the Anglo-French court within the usual term.",
+    );
+}
+
+const LEFT: [&str; 8] = ["one thing after another is said and"; 8];
+const RIGHT: [&str; 8] = ["then more is said on the far side or"; 8];
+
+#[test]
+fn columns_are_read_one_after_the_other_however_they_were_drawn() {
+    let expected = [LEFT, RIGHT].concat().join(" ");
+    check(&[column(72.0, 100.0, &LEFT), column(320.0, 100.0, &RIGHT)], &expected);
+
+    let across = |at: u8| {
+        let y = 100.0 + 12.0 * f32::from(at);
+        [typed(72.0, y, LEFT[0]), typed(320.0, y, RIGHT[0])].concat()
+    };
+    check(&(0..8).map(across).collect::<Vec<_>>(), &expected);
+}
+
+#[test]
+fn a_footer_drawn_first_and_a_title_drawn_last_take_their_places() {
+    let drawn =
+        [typed(72.0, 750.0, "Footer"), typed(72.0, 300.0, "Body."), typed(72.0, 90.0, "Title")];
+    check(&drawn, "Title\n\nBody.\n\nFooter");
+}
+
+#[test]
+fn a_table_is_read_row_by_row_however_it_was_drawn() {
+    let table = [
+        ["Item", "2023", "2024"],
+        ["Rent", "900", "950"],
+        ["Gas", "80", "75"],
+        ["Tax", "12", "14"],
+    ];
+    let cell = |row: usize, column: usize| {
+        typed(72.0 + 100.0 * column as f32, 100.0 + 14.0 * row as f32, table[row][column])
+    };
+    let by_row: Vec<_> = (0..12).map(|at| cell(at / 3, at % 3)).collect();
+    let by_column: Vec<_> = (0..12).map(|at| cell(at % 4, at / 4)).collect();
+    let backwards: Vec<_> = (0..12).map(|at| cell(at / 3, 2 - at % 3)).collect();
+    for drawn in [by_row, by_column, backwards] {
+        check(&drawn, "Item | 2023 | 2024\nRent | 900 | 950\nGas | 80 | 75\nTax | 12 | 14");
+    }
+}
+
+#[test]
+fn a_cell_of_several_lines_stays_in_its_row() {
+    let drawn = [
+        column(72.0, 100.0, &["Notice to", "Quit"]),
+        column(200.0, 100.0, &["Ninety days, in", "writing"]),
+        typed(72.0, 126.0, "Deposit"),
+        typed(200.0, 126.0, "Two months"),
+    ];
+    check(&drawn, "Notice to Quit | Ninety days, in writing\nDeposit | Two months");
+}
+
+#[test]
+fn signs_bullets_and_leaders_make_no_cells() {
+    check(&[typed(72.0, 100.0, "Sales     $     1,200 $     1,350")], "Sales | $ 1,200 | $ 1,350");
+    check(&[typed(72.0, 100.0, "•     Keys")], "• Keys");
+    check(&[typed(72.0, 100.0, "Rent..............12")], "Rent | 12");
+}
+
+#[test]
+fn a_footnote_mark_does_not_become_part_of_a_number() {
+    check(&[typed(72.0, 100.0, "1,250"), sized(97.0, 96.0, 7.0, "3")], "1,250³");
+}
+
+#[test]
+fn wide_set_letters_are_one_word_and_spaced_digits_are_not() {
+    let spread = |text: &str| {
+        let glyph = |(at, c): (u8, char)| typed(72.0 + 7.5 * f32::from(at), 100.0, &c.to_string());
+        (0..).zip(text.chars()).map(glyph).collect::<Vec<_>>()
+    };
+    check(&spread("LEASE TERMS"), "LEASE TERMS");
+    check(&spread("12345"), "1 2 3 4 5");
+}
+
+#[test]
+fn text_drawn_twice_or_in_two_goes_is_read_once() {
+    check(&[typed(72.0, 100.0, "Bold hall"), typed(72.3, 100.2, "Bold hall")], "Bold hall");
+    let drawn = [
+        typed(72.0, 100.0, "The        pays."),
+        typed(72.0, 300.0, "End"),
+        typed(92.0, 100.0, "tenant"),
+    ];
+    check(&drawn, "The tenant pays.\n\nEnd");
+}
+
+#[test]
+fn a_free_standing_accent_joins_its_letter() {
+    check(&[typed(72.0, 100.0, "T¨"), typed(77.0, 100.0, "ur")], "Tür");
+}
+
+#[test]
+fn right_to_left_text_comes_in_the_order_of_typing_with_its_numbers_intact() {
+    let on_page = format!(
+        "{} 950 {}",
+        "שקלים".chars().rev().collect::<String>(),
+        "שכירות".chars().rev().collect::<String>()
+    );
+    check(&[typed(72.0, 100.0, &on_page)], "שכירות 950 שקלים");
+}
+
+#[test]
+fn chinese_lines_join_without_a_space_and_each_character_has_its_place() {
+    let page = page(&[column(72.0, 100.0, &[&"租金应当按月支付".repeat(4), "不得拖延。"])]);
+    assert_eq!(page.text, format!("{}不得拖延。", "租金应当按月支付".repeat(4)));
+    let at = page.text.find("拖延").unwrap();
+    let [rect] = page.layout.rects(at..at + "拖延".len())[..] else { panic!("not one line") };
+    assert_eq!([rect.x, rect.width].map(|fraction| (fraction * SIZE.0).round()), [82.0, 10.0]);
+}
+
+#[test]
+fn running_headers_and_page_numbers_are_furniture_but_an_invoices_number_is_not() {
+    let sheet = |at: u16| {
+        let drawn = [
+            typed(72.0, 40.0, "Acme Holdings"),
+            typed(72.0, 70.0, &format!("Invoice {}", 7310 + at * 3)),
+            typed(72.0, 300.0, "Pay within thirty days."),
+            typed(72.0, 760.0, &format!("Page {at} of 3")),
+        ];
+        Sheet::new(SIZE, Source::Text, drawn.concat())
+    };
+    let pages = write((1..=3).map(sheet).collect());
+    let furniture = |page: &Page| -> Vec<String> {
+        page.furniture().into_iter().map(|range| page.text[range].to_owned()).collect()
+    };
+    assert_eq!(furniture(&pages[2]), ["Acme Holdings", "Page 3 of 3"]);
+    assert!(furniture(&pages[0]).is_empty(), "a header is searchable where it first stands");
+}
+
+#[test]
+fn glyphs_scattered_anyhow_are_all_written_and_all_have_a_place() {
+    let mut random = fastrand::Rng::with_seed(2);
+    for _ in 0..300 {
+        let mut glyphs = Vec::new();
+        for at in 0..random.u32(1..60) {
+            // Each is marked by a character of its own, so that none is another's shadow.
+            let mark = char::from_u32(0x4e00 + at).unwrap();
+            let text =
+                format!("{}{mark}", ["a", "B.", "1", "$", "•", "של", "(", "x-"][random.usize(..8)]);
+            let origin = (f32::from(random.u8(..20)) * 9.0, f32::from(random.u8(..8)) * 7.0);
+            let glyph = Glyph::at(
+                text,
+                [0, 0, 0, 90][random.usize(..4)],
+                origin,
+                8.0,
+                random.f32() * 12.0 + 4.0,
+            );
+            glyphs.push(Glyph { overlaid: random.u8(..10) == 0, ..glyph });
+        }
+        let page = page(std::slice::from_ref(&glyphs));
+        let placed: String = page.layout.words().map(|(bytes, _)| &page.text[bytes]).collect();
+        assert_eq!(placed.matches(writing::is_unspaced).count(), glyphs.len(), "{glyphs:?}");
+    }
+}

@@ -37,6 +37,10 @@ pub fn is_bullet(word: &str) -> bool {
         && characters.next().is_none()
 }
 
+pub fn is_tick_box(word: &str) -> bool {
+    matches!(word, "[x]" | "[ ]" | "☐" | "☑" | "☒")
+}
+
 /// A dash, or a number or letter such as "3.", "(b)", "iv)", "[12]" or "4.2.1".
 pub fn is_enumerator(word: &str) -> bool {
     if matches!(word, "-" | "–" | "—" | "*" | "o") {
