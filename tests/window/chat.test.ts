@@ -98,6 +98,8 @@ test("Stop keeps the partial answer, and Retry replaces it", async () => {
   await window.setUp();
   await window.ask(LONG_TASK);
   const begun = await window.firstWord();
+  // Well into its second sentence, so that each kind of update has reached the window.
+  await expect.poll(() => window.text(".reply[aria-busy] .markdown")).toMatch(/[.!?]\s+\S+\s/);
   await window.press("Stop");
   expect(await window.outcome()).toBe("stopped");
   expect(await window.text(".markdown")).toContain(begun);

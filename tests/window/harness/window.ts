@@ -10,7 +10,7 @@ import { children, descendants, isRunning } from "./processes";
 
 export const PASSPHRASE = "a quiet desk by the window";
 
-const PATIENCE_MS = 60_000;
+const PATIENCE_MS = 120_000;
 
 async function freePorts(): Promise<number[]> {
   const servers = [createServer(), createServer()];

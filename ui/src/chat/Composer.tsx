@@ -6,7 +6,7 @@ import { Button, IconButton } from "../controls/Button";
 import { isComposing, isSend } from "../controls/keys";
 import { useCanThink } from "../status/status";
 import { setThinking } from "./chats";
-import { changeDesk, isImporting, type Desk } from "./desks";
+import { changeDesk, isImporting, useDesks, type Desk } from "./desks";
 import { ask, stop, summarize } from "./turns";
 
 interface Props {
@@ -28,7 +28,8 @@ export function Composer({ desk, ready, begun }: Props) {
   useEffect(() => {
     if (document.activeElement === document.body) input.current?.focus();
   }, [replying]);
-  useEffect(() => input.current?.focus(), []);
+  const visit = useDesks((desks) => desks.visit);
+  useEffect(() => input.current?.focus(), [visit]);
 
   const send = () => {
     if (ready) attempt(ask(key));

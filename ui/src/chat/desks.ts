@@ -31,6 +31,8 @@ interface Desks {
   entries: ChatEntry[];
   desks: Desk[];
   current: number;
+  /** Counts the times that a desk was shown, so that the composer can take the focus each time. */
+  visit: number;
 }
 
 let lastKey = 0;
@@ -48,7 +50,7 @@ export const newDesk = (chat: Chat | null): Desk => ({
 
 export const useDesks = create<Desks>(() => {
   const desk = newDesk(null);
-  return { entries: [], desks: [desk], current: desk.key };
+  return { entries: [], desks: [desk], current: desk.key, visit: 0 };
 });
 
 export const currentDesk = ({ desks, current }: Desks) => desks.find(({ key }) => key === current);
@@ -63,7 +65,8 @@ export function changeDesk(key: number, change: (desk: Desk) => Partial<Desk>) {
 }
 
 export function showDesk(desk: Desk) {
-  useDesks.setState(({ desks }) => ({
+  useDesks.setState(({ desks, visit }) => ({
+    visit: visit + 1,
     desks: desks.includes(desk) ? desks : [...desks, desk],
     current: desk.key,
   }));

@@ -23,7 +23,9 @@ export async function importOffer(key: number, offer: Offer, password: string | 
     await attach(key, document.id);
     dismissArrival(key, offer);
   } catch (thrown) {
-    const { code, message } = toError(thrown);
+    const { code, message: named } = toError(thrown);
+    // The note that shows it already names the file.
+    const message = named.replace(`${offer.file}: `, "");
     if (code !== "password_needed") show(key, { offer, state: "failed", error: message });
     else show(key, { offer, state: "locked", error: password === null ? null : message });
   }

@@ -1,8 +1,7 @@
-import { sentence } from "../words/sentence";
 import type { CarrelError } from "./types";
 
 /** Core rejects with a `CarrelError`, but Tauri itself rejects with a string. */
 export function toError(thrown: unknown): CarrelError {
   const { code = "failed", message = String(thrown) } = Object(thrown) as Partial<CarrelError>;
-  return { code, message: sentence(message) };
+  return { code, message };
 }

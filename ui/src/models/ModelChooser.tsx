@@ -65,9 +65,10 @@ function ModelRow({ model, list }: { model: ModelEntry; list: ModelList }) {
     <li className="model-row">
       <div className="model-text">
         <strong>
-          {name} {id === list.recommended && <span className="badge">Recommended</span>}
+          {name} <small>{model.licence}</small>{" "}
+          {id === list.recommended && <span className="badge">Recommended</span>}
         </strong>
-        <span>{[model.about, model.licence].filter(Boolean).join(" · ")}</span>
+        <span>{model.about}</span>
       </div>
       {isInstalled(model) ? (
         <>

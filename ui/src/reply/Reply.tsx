@@ -7,7 +7,6 @@ import { Note } from "../controls/Note";
 import type { Message, Stats } from "../ipc/types";
 import { Markdown } from "../markdown/Markdown";
 import { count, speed } from "../words/quantities";
-import { sentence } from "../words/sentence";
 import { CitationChip } from "./CitationChip";
 import { coverageLines } from "./coverage";
 import { findMarks } from "./marks";
@@ -83,7 +82,7 @@ function Outcome({ message: { state, error, found, coverage } }: { message: Mess
     case "stopped":
       return <Note>You stopped this reply.</Note>;
     case "failed":
-      return <Note tone="error">{sentence(error ?? "This reply failed")}</Note>;
+      return <Note tone="error">{error ?? "This reply failed."}</Note>;
     case "unfinished":
       return <Unfinished />;
   }
@@ -97,7 +96,8 @@ function Details({ stats }: { stats: Stats }) {
     "Already read": count(stats.reused_tokens, "token"),
     Written: count(stats.generated_tokens, "token"),
     "First token after": `${(stats.first_token_ms / 1000).toFixed(1)} s`,
-    Speed: `${speed(stats.tokens_per_second)} tokens a second`,
+    Reading: `${speed(stats.prompt_tokens_per_second)} tokens a second`,
+    Writing: `${speed(stats.tokens_per_second)} tokens a second`,
   };
   return (
     <Facts title="About this reply" facts={facts}>

@@ -14,6 +14,11 @@ test("text that turns out to be thinking leaves the answer", () => {
   ).toMatchObject({ thinking: "Hmm", text: "Because." });
 });
 
+test("a finished sentence is not shown twice", () => {
+  const text = "Because. ";
+  expect(after({ kind: "text", text }, { kind: "sentence", text, citations: [] }).text).toBe(text);
+});
+
 test("the first word ends the progress, and a notice stays", () => {
   const reply = after(
     { kind: "notice", text: "Memory is short." },

@@ -38,5 +38,8 @@ export function applyUpdate(reply: LiveReply, update: Update): LiveReply {
       return { ...reply, progress: null, text: reply.text + update.text };
     case "text_was_thinking":
       return { ...reply, thinking: reply.thinking + reply.text, text: "" };
+    case "sentence":
+      // Its words have already come as text.
+      return reply;
   }
 }

@@ -36,6 +36,6 @@ test("a claim that is not in the text, or cites nothing real, spoils no other", 
 });
 
 test("an unsupported claim's source is only the closest passage", () => {
-  const [mark] = findMarks({ text: "Yes.", claims: [claim("Yes.", [0], false)], citations });
-  expect(mark?.sources[0]?.matches).toBe(false);
+  const [mark] = findMarks({ text: "Yes.", claims: [claim("Yes.", [0, 2], false)], citations });
+  expect(mark?.sources).toEqual([{ citation: citations[0], matches: false }]);
 });

@@ -29,6 +29,7 @@ export function findMarks({
       .filter(
         (citation, index, all) => all.findIndex((other) => samePage(citation, other)) === index,
       )
+      .slice(0, claim.supported ? undefined : 1)
       .map((citation) => ({ citation, matches: claim.supported }));
     if (sources.length > 0) marks.push({ offset, sources });
   }
