@@ -29,7 +29,10 @@ export function Composer({ desk, ready, begun }: Props) {
     if (document.activeElement === document.body) input.current?.focus();
   }, [replying]);
   const visit = useDesks((desks) => desks.visit);
-  useEffect(() => input.current?.focus(), [visit]);
+  useEffect(() => {
+    // A document's password must not be typed in here.
+    if (!document.activeElement?.matches("[type=password]")) input.current?.focus();
+  }, [visit]);
 
   const send = () => {
     if (ready) attempt(ask(key));
