@@ -86,7 +86,7 @@ export type CarrelError = { code: ErrorCode, message: string, };
 /**
  * An error has a code of its own only where a caller does something about it.
  */
-export type ErrorCode = "password_needed" | "wrong_secret" | "stopped" | "failed";
+export type ErrorCode = "password_needed" | "passphrase_needed" | "wrong_secret" | "stopped" | "failed";
 
 /**
  * How close the machine is to slowing itself down, from least to most.
@@ -171,6 +171,16 @@ export type Offer = { id: number, file: string, };
 export type PageView = { "kind": "image", width: number, height: number, highlights: Array<Highlight>, } | { "kind": "text", before: string, highlight: string, after: string, };
 
 export type Role = "user" | "assistant";
+
+export type Settings = { 
+/**
+ * The most disk space for snapshots. Zero keeps none.
+ */
+cache_quota_bytes: number, 
+/**
+ * How long the model stays in memory unused.
+ */
+idle_seconds: number, };
 
 export type Stats = { engine: string, model: string, prompt_tokens: number, 
 /**

@@ -11,15 +11,15 @@ import "./models.css";
 /** How the download or import is going, and what it had to say. */
 export function ModelSetup() {
   const { setup, notices, error } = useModels();
-  const dismiss = (notice: string) =>
-    useModels.setState({ notices: notices.filter((other) => other !== notice) });
   return (
     <>
-      {notices.map((notice, index) => (
-        <Note key={index} onDismiss={() => dismiss(notice)}>
-          {notice}
+      {notices.length > 0 && (
+        <Note onDismiss={() => useModels.setState({ notices: [] })}>
+          {notices.map((notice, index) => (
+            <p key={index}>{notice}</p>
+          ))}
         </Note>
-      ))}
+      )}
       {error && (
         <Note tone="error" onDismiss={() => useModels.setState({ error: null })}>
           {error}
