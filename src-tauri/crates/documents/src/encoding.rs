@@ -23,7 +23,19 @@ pub(crate) fn decode(bytes: &[u8], declared: Option<&'static Encoding>) -> Decod
     // DOS ends a file with Ctrl-Z, and some programs pad one with zeros.
     let text = text.trim_start_matches('\u{feff}').trim_end_matches(['\u{1a}', '\0']);
     let text = text.replace("\r\r\n", "\n").replace("\r\n", "\n");
+    let text = without_colour_codes(&text).replace(['\u{a0}', '\u{202f}'], " ");
     Decoded { text: text.replace(['\r', '\u{85}', '\u{2028}', '\u{2029}'], "\n"), lossy }
+}
+
+/// A saved terminal log has them: escape, "[", numbers, and a letter.
+fn without_colour_codes(text: &str) -> String {
+    let mut pieces = text.split("\u{1b}[");
+    let first = pieces.next().into_iter();
+    let rest = pieces.map(|piece| {
+        let rest = piece.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';');
+        rest.strip_prefix(|c: char| c.is_ascii_alphabetic()).unwrap_or(piece)
+    });
+    first.chain(rest).collect()
 }
 
 /// Text has a stray control character at most. A tenth of random bytes are one.
@@ -125,6 +137,11 @@ mod tests {
     #[test]
     fn line_ends_are_made_alike() {
         assert_eq!(decode(b"\xef\xbb\xbfa\r\nb\rc\nd\x1a", None).text, "a\nb\nc\nd");
+    }
+
+    #[test]
+    fn no_break_spaces_and_terminal_colours_leave_plain_text() {
+        assert_eq!(decode("\x1b[1;32m950\u{a0}€\x1b[0m".as_bytes(), None).text, "950 €");
     }
 
     #[test]

@@ -32,6 +32,8 @@ pub enum DocumentError {
     Misnamed(Format),
     #[error("This is not a supported format. Save it as PDF, DOCX or plain text and add that.")]
     Unsupported,
+    #[error("This TIFF's compression or colours are not supported. Save it as a PDF and add that.")]
+    UnsupportedTiff,
     #[error(
         "This is an old Microsoft Office format, which is not supported. \
          Save it as DOCX, XLSX, PPTX or PDF and add that."

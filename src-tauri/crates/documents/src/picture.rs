@@ -188,9 +188,9 @@ fn decode_tiff(bytes: &[u8], index: usize) -> Result<Decoded> {
         (_, DecodingResult::U16(samples)) => {
             samples.iter().map(|sample| (sample >> 8) as u8).collect()
         }
-        _ => return Err(DocumentError::Unsupported),
+        _ => return Err(DocumentError::UnsupportedTiff),
     };
-    let mut image = from_samples(width, height, samples).ok_or(DocumentError::Unsupported)?;
+    let mut image = from_samples(width, height, samples).ok_or(DocumentError::UnsupportedTiff)?;
 
     // A fax's pixels are twice as tall as they are wide.
     let mut resolution = |tag| match decoder.get_tag(tag) {
@@ -209,7 +209,7 @@ fn decode_tiff(bytes: &[u8], index: usize) -> Result<Decoded> {
 fn tiff_error(error: tiff::TiffError) -> DocumentError {
     match error {
         tiff::TiffError::IoError(_) => DocumentError::Truncated,
-        tiff::TiffError::UnsupportedError(_) => DocumentError::Unsupported,
+        tiff::TiffError::UnsupportedError(_) => DocumentError::UnsupportedTiff,
         _ => DocumentError::Damaged(Format::Tiff),
     }
 }

@@ -22,7 +22,7 @@ use archive::Archive;
 pub(crate) use archive::packaged_format;
 use outline::Outline;
 
-use crate::{DocumentError, Format, Page, encoding, extract::Reading};
+use crate::{DocumentError, Format, Page, Source, encoding, extract::Reading};
 
 type Result<T> = std::result::Result<T, DocumentError>;
 
@@ -54,7 +54,7 @@ pub(crate) fn read(bytes: &[u8], format: Format, reading: &mut Reading) -> Resul
         }
     }
     let pages = sections::cut(outline.finish())?;
-    if pages.iter().any(|page| page.source == crate::Source::Unreadable) {
+    if pages.iter().any(|page| page.source == Source::Unreadable) {
         reading.warn("Pictures in this format are not read. To have them read by OCR, save the file as a PDF and add that.");
     }
     Ok(pages)

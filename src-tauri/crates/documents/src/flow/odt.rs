@@ -158,6 +158,7 @@ impl<'a> Walk<'a> {
             "s" | "tab" => self.outline.text(" "),
             "line-break" => self.outline.line_break(),
             "image" => self.outline.mark(Kind::Picture, ""),
+            // A comment's date. A date in the text has a value or a style.
             "date"
                 if element.attribute("data-style-name").is_none()
                     && element.attribute("date-value").is_none() => {}

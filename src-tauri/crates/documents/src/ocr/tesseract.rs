@@ -19,6 +19,7 @@ const LANGUAGES_VARIABLE: &str = "CARREL_OCR_LANGUAGES";
 const MOST_LANGUAGES: usize = 6;
 /// Out of 100. Below it, a line is a photograph's texture or another language's script.
 const LEAST_CONFIDENCE: f32 = 50.0;
+const SURE: f32 = 80.0;
 
 #[derive(Default)]
 pub(crate) struct Tesseract {
@@ -97,7 +98,10 @@ fn parse(table: &str) -> Result<Vec<Vec<Word>>, OcrError> {
                     .map(|number| number.parse().unwrap_or(0.0));
                 let word =
                     Word { text: text.to_owned(), edges: [left, top, left + width, top + height] };
-                lines.last_mut().ok_or(OcrError::Failed)?.push((word, confidence));
+                // A speck or a table's rule comes back as a doubtful ":" or "|".
+                if confidence >= SURE || text.contains(char::is_alphanumeric) {
+                    lines.last_mut().ok_or(OcrError::Failed)?.push((word, confidence));
+                }
             }
             _ => {}
         }
@@ -130,7 +134,8 @@ mod tests {
 
     #[test]
     fn a_doubtful_line_is_dropped_and_a_doubtful_page_is_illegible() {
-        let lines = parse(&table(&[&[("Rent", 95), ("due", 40)], &[("~~", 12)]])).unwrap();
+        let lines =
+            parse(&table(&[&[("Rent", 95), (":", 60), ("due", 40)], &[("ll", 12)]])).unwrap();
         assert_eq!(lines.len(), 1);
         assert_eq!(lines[0][1], Word { text: "due".into(), edges: [10.0, 20.0, 40.0, 60.0] });
 

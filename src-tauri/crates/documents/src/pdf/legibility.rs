@@ -3,52 +3,30 @@
 
 use crate::print::Glyph;
 
-#[derive(Default)]
-struct Census {
-    all: usize,
-    /// Only those of ASCII: a wrong table seldom gives others.
-    letters: usize,
-    /// Those of the eight commonest in languages that use them.
-    common: usize,
-    rare_symbols: usize,
-    /// A bit for each letter of the alphabet that was seen.
-    alphabet: u32,
-}
+/// More than half of the letters of any language that uses them, and under a third of the alphabet.
+const COMMON_LETTERS: &str = "etaoinsr";
+const RARE_SYMBOLS: &str = "!\"#&'*+<=>@\\^`~";
+/// A shorter text can be anything by chance.
+const SHORTEST: usize = 120;
 
-impl Census {
-    fn of(glyphs: &[Glyph]) -> Self {
-        let mut census = Self::default();
-        for c in glyphs.iter().flat_map(|glyph| glyph.text.chars()).map(|c| c.to_ascii_lowercase())
-        {
-            census.all += 1;
-            census.rare_symbols += usize::from("!\"#&'*+<=>@\\^`~".contains(c));
-            if c.is_ascii_lowercase() {
-                census.letters += 1;
-                census.common += usize::from("etaoinsr".contains(c));
-                census.alphabet |= 1 << (c as u8 - b'a');
-            }
-        }
-        census
-    }
-
-    /// `None` unless there is enough varied text in Latin letters to judge by.
-    fn common_percent(&self) -> Option<usize> {
-        let enough =
-            self.letters > 120 && self.letters * 2 > self.all && self.alphabet.count_ones() > 18;
-        enough.then(|| self.common * 100 / self.letters)
-    }
-}
-
+/// Judges only by ASCII, since a wrong table seldom gives anything else.
 pub(super) fn is_gibberish(glyphs: &[Glyph]) -> bool {
-    let census = Census::of(glyphs);
-    let Census { all, letters, rare_symbols, .. } = census;
-    census.common_percent().is_some_and(|percent| percent < 36)
-        || all > 100 && rare_symbols * 100 > all * 30 && letters * 4 < all
-}
+    let (mut all, mut counts) = (0, [0_usize; 128]);
+    for c in glyphs.iter().flat_map(|glyph| glyph.text.chars()) {
+        all += 1;
+        if let Some(count) = counts.get_mut(c.to_ascii_lowercase() as usize) {
+            *count += 1;
+        }
+    }
+    let count_of = |some: &str| some.bytes().map(|c| counts[usize::from(c)]).sum::<usize>();
+    let alphabet = &counts[usize::from(b'a')..=usize::from(b'z')];
+    let letters: usize = alphabet.iter().sum();
+    // A table of a few repeated codes is not meant to be language.
+    let is_varied = alphabet.iter().filter(|&&count| count > 0).count() > 18;
 
-/// Stricter than not being gibberish. Common letters are 60% of prose, and 31% of the alphabet.
-pub(super) fn is_language(glyphs: &[Glyph]) -> bool {
-    let census = Census::of(glyphs);
-    census.common_percent().is_some_and(|percent| percent > 54)
-        && census.rare_symbols * 30 < census.all
+    if letters > SHORTEST && letters * 2 > all && is_varied {
+        count_of(COMMON_LETTERS) * 100 < letters * 36
+    } else {
+        all > SHORTEST && count_of(RARE_SYMBOLS) * 100 > all * 30 && letters * 4 < all
+    }
 }

@@ -17,7 +17,7 @@ use hayro::{
     kurbo::{Affine, BezPath, Point, Rect, Shape, Vec2},
 };
 
-use super::{collections::Collections, forms, legibility, rules::Rules, strings, watched_settings};
+use super::{collections::Collections, forms, rules::Rules, strings, watched_settings};
 use crate::print::{Glyph, writing};
 
 /// Glyphs are measured in thousandths of an em.
@@ -50,25 +50,13 @@ pub(super) struct Recorder<'a> {
 
 impl<'a> Recorder<'a> {
     pub fn record(&mut self, page: &'a Page<'a>) -> Recording {
-        let recording = self.interpret(page, false);
-        // Old printer drivers give their glyphs no characters, but number them as ASCII does.
-        if recording.unknown_glyphs > recording.glyphs.len() {
-            let guessed = self.interpret(page, true);
-            if legibility::is_language(&guessed.glyphs) {
-                return guessed;
-            }
-        }
-        recording
-    }
-
-    fn interpret(&mut self, page: &'a Page<'a>, assumes_ascii: bool) -> Recording {
         let (width, height) = page.render_dimensions();
         let bounds = Rect::new(0.0, 0.0, width.into(), height.into());
         let to_page = page.initial_transform(true).to_kurbo();
         let (settings, warned) = watched_settings();
         self.collections.learn(page, &settings);
 
-        let mut surface = Surface { assumes_ascii, ..Surface::new(bounds, &self.collections) };
+        let mut surface = Surface::new(bounds, &self.collections);
         for render_content in [RenderContent::PAGE, RenderContent::ANNOTATIONS] {
             surface.overlaid = render_content == RenderContent::ANNOTATIONS;
             let settings = InterpreterSettings { render_content, ..settings.clone() };
@@ -112,7 +100,7 @@ struct Surface<'c> {
     rules: Rules,
     /// For each open span of marked content: its `ActualText`, and the glyphs drawn before it.
     spans: Vec<(Option<String>, usize)>,
-    assumes_ascii: bool,
+
     overlaid: bool,
     after_space: bool,
     /// Whether the last run that could tell was in a substitute font.
@@ -128,7 +116,7 @@ impl<'c> Surface<'c> {
             clips: Vec::new(),
             rules: Rules::default(),
             spans: Vec::new(),
-            assumes_ascii: false,
+
             overlaid: false,
             after_space: false,
             substituted: false,
@@ -141,11 +129,7 @@ impl<'c> Surface<'c> {
 
     fn text_of(&self, glyph: &PdfGlyph) -> Option<String> {
         let mut text = String::new();
-        let ascii = || {
-            let code = char::from_u32(glyph.char_code()).filter(char::is_ascii);
-            code.filter(|_| self.assumes_ascii).map(BfString::Char)
-        };
-        match glyph.as_unicode().or_else(|| self.collections.look_up(glyph)).or_else(ascii)? {
+        match glyph.as_unicode().or_else(|| self.collections.look_up(glyph))? {
             BfString::Char(c) if c.is_control() && !c.is_whitespace() => return None,
             BfString::Char(c) => writing::push_plain(&mut text, c),
             BfString::String(all) => all.chars().for_each(|c| writing::push_plain(&mut text, c)),

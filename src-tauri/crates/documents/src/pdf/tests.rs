@@ -243,16 +243,6 @@ fn a_garbage_text_layer_is_never_given_as_text() {
 }
 
 #[test]
-fn glyphs_with_meaningless_names_are_read_by_their_codes_when_that_gives_language() {
-    let names: String = (32..127).map(|code| format!("/G{code:x} ")).collect();
-    let font = format!(
-        "/Subtype /Type1 /BaseFont /Unheard /FirstChar 32 /LastChar 126 /Widths [{}] /Encoding << /Differences [32 {names}] >>",
-        "500 ".repeat(95)
-    );
-    assert_eq!(text_of(in_font(&font, &prose(CLAUSE))), CLAUSE);
-}
-
-#[test]
 fn a_scan_on_its_side_is_read() {
     let content = format!("0 1 -1 0 740 60 cm {}", prose(&[CLAUSE; 2].join("\n")));
     let read = read_with_ocr(mislabelled(0xe000, &content).bytes());

@@ -17,7 +17,8 @@ impl Vocabulary {
         let mut last_was_cut = false;
         for token in sheets.iter().flat_map(|sheet| &sheet.lines).flat_map(|line| &line.tokens) {
             let is_cut = token.text.ends_with(['-', writing::SOFT_HYPHEN]);
-            if !is_cut && !(last_was_cut && token.joint == Joint::Wrap) {
+            let is_remainder = last_was_cut && token.joint == Joint::Wrap;
+            if !is_cut && !is_remainder {
                 words.insert(bare(&token.text));
             }
             last_was_cut = is_cut;

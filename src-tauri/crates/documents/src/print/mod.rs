@@ -4,8 +4,8 @@
 //! often than geometry does. Geometry then parts words, cells and paragraphs, and corrects the
 //! order only where it is plainly wrong. Distances are in ems, the size of the type.
 //!
-//! A page goes through `fragments`, `order`, `rows`, `blocks` and `paragraphs`. `furniture` and `hyphens`
-//! need the whole document, so text is written only when every page has been laid out.
+//! A page goes through `fragments`, `order`, `rows`, `blocks` and `paragraphs`. `furniture` and
+//! `hyphens` need the whole document, so text is written only when every page has been laid out.
 
 mod blocks;
 mod fragments;
