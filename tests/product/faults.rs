@@ -14,19 +14,13 @@ use carrel_core::{Job, MessageState, Options, Reading, Update};
 use crate::{
     fixtures,
     replies::stopping,
-    support::{Desk, LEASE, MODEL, QUICK, assert_mentions, fails, quick},
+    support::{Desk, LEASE, MODEL, QUICK, assert_mentions, engine_workers_of, fails, quick},
 };
 
 const LONG_ANSWER: &str = "Write a long story about a lighthouse.";
 
 fn at_length() -> Options {
     Options { max_tokens: Some(1000), ..quick() }
-}
-
-fn engine_workers_of(parent: u32) -> Vec<String> {
-    let listed =
-        Command::new("pgrep").args(["-P", &parent.to_string(), "carrel-llama"]).output().unwrap();
-    String::from_utf8(listed.stdout).unwrap().lines().map(str::to_owned).collect()
 }
 
 #[test]

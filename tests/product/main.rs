@@ -6,10 +6,12 @@
 #![allow(clippy::unwrap_used)]
 
 mod chats;
+mod documents;
 mod faults;
 mod fixtures;
 mod mlx;
 mod qwen;
 mod replies;
+mod snapshots;
 mod support;
 mod vault;

@@ -3,7 +3,6 @@
 use std::{
     fs,
     path::{Path, PathBuf},
-    sync::{Arc, OnceLock},
 };
 
 use carrel_core::{EngineKind, Job, Message, MessageState, Options, Reading, Update};
@@ -12,6 +11,7 @@ use serde::Deserialize;
 
 use crate::{
     mlx::{check_tokens, reference},
+    replies::stopping,
     support::{CARREL, Desk},
 };
 
@@ -22,7 +22,7 @@ const THINK_END: Token = 151_668;
 /// Every token from here on is a marker.
 const FIRST_MARKER: Token = 151_643;
 
-fn chat_model(engine: EngineKind) -> PathBuf {
+pub fn chat_model(engine: EngineKind) -> PathBuf {
     reference(match engine {
         EngineKind::Mlx => "qwen3_5-chat",
         EngineKind::Llama => "qwen3_5-chat.gguf",
@@ -96,18 +96,6 @@ async fn markers_in_a_document_stay_text_and_both_engines_see_the_same_tokens() 
     assert_eq!(prompts[..2], prompts[2..]);
 }
 
-/// A job that the user stops at the reply's first words.
-fn impatient() -> Job {
-    let shared = Arc::new(OnceLock::<Job>::new());
-    let own = Arc::clone(&shared);
-    let job = Job::new(move |update| {
-        if let (Update::Text { .. }, Some(job)) = (update, own.get()) {
-            job.stop();
-        }
-    });
-    shared.get_or_init(|| job).clone()
-}
-
 async fn check_that_a_chat_reads_its_document_once(engine: EngineKind) {
     let desk = Desk::new();
     let carrel = desk.core().await;
@@ -127,7 +115,7 @@ async fn check_that_a_chat_reads_its_document_once(engine: EngineKind) {
     };
     let long = Options { max_tokens: Some(1000), ..short.clone() };
     let ask = |question, options, job| carrel.ask(&chat, question, Reading::Whole, options, job);
-    let stop = impatient();
+    let stop = stopping(|update| matches!(update, Update::Text { .. }));
 
     let first = ask("Who pays?", &short, &job).await.unwrap();
     let second = ask("How much?", &short, &job).await.unwrap();

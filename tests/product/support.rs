@@ -125,8 +125,14 @@ pub fn quick() -> Options {
         engine: Some(carrel_core::EngineKind::Llama),
         temperature: Some(0.0),
         max_tokens: Some(40),
-..Options::default()
+        ..Options::default()
     }
+}
+
+pub fn engine_workers_of(parent: u32) -> Vec<String> {
+    let listed =
+        Command::new("pgrep").args(["-P", &parent.to_string(), "carrel-llama"]).output().unwrap();
+    String::from_utf8(listed.stdout).unwrap().lines().map(str::to_owned).collect()
 }
 
 pub fn models() -> PathBuf {

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import mlx.core as mx
-
 from layouts import Weights, original_qwen3_5, original_qwen3_next, separate_experts
 
 Config = dict[str, Any]
@@ -100,11 +99,9 @@ CASES: dict[str, Case] = {
     "qwen3-rope-yarn": _stretched("qwen3", "yarn"),
 }
 
-# Holds Qwen3's real vocabulary. llama.cpp wants DeltaNet's keys and values equally wide.
-CHAT = Case(
-    _nested(
-        "qwen3_5",
-        _QWEN3_5
-        | {"vocab_size": 151_936, "tie_word_embeddings": True, "linear_value_head_dim": 32},
-    )
-)
+# These hold Qwen3's real vocabulary.
+# Heads of 64 are the smallest that take Carrel's own attention and 8-bit cache, as Qwen's do.
+_FOR_CHAT: Config = {"vocab_size": 151_936, "tie_word_embeddings": True, "head_dim": 64}
+# llama.cpp wants DeltaNet's keys and values equally wide.
+CHAT = Case(_nested("qwen3_5", _QWEN3_5 | _FOR_CHAT | {"linear_value_head_dim": 32}))
+DENSE_CHAT = Case(FAMILIES["qwen3"] | _FOR_CHAT)

@@ -8,14 +8,13 @@ from importlib import import_module
 from pathlib import Path
 
 import mlx.core as mx
+from cases import Case
+from layouts import Weights
 from mlx import nn
 from mlx.utils import tree_flatten, tree_map_with_path
 from mlx_lm.generate import generate_step
 from mlx_lm.utils import load_model, quantize_model
 from tokenizers import Tokenizer
-
-from cases import Case
-from layouts import Weights
 
 # Longer than two of DeltaNet's chunks in the tiny vocabulary, and with a run of one token.
 PROMPT = (

@@ -10,14 +10,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import mlx.core as mx
+from cases import CASES, CHAT, DENSE_CHAT, VOCABULARY
+from checkpoints import continue_greedily, write_checkpoint, write_expected
 from huggingface_hub import snapshot_download
 from mlx_lm.utils import load_model
-from tokenizers import Tokenizer
-
-from cases import CASES, CHAT, VOCABULARY
-from checkpoints import continue_greedily, write_checkpoint, write_expected
 from qwen_gguf import write_gguf
 from templates import write_renderings
+from tokenizers import Tokenizer
 
 SMOLLM2 = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
@@ -63,6 +62,7 @@ def main(inputs: Path, output: Path) -> None:
     write_checkpoint(chat, CHAT, qwen_tokenizer)
     shutil.copy(templates / "qwen3_5_think.jinja", chat / "chat_template.jinja")
     write_gguf(chat, output / "qwen3_5-chat.gguf")
+    write_checkpoint(output / "qwen3-chat", DENSE_CHAT, qwen_tokenizer)
     write_renderings(templates, output / "templates.json")
     write_smollm2(inputs, output / "smollm2-135m")
 

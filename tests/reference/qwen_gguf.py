@@ -6,7 +6,6 @@ from pathlib import Path
 import gguf
 import mlx.core as mx
 import numpy as np
-
 from cases import Config
 
 _NAMES = {

@@ -90,6 +90,23 @@ pub enum Command {
     /// Look after the vault
     #[command(subcommand)]
     Vault(Vault),
+    /// Show, limit or clear the snapshots that spare the model reading again
+    #[command(subcommand)]
+    Cache(Cache),
+    /// Measure a model's speed, memory and snapshots on this machine
+    Bench {
+        /// The prompt lengths to measure, in tokens
+        #[arg(long, value_name = "N,...", value_delimiter = ',', default_value = "512,2048,4096", value_parser = positive())]
+        contexts: Vec<usize>,
+        /// Take the prompts from this document, and give its perplexity
+        #[arg(long, value_name = "FILE")]
+        text: Option<PathBuf>,
+        /// Keep keys and values at 16 bits
+        #[arg(long)]
+        exact_kv: bool,
+        #[command(flatten)]
+        model: ModelFlags,
+    },
     /// Show memory, heat and battery
     Status,
 }
@@ -232,6 +249,32 @@ pub enum Models {
 pub enum Vault {
     /// Set a new passphrase, read from the terminal or else from standard input
     Passphrase,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Cache {
+    /// Show the cache's size and quota
+    Show,
+    /// Set the most disk space that the cache may take
+    Quota {
+        /// Such as 500M or 5G; 0 keeps no snapshots
+        #[arg(value_parser = size)]
+        size: u64,
+    },
+    /// Delete all snapshots; chats and documents stay
+    Clear,
+}
+
+fn size(text: &str) -> Result<u64, &'static str> {
+    let upper = text.to_ascii_uppercase();
+    let amount = upper.trim_end_matches('B');
+    let units = [('K', 1e3), ('M', 1e6), ('G', 1e9), ('T', 1e12)];
+    let (number, unit) = units
+        .into_iter()
+        .find_map(|(letter, unit)| Some((amount.strip_suffix(letter)?, unit)))
+        .unwrap_or((amount, 1.0));
+    let number = number.trim().parse::<f64>().ok().filter(|number| (0.0..1e15).contains(number));
+    number.map(|number| (number * unit) as u64).ok_or("give a size such as 500M or 5G")
 }
 
 fn positive() -> RangedU64ValueParser<usize> {

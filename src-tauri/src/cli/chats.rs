@@ -31,7 +31,7 @@ impl Cli<'_> {
                 })
             }
             Chats::Delete { id } => {
-                self.carrel.delete_chat(&id)?;
+                self.carrel.delete_chat(&id).await?;
                 self.print(&json!({ "deleted": id }), || "Deleted the chat.".into())
             }
         }

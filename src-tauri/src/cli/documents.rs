@@ -100,7 +100,7 @@ impl Cli<'_> {
                     return Err(Error::new(error.code, format!("{error} {remedy}")));
                 }
                 self.display.note(&error.message);
-                open(Some(&terminal::ask_secret("Password: ")?)).await
+                open(Some(&terminal::ask_secret("Password: ").await?)).await
             }
             opened => opened,
         }

@@ -1,6 +1,8 @@
 //! The command line. Results go to standard output, and all else to standard error.
 
 mod arguments;
+mod bench;
+mod cache;
 mod chats;
 mod documents;
 mod models;
@@ -13,7 +15,7 @@ mod wording;
 
 pub use arguments::Arguments;
 use arguments::Command;
-use carrel_core::{Carrel, Error, Job, Result};
+use carrel_core::{Bench, Carrel, Error, Job, Result};
 use progress::Display;
 use serde::Serialize;
 pub use terminal::report;
@@ -32,7 +34,9 @@ pub fn run(carrel: &Carrel, command: Command, json: bool) -> Result<()> {
     let cli = Cli { carrel, json, job: display.job(), display };
     let result = runtime.block_on(async {
         tokio::spawn(stop_on_interrupt(cli.job.clone()));
-        cli.dispatch(command).await
+        let result = cli.dispatch(command).await;
+        carrel.finish_saving().await;
+        result
     });
     cli.display.clear();
     runtime.shutdown_background();
@@ -62,6 +66,10 @@ impl Cli<'_> {
             Command::Docs(command) => self.docs(command).await,
             Command::Models(command) => self.models(command).await,
             Command::Vault(command) => self.vault(command).await,
+            Command::Cache(command) => self.cache(command).await,
+            Command::Bench { contexts, text, exact_kv, model } => {
+                self.bench(Bench { contexts, text, exact_kv }, model.into()).await
+            }
             Command::Status => self.status(),
         }
     }

@@ -1,6 +1,6 @@
 //! `models`.
 
-use carrel_core::{ModelEntry, Result};
+use carrel_core::{Installed, ModelEntry, Result};
 use serde_json::json;
 
 use super::{Cli, arguments::Models, wording};
@@ -55,14 +55,9 @@ impl Cli<'_> {
         }
     }
 
-    fn installed(&self, id: &str) -> Result<()> {
-        let path = self
-            .carrel
-            .models()?
-            .models
-            .into_iter()
-            .find(|model| model.id == id)
-            .and_then(|model| model.path);
-        self.print(&json!({ "id": id, "path": path }), || format!("{id} is installed."))
+    fn installed(&self, Installed { id, path, .. }: &Installed) -> Result<()> {
+        self.print(&json!({ "id": id, "path": path.to_string_lossy() }), || {
+            format!("{id} is installed.")
+        })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use carrel_core::{Details, Error, Message, MessageState, Options, Result};
+use carrel_core::{Details, Error, Job, Message, MessageState, Options, Result};
 use serde::Serialize;
 
 use super::{Cli, arguments::Ask, progress::Stream, vault::Keeping, wording};
@@ -17,9 +17,12 @@ struct Reply<'a> {
 
 impl Cli<'_> {
     pub(super) async fn summarize(&self, files: &[PathBuf], options: Options) -> Result<()> {
-        self.open_vault(Keeping::Optional).await?;
-        let documents = self.add_all(files).await?;
-        self.carrel.load_model(&options, &self.job).await?;
+        let documents = self
+            .with_model(&options, async {
+                self.open_vault(Keeping::Optional).await?;
+                self.add_all(files).await
+            })
+            .await?;
         let chat = self.carrel.create_chat(&documents)?;
 
         // Each document's summary stands under its name.
@@ -32,19 +35,29 @@ impl Cli<'_> {
             return Err(Error::failed("The question is empty"));
         }
         let options = ask.model.into();
-        self.open_vault(if ask.chat.is_some() { Keeping::Needed } else { Keeping::Optional })
+        let (earlier, added) = self
+            .with_model(&options, async {
+                self.open_vault(if ask.chat.is_some() {
+                    Keeping::Needed
+                } else {
+                    Keeping::Optional
+                })
+                .await?;
+                let earlier = ask.chat.as_ref().map(|id| self.carrel.chat(id)).transpose()?;
+                Ok((earlier, self.add_all(&ask.documents).await?))
+            })
             .await?;
-        let earlier = ask.chat.map(|id| self.carrel.chat(&id)).transpose()?;
-        let mut documents: Vec<String> =
-            earlier.iter().flat_map(|chat| &chat.documents).map(|d| d.id.clone()).collect();
-        let added = self.add_all(&ask.documents).await?;
-        documents
-            .extend(added.into_iter().filter(|id| !documents.contains(id)).collect::<Vec<_>>());
-        self.carrel.load_model(&options, &self.job).await?;
 
         let chat = match earlier {
-            Some(chat) => self.carrel.set_chat_documents(&chat.id, &documents)?,
-            None => self.carrel.create_chat(&documents)?,
+            None => self.carrel.create_chat(&added)?,
+            Some(chat) => {
+                let mut documents: Vec<String> =
+                    chat.documents.into_iter().map(|document| document.id).collect();
+                let new: Vec<String> =
+                    added.into_iter().filter(|id| !documents.contains(id)).collect();
+                documents.extend(new);
+                self.carrel.set_chat_documents(&chat.id, &documents)?
+            }
         };
         if let Some(thinking) = ask.think {
             self.carrel.set_chat_thinking(&chat.id, thinking)?;
@@ -59,6 +72,27 @@ impl Cli<'_> {
     pub(super) async fn complete(&self, prompt: &str, options: Options) -> Result<()> {
         self.stream(Stream::Text);
         self.print(&self.carrel.complete(prompt, &options, &self.job).await?, String::new)
+    }
+
+    /// Does `setup` and loads the model: side by side, unless the model must be fetched first,
+    /// which is not begun for a command that is going to fail.
+    async fn with_model<T>(
+        &self,
+        options: &Options,
+        setup: impl Future<Output = Result<T>>,
+    ) -> Result<T> {
+        // Silent, so that no spinner draws over a prompt for a passphrase.
+        let silent = Job::silent();
+        let early = async {
+            if self.carrel.has_model(options) {
+                self.carrel.load_model(options, &silent).await
+            } else {
+                Ok(())
+            }
+        };
+        let ((), ready) = tokio::try_join!(early, setup)?;
+        self.carrel.load_model(options, &self.job).await?;
+        Ok(ready)
     }
 
     fn stream(&self, stream: Stream) {

@@ -32,10 +32,13 @@ pub fn can_ask() -> bool {
     io::stdin().is_terminal()
 }
 
-/// Asks without showing what is typed.
-pub fn ask_secret(prompt: &str) -> Result<String> {
-    rpassword::prompt_password(prompt)
-        .map_err(|error| Error::failed(format!("Nothing was entered: {error}")))
+/// Asks without showing what is typed. Other work, such as loading the model, goes on meanwhile.
+pub async fn ask_secret(prompt: impl Into<String>) -> Result<String> {
+    let prompt = prompt.into();
+    let typed = tokio::task::spawn_blocking(|| rpassword::prompt_password(prompt))
+        .await
+        .map_err(Error::failed)?;
+    typed.map_err(|error| Error::failed(format!("Nothing was entered: {error}")))
 }
 
 /// The first line of standard input.

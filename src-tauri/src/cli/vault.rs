@@ -37,7 +37,9 @@ impl Cli<'_> {
                 }
                 self.display.clear();
                 self.carrel
-                    .unlock_vault(&terminal::ask_secret(&format!("{why}. Enter its {wanted}: "))?)
+                    .unlock_vault(
+                        &terminal::ask_secret(format!("{why}. Enter its {wanted}: ")).await?,
+                    )
                     .await
             }
         }
@@ -47,7 +49,7 @@ impl Cli<'_> {
         let Vault::Passphrase = command;
         self.open_vault(Keeping::Needed).await?;
         let passphrase =
-            if terminal::can_ask() { new_passphrase()? } else { terminal::read_secret()? };
+            if terminal::can_ask() { new_passphrase().await? } else { terminal::read_secret()? };
         self.carrel.set_passphrase(&passphrase).await?;
         self.print(&json!({}), || "The passphrase is set. The recovery code stays the same.".into())
     }
@@ -60,7 +62,7 @@ impl Cli<'_> {
             self.display.note(
                 "Carrel keeps documents and chats in an encrypted vault. Choose its passphrase.",
             );
-            self.carrel.create_vault(Some(&new_passphrase()?)).await?
+            self.carrel.create_vault(Some(&new_passphrase().await?)).await?
         } else if keeping == Keeping::Optional {
             self.display.note(&format!(
                 "{NO_WAY}, so nothing is kept. To keep chats, set CARREL_PASSPHRASE."
@@ -76,9 +78,9 @@ impl Cli<'_> {
     }
 }
 
-fn new_passphrase() -> Result<String> {
-    let passphrase = terminal::ask_secret("New passphrase: ")?;
-    if passphrase != terminal::ask_secret("Once more: ")? {
+async fn new_passphrase() -> Result<String> {
+    let passphrase = terminal::ask_secret("New passphrase: ").await?;
+    if passphrase != terminal::ask_secret("Once more: ").await? {
         return Err(Error::failed("The two passphrases differ. Try again"));
     }
     Ok(passphrase)

@@ -2,7 +2,7 @@
 
 use carrel_core::{
     Carrel, Chat, ChatEntry, Document, Error, Hit, Job, Message, ModelEntry, ModelList, Offer,
-    Options, PageView, Reading, Result, Status, Update, VaultState,
+    Options, PageView, Reading, Result, Settings, Status, Update, VaultState,
 };
 use tauri::{
     AppHandle, State, Url, command,
@@ -20,6 +20,12 @@ pub fn handler() -> impl Fn(Invoke) -> bool + Send + Sync + 'static {
         vault_state,
         create_vault,
         unlock_vault,
+        lock_vault,
+        get_settings,
+        set_settings,
+        cache_bytes,
+        clear_cache,
+        read_ahead,
         list_models,
         install_model,
         import_model,
@@ -65,6 +71,31 @@ async fn unlock_vault(core: Core<'_>, secret: String) -> Result<()> {
 }
 
 #[command]
+async fn lock_vault(core: Core<'_>, passphrase: Option<String>) -> Result<()> {
+    core.lock_vault(passphrase.as_deref()).await
+}
+
+#[command]
+async fn get_settings(core: Core<'_>) -> Result<Settings> {
+    core.settings()
+}
+
+#[command]
+async fn set_settings(core: Core<'_>, settings: Settings) -> Result<()> {
+    core.set_settings(settings).await
+}
+
+#[command]
+async fn cache_bytes(core: Core<'_>) -> Result<u64> {
+    core.cache_bytes()
+}
+
+#[command]
+async fn clear_cache(core: Core<'_>) -> Result<()> {
+    core.clear_cache().await
+}
+
+#[command]
 async fn list_models(core: Core<'_>) -> Result<ModelList> {
     core.models()
 }
@@ -78,7 +109,7 @@ async fn install_model(
     updates: Channel<Update>,
 ) -> Result<ModelEntry> {
     jobs.run(job, updates, |job| async move {
-        core.select_model(&core.install_model(id.as_deref(), None, &job).await?)
+        core.select_model(&core.install_model(id.as_deref(), None, &job).await?.id)
     })
     .await
 }
@@ -94,7 +125,7 @@ async fn import_model(
 ) -> Result<Option<ModelEntry>> {
     let Some(path) = picker::model(&app, folder).await else { return Ok(None) };
     let import = |job| async move {
-        core.select_model(&core.import_model(&path, None, None, None, &job).await?)
+        core.select_model(&core.import_model(&path, None, None, None, &job).await?.id)
     };
     jobs.run(job, updates, import).await.map(Some)
 }
@@ -191,7 +222,7 @@ async fn rename_chat(core: Core<'_>, id: String, title: String) -> Result<()> {
 
 #[command]
 async fn delete_chat(core: Core<'_>, id: String) -> Result<()> {
-    core.delete_chat(&id)
+    core.delete_chat(&id).await
 }
 
 #[command]
@@ -235,6 +266,22 @@ async fn retry(
 ) -> Result<Message> {
     jobs.run(job, updates, |job| async move { core.retry(&chat, &Options::default(), &job).await })
         .await
+}
+
+#[command]
+async fn read_ahead(
+    core: Core<'_>,
+    jobs: State<'_, Jobs>,
+    chat: String,
+    job: String,
+    updates: Channel<Update>,
+) -> Result<bool> {
+    jobs.run(
+        job,
+        updates,
+        |job| async move { core.read_ahead(&chat, &Options::default(), &job).await },
+    )
+    .await
 }
 
 #[command]

@@ -5,12 +5,14 @@ mod jobs;
 mod offers;
 mod picker;
 
-use std::path::PathBuf;
+use std::{path::PathBuf, time::Duration};
 
 use carrel_core::{Carrel, Error, Result};
 use jobs::Jobs;
 use offers::Offers;
-use tauri::{App, DragDropEvent, Emitter, Manager, Url, WebviewWindowBuilder, Window, WindowEvent};
+use tauri::{
+    App, AppHandle, DragDropEvent, Emitter, Manager, Url, WebviewWindowBuilder, Window, WindowEvent,
+};
 
 pub fn run(carrel: Carrel, files: Vec<PathBuf>) -> Result<()> {
     // The toolkit would panic.
@@ -30,6 +32,7 @@ pub fn run(carrel: Carrel, files: Vec<PathBuf>) -> Result<()> {
         .on_window_event(on_window_event)
         .setup(|app| {
             offers::offer(app.handle(), files);
+            tauri::async_runtime::spawn(hibernate_when_idle(app.handle().clone()));
             Ok(open_window(app)?)
         })
         .run(tauri::generate_context!())
@@ -46,6 +49,16 @@ fn open_window(app: &App) -> tauri::Result<()> {
         window.incognito(config.incognito && !driven).on_navigation(is_own).build()?;
     }
     Ok(())
+}
+
+async fn hibernate_when_idle(app: AppHandle) {
+    loop {
+        tokio::time::sleep(Duration::from_secs(3)).await;
+        let is_hidden = |window: &tauri::WebviewWindow| {
+            window.is_minimized().unwrap_or(false) || !window.is_visible().unwrap_or(true)
+        };
+        app.state::<Carrel>().hibernate_if_idle(app.webview_windows().values().all(is_hidden));
+    }
 }
 
 fn on_window_event(window: &Window, event: &WindowEvent) {

@@ -1,17 +1,24 @@
-//! Making and unlocking the vault.
+//! Making, unlocking and locking the vault.
 
 use std::sync::Arc;
 
 use carrel_vault::{Protection, Unlock, Vault, VaultError, keychain_available};
+use tokio_util::sync::{CancellationToken, DropGuard};
 use zeroize::Zeroizing;
 
-use crate::{Carrel, Error, Result, VaultState, carrel::blocking, start_logging};
+use crate::{
+    Carrel, Error, Job, Result, VaultState,
+    carrel::{Access, blocking},
+    start_logging,
+};
 
 impl Carrel {
     /// Opens the vault if that takes no question: with `CARREL_PASSPHRASE`, or else the keychain.
     pub async fn vault_state(&self) -> Result<VaultState> {
-        if self.vault.get().is_some() {
-            return Ok(VaultState::Open);
+        match *self.access.borrow() {
+            Access::Open { .. } => return Ok(VaultState::Open),
+            Access::Locked => return Ok(VaultState::Locked { passphrase: true }),
+            Access::Closed => {}
         }
         let Some(slots) = Vault::slots(&self.config.home)? else {
             let keychain = self.config.passphrase.is_some() || blocking(keychain_available).await;
@@ -72,12 +79,42 @@ impl Carrel {
 
     /// Adds a passphrase to the open vault, or replaces the old one.
     pub async fn set_passphrase(&self, passphrase: &str) -> Result<()> {
-        let (vault, passphrase) =
-            (Arc::clone(self.vault()?), Zeroizing::new(passphrase.to_owned()));
+        let (vault, passphrase) = (self.vault()?, Zeroizing::new(passphrase.to_owned()));
         blocking(move || vault.set_passphrase(&passphrase)).await.map_err(Error::from)
     }
 
+    /// Stops all jobs, lets them save, ends the model's worker and drops the keys. A vault that
+    /// the keychain opens needs a `new_passphrase`, and leaves the keychain for good.
+    pub async fn lock_vault(&self, new_passphrase: Option<&str>) -> Result<()> {
+        if let Some(passphrase) = new_passphrase {
+            self.set_passphrase(passphrase).await?;
+        }
+        let vault = self.vault()?;
+        blocking(move || vault.leave_keychain()).await?;
+        if let Access::Open { locking, .. } = self.access.send_replace(Access::Locked) {
+            locking.cancel();
+        }
+        *self.slot.queue().await = None;
+        carrel_worker::release_free_memory();
+        Ok(())
+    }
+
+    /// Makes locking the vault stop `job`, for as long as the guard lives.
+    pub(crate) fn stop_on_lock(&self, job: &Job) -> DropGuard {
+        let (job, done) = (job.clone(), CancellationToken::new());
+        if let Access::Open { locking, .. } = &*self.access.borrow() {
+            let locked = done.clone().run_until_cancelled_owned(locking.clone().cancelled_owned());
+            tokio::spawn(async move { locked.await.map(|()| job.stop()) });
+        }
+        done.drop_guard()
+    }
+
     fn keep(&self, vault: Vault) {
-        self.vault.get_or_init(|| Arc::new(vault));
+        if self.vault().is_err() {
+            self.access.send_replace(Access::Open {
+                vault: Arc::new(vault),
+                locking: CancellationToken::new(),
+            });
+        }
     }
 }

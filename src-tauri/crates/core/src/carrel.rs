@@ -1,14 +1,12 @@
 //! The app's state, and where its folders are.
 
-use std::{
-    env,
-    path::PathBuf,
-    sync::{Arc, OnceLock},
-};
+use std::{env, path::PathBuf, sync::Arc};
 
 use carrel_documents::Reader;
 use carrel_models::Store;
 use carrel_vault::Vault;
+use tokio::sync::watch;
+use tokio_util::sync::CancellationToken;
 use zeroize::Zeroizing;
 
 use crate::{Error, Memory, Result, Status, runner::Slot};
@@ -54,10 +52,19 @@ impl std::fmt::Debug for Config {
     }
 }
 
+pub(crate) enum Access {
+    /// Not opened yet.
+    Closed,
+    /// `locking` is cancelled when the user locks it.
+    Open { vault: Arc<Vault>, locking: CancellationToken },
+    /// By the user, so nothing but the user opens it again.
+    Locked,
+}
+
 /// Its async methods need tokio's runtime, and its others may wait briefly on the disk.
 pub struct Carrel {
     pub(crate) config: Config,
-    pub(crate) vault: OnceLock<Arc<Vault>>,
+    pub(crate) access: watch::Sender<Access>,
     pub(crate) reader: Reader,
     pub(crate) store: Store,
     pub(crate) slot: Slot,
@@ -67,10 +74,10 @@ impl Carrel {
     /// Touches no file and starts no worker.
     pub fn new(config: Config) -> Self {
         Self {
-            vault: OnceLock::new(),
+            access: watch::Sender::new(Access::Closed),
             reader: Reader::new(config.workers.clone()),
             store: Store::new(config.models.clone()),
-            slot: Slot::default(),
+            slot: Slot::new(),
             config,
         }
     }
@@ -89,8 +96,13 @@ impl Carrel {
         }
     }
 
-    pub(crate) fn vault(&self) -> Result<&Arc<Vault>> {
-        self.vault.get().ok_or_else(|| Error::failed("The vault is locked. Unlock it first"))
+    pub(crate) fn vault(&self) -> Result<Arc<Vault>> {
+        match &*self.access.borrow() {
+            Access::Open { vault, .. } => Ok(Arc::clone(vault)),
+            Access::Closed | Access::Locked => {
+                Err(Error::failed("The vault is locked. Unlock it first"))
+            }
+        }
     }
 }
 

@@ -2,7 +2,9 @@
 
 use carrel_vault::{ChatRow, MessageRow};
 
-use crate::{Carrel, Chat, ChatEntry, Details, Document, Error, Message, Result, Role};
+use crate::{
+    Carrel, Chat, ChatEntry, Details, Document, Error, Message, Result, Role, carrel::blocking,
+};
 
 const UNTITLED: &str = "New chat";
 const TITLE_CHARACTERS: usize = 60;
@@ -48,8 +50,9 @@ impl Carrel {
         }
     }
 
-    pub fn delete_chat(&self, id: &str) -> Result<()> {
-        Ok(self.vault()?.delete_chat(id)?)
+    pub async fn delete_chat(&self, id: &str) -> Result<()> {
+        let (vault, id) = (self.vault()?, id.to_owned());
+        Ok(blocking(move || vault.delete_chat(&id)).await?)
     }
 
     /// Until its first message, a chat goes by its first document.

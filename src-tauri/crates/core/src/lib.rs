@@ -4,9 +4,11 @@
 
 mod access;
 mod api;
+mod bench;
 mod carrel;
 mod chats;
 mod complete;
+mod hibernate;
 mod job;
 mod library;
 mod logging;
@@ -14,12 +16,14 @@ mod models;
 mod reply;
 mod runner;
 mod search;
+mod settings;
 mod text;
 mod viewer;
 
 pub use api::*;
+pub use bench::Bench;
 pub use carrel::{Carrel, Config};
-pub use carrel_models::{Engine as EngineKind, Precision};
+pub use carrel_models::{Engine as EngineKind, Installed, Precision};
 pub use job::Job;
 pub use library::file_name;
 pub use logging::start_logging;

@@ -1,6 +1,6 @@
 //! Bringing files in, and taking them out again.
 
-use std::{io, path::Path, sync::Arc};
+use std::{io, path::Path};
 
 use carrel_documents::{DocumentError, Extraction, Limit, MAX_FILE_BYTES, Page};
 use carrel_vault::{DocumentRow, NewDocument, Original, PageRow};
@@ -20,6 +20,7 @@ impl Carrel {
         job: &Job,
     ) -> Result<Document> {
         let name = file_name(path);
+        let _stop_on_lock = self.stop_on_lock(job);
         let added = self.add(path, &name, password, job).await;
         added.map(Document::from).map_err(|error| error.about(&name))
     }
@@ -50,7 +51,7 @@ impl Carrel {
     }
 
     pub async fn remove_document(&self, id: &str) -> Result<()> {
-        let (vault, id) = (Arc::clone(self.vault()?), id.to_owned());
+        let (vault, id) = (self.vault()?, id.to_owned());
         Ok(blocking(move || vault.remove_document(&id)).await?)
     }
 
@@ -61,7 +62,7 @@ impl Carrel {
         password: Option<&str>,
         job: &Job,
     ) -> Result<DocumentRow> {
-        let vault = Arc::clone(self.vault()?);
+        let vault = self.vault()?;
         let bytes = read(path).await?;
         if let Some(known) = vault.recognize_document(&bytes, name)? {
             return Ok(known);

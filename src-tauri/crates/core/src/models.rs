@@ -32,21 +32,20 @@ impl Carrel {
         })
     }
 
-    /// Downloads a model if it is absent, and gives its id. With no name, takes the recommended one.
+    /// Downloads a model if it is absent. With no name, takes the recommended one.
     pub async fn install_model(
         &self,
         name: Option<&str>,
         engine: Option<EngineKind>,
         job: &Job,
-    ) -> Result<String> {
-        let installed = match name {
-            Some(name) => self.obtain(name, engine, job).await?,
-            None => self.obtain_recommended(engine, job).await?,
-        };
-        Ok(installed.id)
+    ) -> Result<Installed> {
+        match name {
+            Some(name) => Ok(self.obtain(name, engine, job).await?),
+            None => self.obtain_recommended(engine, job).await,
+        }
     }
 
-    /// Copies a GGUF file or a model folder into the models folder, and gives its id.
+    /// Copies a GGUF file or a model folder into the models folder.
     pub async fn import_model(
         &self,
         source: &Path,
@@ -54,13 +53,13 @@ impl Carrel {
         engine: Option<EngineKind>,
         precision: Option<Precision>,
         job: &Job,
-    ) -> Result<String> {
+    ) -> Result<Installed> {
         let (source, id) = (source.to_owned(), id.map(str::to_owned));
         let engine = engine.unwrap_or(DEFAULT_ENGINE);
         let import = move |store: &Store, on: OnProgress| {
             store.import(&source, id.as_deref(), engine, precision, on)
         };
-        Ok(self.with_progress(job, import).await?.id)
+        Ok(self.with_progress(job, import).await?)
     }
 
     pub async fn verify_model(&self, id: &str, job: &Job) -> Result<()> {
@@ -69,7 +68,7 @@ impl Carrel {
     }
 
     pub fn remove_model(&self, id: &str) -> Result<()> {
-        self.slot.unload_if_idle(id);
+        self.slot.unload_if_idle(Duration::ZERO, |runner| runner.model.id == id);
         Ok(self.store.remove(id)?)
     }
 
@@ -88,13 +87,18 @@ impl Carrel {
 
     /// The model that `options` ask for, fetched or converted first if need be.
     pub(crate) async fn resolve_model(&self, options: &Options, job: &Job) -> Result<Installed> {
-        let name = match &options.model {
-            Some(name) => Some(name.clone()),
-            None => self.active_model(options.engine.unwrap_or(DEFAULT_ENGINE))?,
-        };
-        match name {
-            Some(name) => Ok(self.obtain(&name, options.engine, job).await?),
-            None => self.obtain_recommended(options.engine, job).await,
+        self.install_model(self.model_name(options)?.as_deref(), options.engine, job).await
+    }
+
+    /// The model that `options` ask for, if it is ready to load.
+    pub(crate) fn installed_model(&self, options: &Options) -> Option<Installed> {
+        self.store.find(&self.model_name(options).ok()??, options.engine, DEFAULT_ENGINE).ok()?
+    }
+
+    fn model_name(&self, options: &Options) -> Result<Option<String>> {
+        match &options.model {
+            Some(name) => Ok(Some(name.clone())),
+            None => self.active_model(options.engine.unwrap_or(DEFAULT_ENGINE)),
         }
     }
 

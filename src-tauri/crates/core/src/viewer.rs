@@ -1,7 +1,5 @@
 //! Pages for the viewer, drawn from the vault's own copy of the file.
 
-use std::sync::Arc;
-
 use carrel_documents::{Layout, Rect};
 
 use crate::{Carrel, Highlight, PageView, Result, carrel::blocking};
@@ -32,7 +30,7 @@ impl Carrel {
 
     /// A PNG that is `width` pixels wide.
     pub async fn page_image(&self, document: &str, page: u32, width: u32) -> Result<Vec<u8>> {
-        let (vault, document) = (Arc::clone(self.vault()?), document.to_owned());
+        let (vault, document) = (self.vault()?, document.to_owned());
         let original = blocking(move || vault.original(&document)).await?;
         Ok(self.reader.render(&original.bytes, original.password.as_deref(), page, width).await?)
     }

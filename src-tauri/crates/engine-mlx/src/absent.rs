@@ -46,6 +46,10 @@ impl Model for Mlx {
         match *self {}
     }
 
+    fn score(&mut self, _: &[Token], _: &[Token]) -> Result<Vec<f32>> {
+        match *self {}
+    }
+
     fn checkpoint(&mut self) -> Result<()> {
         match *self {}
     }

@@ -248,6 +248,15 @@ mod tests {
     }
 
     #[test]
+    fn perplexity_is_the_geometric_mean_over_all_tokens_but_the_first() {
+        let mut state = State::new(Scripted::new(false, ""));
+        let tokens = [&[200][..], &[2; 9], &[8; 9]].concat();
+        assert!(
+            (perplexity(&mut state, &tokens, &mut Heard::default()).unwrap() - 4.0).abs() < 1e-5
+        );
+    }
+
+    #[test]
     fn reading_that_was_stopped_goes_on_where_it_was() {
         let mut state = State::new(Scripted::new(true, "Yes."));
         let stopped = run(&mut state, &[DOCUMENT, "One?"], Some(3));

@@ -51,9 +51,7 @@ pub trait Model: Sized {
 
     /// Appends `tokens` as `append` does, and gives the natural logarithm of the probability of
     /// each of `targets` after the token at the same index.
-    fn score(&mut self, _tokens: &[Token], _targets: &[Token]) -> Result<Vec<f32>> {
-        Err(EngineError::Failed("this engine can't score text".into()))
-    }
+    fn score(&mut self, tokens: &[Token], targets: &[Token]) -> Result<Vec<f32>>;
 
     /// Called only on a model that is [`Traits::recurrent`].
     fn checkpoint(&mut self) -> Result<Self::Checkpoint>;

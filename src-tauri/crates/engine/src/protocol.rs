@@ -145,6 +145,13 @@ pub struct Generate {
     pub draft: bool,
 }
 
+impl Generate {
+    /// Reads the prompt, and writes nothing.
+    pub fn read(prompt: Prompt) -> Self {
+        Self { prompt, sampling: Sampling::GREEDY, max_tokens: 0, draft: false }
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Event {
     /// `done` of the `total` tokens that the state didn't already hold are read.

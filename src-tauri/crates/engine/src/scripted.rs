@@ -105,6 +105,11 @@ impl Model for Scripted {
         Ok(written)
     }
 
+    fn score(&mut self, tokens: &[Token], targets: &[Token]) -> Result<Vec<f32>> {
+        self.append(tokens)?;
+        Ok(targets.iter().map(|&target| -(target as f32).ln()).collect())
+    }
+
     fn checkpoint(&mut self) -> Result<usize> {
         Ok(self.held.len())
     }

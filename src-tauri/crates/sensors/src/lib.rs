@@ -1,6 +1,7 @@
 //! Memory, heat and battery readings. A missing sensor is `None`, never a made-up figure.
 
 mod battery;
+mod energy;
 #[cfg_attr(target_os = "linux", path = "linux.rs")]
 #[cfg_attr(target_os = "macos", path = "macos.rs")]
 #[cfg_attr(not(any(target_os = "linux", target_os = "macos")), path = "other.rs")]
@@ -14,6 +15,7 @@ use sysinfo::System;
 use ts_rs::TS;
 
 pub use battery::{Battery, battery};
+pub use energy::EnergyMeter;
 pub use processes::app_memory;
 
 /// How close the machine is to slowing itself down, from least to most.

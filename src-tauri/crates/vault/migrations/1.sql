@@ -73,3 +73,36 @@ CREATE TABLE messages (
     created_at INTEGER NOT NULL DEFAULT (unixepoch())
 ) STRICT;
 CREATE INDEX messages_by_chat ON messages (chat);
+
+-- Values are JSON, owned by the caller.
+CREATE TABLE settings (
+    name       TEXT PRIMARY KEY,
+    value      TEXT NOT NULL
+) STRICT;
+
+-- The keys to what cache.db holds. Deleting a row makes its pieces there unreadable.
+CREATE TABLE snapshots (
+    id         INTEGER PRIMARY KEY,
+    key        BLOB NOT NULL,
+    -- Names the weights, the engine's version and the state's layout.
+    model      TEXT NOT NULL,
+    -- The state is that of tokens `start..end`. `digest` is of the model and of tokens `0..end`.
+    start      INTEGER NOT NULL,
+    end        INTEGER NOT NULL,
+    digest     BLOB NOT NULL,
+    bytes      INTEGER NOT NULL,
+    -- NULL for a snapshot that holds only documents, which chats share.
+    chat       TEXT REFERENCES chats ON DELETE CASCADE,
+    used_at    REAL NOT NULL DEFAULT (unixepoch('subsec')),
+    UNIQUE (digest, start)
+) STRICT;
+
+CREATE TABLE snapshot_documents (
+    snapshot   INTEGER NOT NULL REFERENCES snapshots ON DELETE CASCADE,
+    document   TEXT NOT NULL REFERENCES documents,
+    PRIMARY KEY (snapshot, document)
+) STRICT;
+
+CREATE TRIGGER drop_snapshots BEFORE DELETE ON documents BEGIN
+    DELETE FROM snapshots WHERE id IN (SELECT snapshot FROM snapshot_documents WHERE document = old.id);
+END;

@@ -2,7 +2,7 @@
 
 use rusqlite::{Connection, Row, params};
 
-use crate::{DocumentRow, Result, Vault, VaultError, database, error::found, keys::random_id};
+use crate::{DocumentRow, Result, Vault, VaultError, error::found, keys::random_id};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct ChatRow {
@@ -95,9 +95,8 @@ impl Vault {
     }
 
     pub fn delete_chat(&self, id: &str) -> Result<()> {
-        let db = self.db();
-        changed(db.execute("DELETE FROM chats WHERE id = ?", [id])?)?;
-        database::purge(&db)
+        changed(self.db().execute("DELETE FROM chats WHERE id = ?", [id])?)?;
+        self.purge()
     }
 
     /// Oldest first.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use rusqlite::{Connection, OptionalExtension, Row, params};
 use sha2::{Digest, Sha256};
 
-use crate::{Result, Vault, VaultError, database, error::found, keys::random_id, search};
+use crate::{Result, Vault, VaultError, error::found, keys::random_id, search};
 
 const PIECE: usize = 1 << 20;
 
@@ -171,13 +171,12 @@ impl Vault {
             .collect::<rusqlite::Result<_>>()?)
     }
 
-    /// Removes the file, its text and its index. Chats about it stay, with what they quoted.
+    /// Removes the file, its text, its index and its snapshots. Chats about it stay, with what they quoted.
     pub fn remove_document(&self, id: &str) -> Result<()> {
-        let db = self.db();
-        if db.execute("DELETE FROM documents WHERE id = ?", [id])? == 0 {
+        if self.db().execute("DELETE FROM documents WHERE id = ?", [id])? == 0 {
             return Err(VaultError::NotFound("document"));
         }
-        database::purge(&db)
+        self.purge()
     }
 }
 

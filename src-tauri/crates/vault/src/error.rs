@@ -14,6 +14,8 @@ pub enum VaultError {
     WrongSecret,
     #[error("The passphrase is too short. Use at least {0} characters")]
     ShortPassphrase(usize),
+    #[error("Locking takes a passphrase. Choose one first")]
+    NoPassphrase,
     #[error("The system keychain can't be used ({0}). Use a passphrase or the recovery code")]
     Keychain(String),
     #[error(

@@ -8,6 +8,8 @@ mod documents;
 mod error;
 mod keys;
 mod search;
+mod settings;
+mod snapshots;
 mod vault;
 
 pub use chats::{ChatRow, MessageRow, NewMessage};
@@ -15,4 +17,5 @@ pub use documents::{DocumentRow, NewDocument, Original, PageRow};
 pub use error::{Result, VaultError};
 pub use keys::{Protection, RecoveryCode, Unlock, keychain_available};
 pub use search::{PassageRow, Query};
+pub use snapshots::{Owners, SnapshotReader, SnapshotWriter, Span};
 pub use vault::{Slots, Vault, create_folder};

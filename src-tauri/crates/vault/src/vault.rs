@@ -61,11 +61,28 @@ impl Vault {
 
     /// Adds a passphrase, or replaces the old one. The other slots stay as they are.
     pub fn set_passphrase(&self, passphrase: &str) -> Result<()> {
-        let folder = self.folder.as_deref().ok_or(VaultError::Missing)?;
+        let folder = self.folder().ok_or(VaultError::Missing)?;
         let _lock = lock(folder)?;
         let mut keys = read_keys(folder)?.ok_or(VaultError::KeysMissing)?;
         keys.set_passphrase(&self.master, passphrase)?;
         keys.write(folder)
+    }
+
+    /// Makes the passphrase the way in. While the keychain has a slot, a lock would open by itself.
+    pub fn leave_keychain(&self) -> Result<()> {
+        let folder = self.folder().ok_or(VaultError::Missing)?;
+        let _lock = lock(folder)?;
+        read_keys(folder)?.ok_or(VaultError::KeysMissing)?.leave_keychain(folder)
+    }
+
+    pub(crate) fn folder(&self) -> Option<&Path> {
+        self.folder.as_deref()
+    }
+
+    /// Ends a deletion, so that neither the log nor the cache keeps what was deleted.
+    pub(crate) fn purge(&self) -> Result<()> {
+        self.sweep_cache()?;
+        database::purge(&self.db())
     }
 
     fn with_key(folder: &Path, master: Key) -> Result<Self> {

@@ -41,11 +41,6 @@ pub fn connect<T: DeserializeOwned>(
     Ok(outbox)
 }
 
-/// A core file would hold keys and the user's text in the clear. Workers inherit the limit.
-pub fn forbid_core_dumps() {
-    os::forbid_core_dumps();
-}
-
 #[cfg(unix)]
 #[allow(unsafe_code)]
 mod os {
@@ -65,11 +60,6 @@ mod os {
         Ok(Box::new(File::from(pipe)))
     }
 
-    pub fn forbid_core_dumps() {
-        // SAFETY: the pointer is to a valid `rlimit`, and lowering a limit can't fail.
-        unsafe { libc::setrlimit(libc::RLIMIT_CORE, &libc::rlimit { rlim_cur: 0, rlim_max: 0 }) };
-    }
-
     /// Skips C++ destructors, which would free memory that the working thread still uses.
     pub fn exit_now() -> ! {
         // SAFETY: `_exit` has no preconditions.
@@ -84,8 +74,6 @@ mod os {
     pub fn private_stdout() -> io::Result<Box<dyn Write + Send>> {
         Ok(Box::new(io::stdout()))
     }
-
-    pub fn forbid_core_dumps() {}
 
     pub fn exit_now() -> ! {
         std::process::exit(0)

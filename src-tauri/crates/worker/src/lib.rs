@@ -6,7 +6,9 @@
 mod child;
 mod frame;
 mod parent;
+mod process;
 
-pub use child::{Outbox, connect, forbid_core_dumps};
+pub use child::{Outbox, connect};
 pub use frame::Frame;
 pub use parent::{Worker, WorkerError};
+pub use process::{forbid_core_dumps, release_free_memory};

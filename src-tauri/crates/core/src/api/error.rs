@@ -15,6 +15,8 @@ use ts_rs::TS;
 pub enum ErrorCode {
     /// The document opens only with a password, and none or a wrong one was given.
     PasswordNeeded,
+    /// Locking takes a passphrase, and the vault has none.
+    PassphraseNeeded,
     /// The passphrase or recovery code is wrong.
     WrongSecret,
     /// The user stopped the job.
@@ -60,6 +62,7 @@ impl From<VaultError> for Error {
     fn from(error: VaultError) -> Self {
         match error {
             VaultError::WrongSecret => Self::new(ErrorCode::WrongSecret, error),
+            VaultError::NoPassphrase => Self::new(ErrorCode::PassphraseNeeded, error),
             _ => Self::failed(error),
         }
     }

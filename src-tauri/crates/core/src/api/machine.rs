@@ -1,6 +1,6 @@
 //! The vault's state, the models, and the meters.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
@@ -67,3 +67,18 @@ pub struct LoadedModel {
 }
 
 pub use carrel_sensors::{Battery, Heat, Thermal};
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct Settings {
+    /// The most disk space for snapshots. Zero keeps none.
+    pub cache_quota_bytes: u64,
+    /// How long the model stays in memory unused.
+    pub idle_seconds: u64,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { cache_quota_bytes: 5_000_000_000, idle_seconds: 300 }
+    }
+}

@@ -1,11 +1,13 @@
 //! The types that core gives to the window and to scripts. Their JSON is a public contract.
 
+mod bench;
 mod chat;
 mod document;
 mod error;
 mod machine;
 mod update;
 
+pub use bench::*;
 pub use chat::*;
 pub use document::*;
 pub use error::*;
@@ -49,6 +51,7 @@ mod tests {
             Offer,
             PageView,
             Role,
+            Settings,
             Stats,
             Status,
             Thermal,

@@ -10,6 +10,7 @@ use super::{
     prompts,
     record::{Record, to_json},
     retrieve,
+    sequel::Sequel,
     writer::{Step, Writer},
 };
 use crate::{MessageState, Result};
@@ -18,11 +19,10 @@ const ANSWER_TOKENS: usize = 1024;
 const THINKING_TOKENS: usize = 8192;
 /// The bounds on the passages of one question. Between them, a faster machine reads more.
 const PASSAGE_TOKENS: (usize, usize) = (1100, 3000);
-/// English takes about four. No text takes so many that a document past this bound would fit.
-const MOST_BYTES_PER_TOKEN: usize = 8;
 
 /// A prompt that fits the context, and what it holds.
 struct Plan {
+    turns: Vec<Turn>,
     prompt: Prompt,
     given: Vec<Excerpt>,
     /// Empty if the documents are read whole.
@@ -38,6 +38,11 @@ struct Asked<'a> {
     room: usize,
 }
 
+/// The most tokens that a prompt may take. A low `max_tokens` doesn't change what is read.
+pub(super) fn room(context: usize, max_tokens: usize) -> usize {
+    context - max_tokens.max(ANSWER_TOKENS).min(context / 4)
+}
+
 pub(super) async fn write(
     writer: &mut Writer<'_, '_>,
     earlier: &[Exchange],
@@ -47,11 +52,10 @@ pub(super) async fn write(
     let thinking = thinking && writer.runner.engine.info().can_think;
     let max_tokens =
         writer.options.max_tokens.unwrap_or(if thinking { THINKING_TOKENS } else { ANSWER_TOKENS });
-    // Unmoved by `max_tokens` below the usual, so that it doesn't change what is read.
-    let room = writer.context() - max_tokens.max(ANSWER_TOKENS).min(writer.context() / 4);
+    let room = room(writer.context(), max_tokens);
     let asked = Asked { earlier, question: &last.question, thinking, room };
 
-    let Plan { prompt, given, passages, forgotten_exchanges } =
+    let Plan { turns, prompt, given, passages, forgotten_exchanges } =
         plan(writer, &asked, last.request.reading).await?;
     let whole = passages.is_empty();
     let request = to_json(&Request { passages, ..last.request.clone() });
@@ -61,14 +65,15 @@ pub(super) async fn write(
     )?;
     writer.record.forgotten_messages = 2 * forgotten_exchanges;
 
+    let shared =
+        writer.record.documents.iter().filter(|_| whole).map(|document| document.id.clone());
+    writer.sequel = Some(Sequel { turns, thinking, shared: shared.collect() });
+
     let progress = |share: f64| {
-        let label = match given.len() {
-            0 => "Reading the question".into(),
-            pages if whole => format!(
-                "Reading page {} of {pages}",
-                pages.min(1 + (share * pages as f64) as usize)
-            ),
-            _ => "Reading the best passages".into(),
+        let label = match (given.is_empty(), whole) {
+            (true, _) => "Reading the question".into(),
+            (false, true) => Excerpt::reading(&given, share),
+            (false, false) => "Reading the best passages".into(),
         };
         (label, share)
     };
@@ -133,16 +138,7 @@ async fn whole(
     reading: Reading,
 ) -> Result<Option<Plan>> {
     let Record { vault, documents, .. } = &*writer.record;
-    if documents.iter().map(|document| document.text_bytes).sum::<usize>()
-        > asked.room * MOST_BYTES_PER_TOKEN
-    {
-        return Ok(None);
-    }
-    let pages = documents
-        .iter()
-        .map(|document| Excerpt::pages_of(vault, document))
-        .collect::<Result<Vec<_>>>()?
-        .concat();
+    let Some(pages) = Excerpt::all_within(vault, documents, asked.room)? else { return Ok(None) };
     let plan = fit(writer, asked, prompts::reader(&pages), pages, Vec::new()).await?;
     if plan.prompt.tokens.len() > asked.room {
         return Ok(None);
@@ -150,7 +146,7 @@ async fn whole(
     let unread = plan
         .prompt
         .shared
-        .saturating_sub(writer.runner.engine.reusable(&plan.prompt.tokens).await?);
+        .saturating_sub(writer.runner.known(writer.record.vault, &plan.prompt.tokens).await?);
     let quick = unread <= writer.runner.quick_tokens.max(PASSAGE_TOKENS.0);
     Ok((quick || reading == Reading::Whole).then_some(plan))
 }
@@ -193,9 +189,9 @@ async fn fit(
         }
         turns.push(question(asked.question, &passages)?);
 
-        let prompt = writer.prompt(turns, asked.thinking).await?;
+        let prompt = writer.prompt(turns.clone(), asked.thinking).await?;
         if prompt.tokens.len() <= asked.room || forgotten == earlier.len() {
-            return Ok(Plan { prompt, given, passages, forgotten_exchanges: forgotten });
+            return Ok(Plan { turns, prompt, given, passages, forgotten_exchanges: forgotten });
         }
         forgotten += (earlier.len() - forgotten).div_ceil(2);
     }

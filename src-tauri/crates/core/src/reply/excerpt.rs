@@ -7,6 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Coverage, Result};
 
+/// English takes about four. No real text takes more than this.
+const MOST_BYTES_PER_TOKEN: usize = 8;
+
 /// A page of a document, or a part of one.
 #[derive(Debug, Clone, PartialEq)]
 pub(super) struct Excerpt {
@@ -17,6 +20,30 @@ pub(super) struct Excerpt {
 }
 
 impl Excerpt {
+    /// All pages of all `documents`, or `None` if they plainly take more than so many tokens.
+    pub fn all_within(
+        vault: &Vault,
+        documents: &[DocumentRow],
+        tokens: usize,
+    ) -> Result<Option<Vec<Self>>> {
+        if documents.iter().map(|document| document.text_bytes).sum::<usize>()
+            > tokens * MOST_BYTES_PER_TOKEN
+        {
+            return Ok(None);
+        }
+        let pages = documents.iter().map(|document| Self::pages_of(vault, document));
+        Ok(Some(pages.collect::<Result<Vec<_>>>()?.concat()))
+    }
+
+    /// Says how far reading has come, at a share of `pages`.
+    pub fn reading(pages: &[Self], share: f64) -> String {
+        format!(
+            "Reading page {} of {}",
+            pages.len().min(1 + (share * pages.len() as f64) as usize),
+            pages.len()
+        )
+    }
+
     /// Each page that has text, in order.
     pub fn pages_of(vault: &Vault, document: &DocumentRow) -> Result<Vec<Self>> {
         let page = |(page, text)| Self {

@@ -6,14 +6,16 @@ mod evidence;
 mod excerpt;
 mod history;
 mod prompts;
+mod read_ahead;
 mod record;
 mod retrieve;
+mod sequel;
 mod summary;
 mod writer;
 
-use carrel_vault::NewMessage;
+use carrel_vault::{NewMessage, Owners};
 pub use history::Reading;
-use history::{Exchange, Request, exchanges};
+use history::{Request, exchanges};
 use record::{Record, to_json};
 use writer::Writer;
 
@@ -70,15 +72,31 @@ impl Carrel {
         let thinking = vault.chat(chat)?.thinking;
         let mut earlier = exchanges(vault.messages(chat)?);
         let last = earlier.pop().ok_or_else(|| Error::failed("There is no reply to retry"))?;
-        let mut record = Record::new(vault, vault.chat_documents(chat)?, &last.reply, job);
-
-        let written = async {
-            let runner = self.lease(options, Purpose::Chat, job).await?;
-            let mut writer = Writer::new(runner, &self.slot, &mut record, options, job);
-            write(&mut writer, &earlier, &last, thinking).await
+        let documents = vault.chat_documents(chat)?;
+        let owners = Owners {
+            chat: Some(chat.into()),
+            documents: documents.iter().map(|document| document.id.clone()).collect(),
         };
-        let ended = written.await;
-        record.finish(ended)
+        let mut record = Record::new(&vault, documents, &last.reply, job);
+
+        let _stop_on_lock = self.stop_on_lock(job);
+        let runner = match self.lease(options, Purpose::Chat, job).await {
+            Ok(runner) => runner,
+            Err(error) => return record.finish(Err(error)),
+        };
+        let mut writer = Writer::new(runner, &self.slot, &mut record, options, job);
+        let ended = if last.request.summary {
+            summary::write(&mut writer).await
+        } else {
+            answer::write(&mut writer, &earlier, &last, thinking).await
+        };
+
+        let Writer { runner, sequel, .. } = writer;
+        let reply = record.finish(ended)?;
+        if let Some(sequel) = sequel {
+            sequel.start(runner, self.slot.clone(), vault, owners, reply.clone());
+        }
+        Ok(reply)
     }
 
     fn add_exchange(
@@ -100,18 +118,5 @@ impl Carrel {
             vault.set_chat_title(chat, title)?;
         }
         Ok(())
-    }
-}
-
-async fn write(
-    writer: &mut Writer<'_, '_>,
-    earlier: &[Exchange],
-    last: &Exchange,
-    thinking: bool,
-) -> Result<MessageState> {
-    if last.request.summary {
-        summary::write(writer).await
-    } else {
-        answer::write(writer, earlier, last, thinking).await
     }
 }

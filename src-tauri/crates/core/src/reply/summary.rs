@@ -14,6 +14,7 @@ use super::{
     excerpt::Excerpt,
     prompts,
     record::Record,
+    sequel::Sequel,
     writer::{Step, Writer},
 };
 use crate::{Error, MessageState, Result, text};
@@ -58,6 +59,7 @@ pub(super) async fn write(writer: &mut Writer<'_, '_>) -> Result<MessageState> {
         }
         let bar = done..done + document.text_bytes as f64 / total.max(1) as f64;
         done = bar.end;
+        writer.sequel = None;
         let task = Task { document, bar, limit };
         let pages = Excerpt::pages_of(writer.record.vault, document)?;
         if !task.in_one_go(writer, &pages).await? {
@@ -73,10 +75,12 @@ impl Task<'_> {
     async fn in_one_go(&self, writer: &mut Writer<'_, '_>, pages: &[Excerpt]) -> Result<bool> {
         let turns =
             vec![prompts::reader(pages), Turn::new(Role::User, prompts::SUMMARIZE_DOCUMENT)];
-        let prompt = writer.prompt(turns, false).await?;
+        let prompt = writer.prompt(turns.clone(), false).await?;
         if prompt.tokens.len() + SUMMARY_TOKENS.min(writer.context() / 4) > writer.context() {
             return Ok(false);
         }
+        writer.sequel =
+            Some(Sequel { turns, thinking: false, shared: vec![self.document.id.clone()] });
         let progress = |share| (self.reading(pages, share), self.on_bar(share));
         let step = step(prompt, self.limit.unwrap_or(SUMMARY_TOKENS), pages, &progress);
         writer.write(step, |record| record.read.add_whole(self.document)).await?;

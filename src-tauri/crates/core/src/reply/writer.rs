@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use carrel_engine::{Event, Finish, Generate, Input, Prompt, Turn};
 
-use super::{draft::Draft, evidence::Evidence, record::Record};
+use super::{draft::Draft, evidence::Evidence, record::Record, sequel::Sequel};
 use crate::{
     Error, Job, Options, Result, Update,
     job::Pace,
@@ -15,6 +15,8 @@ pub(super) struct Writer<'a, 'r> {
     pub runner: Lease,
     pub record: &'a mut Record<'r>,
     pub options: &'a Options,
+    /// Set if the chat's next prompt will go on from this reply's.
+    pub sequel: Option<Sequel>,
     slot: &'a Slot,
     job: &'a Job,
     tally: Tally,
@@ -49,6 +51,7 @@ impl<'a, 'r> Writer<'a, 'r> {
             slot,
             job,
             pace: Pace::default(),
+            sequel: None,
         }
     }
 
@@ -90,7 +93,7 @@ impl<'a, 'r> Writer<'a, 'r> {
         mut note: Option<&mut Draft>,
         read: impl FnOnce(&mut Record) + Send,
     ) -> Result<Finish> {
-        let Self { runner, record, options, slot, job, tally, pace } = self;
+        let Self { runner, record, options, slot, job, tally, pace, .. } = self;
         let mut edit = |record: &mut Record, change: &mut dyn FnMut(&mut Draft) -> Vec<Update>| {
             match &mut note {
                 Some(note) => {
@@ -108,6 +111,9 @@ impl<'a, 'r> Writer<'a, 'r> {
             draft.begin(std::mem::take(&mut evidence));
             Vec::new()
         });
+
+        let before_last = step.prompt.tokens.len().saturating_sub(1);
+        runner.restore(record.vault, &step.prompt.tokens[..before_last]).await?;
 
         let sampling = options.sampling(runner.engine.info(), step.thinking);
         let request = Generate {

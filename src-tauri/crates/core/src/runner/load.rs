@@ -6,7 +6,7 @@ use carrel_engine::{Engine, Load};
 use carrel_models::Installed;
 
 use super::{Purpose, Runner};
-use crate::{Config, Error, Result, carrel::blocking, models::APPLE_SILICON};
+use crate::{Config, EngineKind, Error, Result, carrel::blocking, models::APPLE_SILICON};
 
 /// A CPU would take many minutes to read more, and the state's memory grows with it.
 const CONTEXT: usize = if APPLE_SILICON { 32_768 } else { 16_384 };
@@ -15,6 +15,7 @@ const CONTEXT: usize = if APPLE_SILICON { 32_768 } else { 16_384 };
 const QUICK_SECONDS: f64 = 20.0;
 /// Reading speed is about this many tokens a second, divided by the gigabytes of weights.
 const SPEED_OF_A_CORE: f64 = 60.0;
+const SPEED_OF_MLX_ON_A_CPU: f64 = 1.0;
 const SPEED_OF_APPLE_SILICON: f64 = 1000.0;
 
 impl Runner {
@@ -49,8 +50,11 @@ impl Runner {
         let engine = engine.map_err(|error| Error::from(error).about(&model.id))?;
         tracing::info!(engine = %model.engine, threads, took = ?started.elapsed(), "loaded a model");
 
-        let speed =
-            if APPLE_SILICON { SPEED_OF_APPLE_SILICON } else { SPEED_OF_A_CORE * threads as f64 };
+        let speed = match model.engine {
+            _ if APPLE_SILICON => SPEED_OF_APPLE_SILICON,
+            EngineKind::Llama => SPEED_OF_A_CORE * threads as f64,
+            EngineKind::Mlx => SPEED_OF_MLX_ON_A_CPU,
+        };
         Ok(Self {
             engine,
             model,

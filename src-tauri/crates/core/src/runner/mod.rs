@@ -1,26 +1,19 @@
-//! The one model that is in memory, and whose turn it is to use it.
+//! The one model that is in memory.
 
 mod load;
 mod options;
+mod slot;
+mod snapshots;
 mod tally;
-
-use std::sync::Arc;
 
 use carrel_engine::Engine;
 use carrel_models::Installed;
-use tokio::sync::{Mutex, OwnedMappedMutexGuard, OwnedMutexGuard, watch};
-
 pub use options::Options;
+use slot::Turn;
+pub(crate) use slot::{Lease, Slot};
 pub(crate) use tally::Tally;
 
 use crate::{Carrel, Job, LoadedModel, Result};
-
-#[derive(Debug, Default)]
-pub(crate) struct Slot {
-    runner: Arc<Mutex<Option<Runner>>>,
-    /// For the status bar, which can't wait for a turn.
-    shown: watch::Sender<Option<LoadedModel>>,
-}
 
 /// A loaded model. Its worker ends when this is dropped.
 #[derive(Debug)]
@@ -39,41 +32,23 @@ pub(crate) enum Purpose {
     Exact,
 }
 
-/// Sole use of the loaded model, until dropped.
-pub(crate) type Lease = OwnedMappedMutexGuard<Option<Runner>, Runner>;
-
-impl Slot {
-    pub fn shown(&self) -> Option<LoadedModel> {
-        if let Ok(mut idle) = self.runner.try_lock()
-            && idle.as_mut().is_none_or(|runner| !runner.engine.is_usable())
-        {
-            return None;
-        }
-        self.shown.borrow().clone()
-    }
-
-    pub fn show_speed(&self, tokens_per_second: f64) {
-        self.shown.send_modify(|shown| {
-            if let Some(model) = shown {
-                model.tokens_per_second = Some(tokens_per_second);
-            }
-        });
-    }
-
-    pub fn unload_if_idle(&self, model: &str) {
-        if let Ok(mut idle) = self.runner.try_lock() {
-            idle.take_if(|runner| runner.model.id == model);
-        }
-    }
-}
-
 impl Carrel {
     /// Gets a model ready for chat, so that its faults show before a chat is made for it.
     pub async fn load_model(&self, options: &Options, job: &Job) -> Result<()> {
         self.lease(options, Purpose::Chat, job).await.map(drop)
     }
 
-    /// Waits for the model, and loads it if another one, or none, is in memory.
+    /// Whether the model that `options` ask for can be loaded with no download or conversion.
+    pub fn has_model(&self, options: &Options) -> bool {
+        self.installed_model(options).is_some()
+    }
+
+    /// Waits until the snapshots of the replies so far are written.
+    pub async fn finish_saving(&self) {
+        self.slot.queue().await;
+    }
+
+    /// Claims the model for work that the user waits for.
     pub(crate) async fn lease(
         &self,
         options: &Options,
@@ -81,33 +56,36 @@ impl Carrel {
         job: &Job,
     ) -> Result<Lease> {
         let model = self.resolve_model(options, job).await?;
-        let mut held = match Arc::clone(&self.slot.runner).try_lock_owned() {
-            Ok(held) => held,
-            Err(_) => {
-                job.busy("Waiting for the model");
-                job.unless_stopped(Arc::clone(&self.slot.runner).lock_owned()).await?
-            }
-        };
+        self.load(self.slot.claim(job).await?, model, purpose, job).await
+    }
 
+    /// Loads `model` if another one, or none, is in memory.
+    pub(crate) async fn load(
+        &self,
+        mut turn: Turn,
+        model: Installed,
+        purpose: Purpose,
+        job: &Job,
+    ) -> Result<Lease> {
         let suits = |runner: &mut Runner| {
             (&runner.model.path, &runner.model.fingerprint, runner.purpose)
                 == (&model.path, &model.fingerprint, purpose)
                 && runner.engine.is_usable()
         };
-        let runner = match held.take_if(suits) {
+        let runner = match turn.take_if(suits) {
             Some(runner) => runner,
             None => {
                 // The old worker gives its memory back first.
-                *held = None;
-                self.slot.shown.send_replace(None);
+                *turn = None;
+                self.slot.show(None);
                 job.busy("Loading the model");
                 let runner =
                     job.unless_stopped(Runner::load(&self.config, model, purpose)).await??;
-                self.slot.shown.send_replace(Some(runner.describe()));
+                self.slot.show(Some(runner.describe()));
                 runner
             }
         };
-        Ok(OwnedMutexGuard::map(held, |held| held.insert(runner)))
+        Ok(Turn::map(turn, |turn| turn.insert(runner)))
     }
 }
 

@@ -15,7 +15,7 @@ use std::{
 };
 
 use carrel_engine::{EngineError, Load, Model, Sampling, Token, Traits};
-use mlx_rs::{Array, memory, transforms};
+use mlx_rs::{Array, Dtype, memory, nn, transforms};
 
 use self::{
     error::{Error, Result},
@@ -75,8 +75,19 @@ impl Mlx {
     fn read(&mut self, tokens: &[Token]) -> Result<()> {
         self.end_reply();
         let tokens = Array::from_slice(tokens, &[tokens.len() as i32]);
-        self.logits = Some(self.decoder.forward(&tokens, &mut self.caches)?);
+        self.logits = Some(self.decoder.forward(&tokens, &mut self.caches, 1)?);
         Ok(transforms::eval(self.caches.iter().flat_map(Cache::arrays))?)
+    }
+
+    fn read_and_score(&mut self, tokens: &[Token], targets: &[Token]) -> Result<Vec<f32>> {
+        self.end_reply();
+        let count = tokens.len() as i32;
+        let logits =
+            self.decoder.forward(&Array::from_slice(tokens, &[count]), &mut self.caches, count)?;
+        let all = nn::log_softmax(logits.as_dtype(Dtype::Float32)?, -1)?;
+        let scores = all.take_along_axis(Array::from_slice(targets, &[count, 1]), -1)?;
+        transforms::eval(self.caches.iter().flat_map(Cache::arrays).chain([&scores]))?;
+        Ok(scores.as_slice().to_vec())
     }
 
     fn start_reply(&mut self, sampling: &Sampling) -> Result<()> {
@@ -91,7 +102,7 @@ impl Mlx {
     /// Queues the following token before waiting for this one, so that the device never idles.
     fn write(&mut self) -> Result<Token> {
         let reply = self.reply.as_mut().ok_or(Error::OutOfTurn("go on with no reply begun"))?;
-        let logits = self.decoder.forward(&reply.queued, &mut self.caches)?;
+        let logits = self.decoder.forward(&reply.queued, &mut self.caches, 1)?;
         let following = reply.sampler.sample(&logits)?;
         transforms::async_eval([&following])?;
         Ok(std::mem::replace(&mut reply.queued, following).try_item_exact()?)
@@ -146,6 +157,10 @@ impl Model for Mlx {
 
     fn next(&mut self) -> carrel_engine::Result<Token> {
         Ok(self.write()?)
+    }
+
+    fn score(&mut self, tokens: &[Token], targets: &[Token]) -> carrel_engine::Result<Vec<f32>> {
+        Ok(self.read_and_score(tokens, targets)?)
     }
 
     fn checkpoint(&mut self) -> carrel_engine::Result<Checkpoint> {

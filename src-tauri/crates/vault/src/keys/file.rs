@@ -82,6 +82,18 @@ impl KeyFile {
         Ok(())
     }
 
+    /// Rewrites the file without its keychain slot, and then takes the entry out of the keychain.
+    pub fn leave_keychain(mut self, folder: &Path) -> Result<()> {
+        if self.passphrase.is_none() {
+            return Err(VaultError::NoPassphrase);
+        }
+        if self.keychain.take().is_some() {
+            self.write(folder)?;
+            keychain::forget(&self.id);
+        }
+        Ok(())
+    }
+
     pub fn unlock(&self, unlock: Unlock) -> Result<Key> {
         match unlock {
             Unlock::Keychain => {

@@ -29,6 +29,11 @@ pub(super) fn fetch(vault_id: &str) -> Result<Key> {
     key.ok_or_else(|| VaultError::Keychain("its entry for this vault is damaged".into()))
 }
 
+/// Failure leaves an entry that opens nothing, since its slot is gone.
+pub(super) fn forget(vault_id: &str) {
+    Entry::new(SERVICE, vault_id).and_then(|entry| entry.delete_credential()).ok();
+}
+
 fn failed(error: keyring::Error) -> VaultError {
     VaultError::Keychain(match error {
         keyring::Error::NoEntry => "it holds no key for this vault".into(),

@@ -6,7 +6,7 @@ mod keychain;
 mod recovery;
 
 pub(crate) use file::KeyFile;
-pub(crate) use key::{Key, random_id};
+pub(crate) use key::{Key, random, random_id};
 pub use keychain::keychain_available;
 pub use recovery::RecoveryCode;
 

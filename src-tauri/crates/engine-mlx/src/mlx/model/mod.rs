@@ -64,14 +64,14 @@ impl Decoder {
         self.layers.iter().map(new).collect()
     }
 
-    /// Adds `tokens` to `caches`, and gives the logits `[1, vocabulary]` after the last of them.
-    pub fn forward(&self, tokens: &Array, caches: &mut [Cache]) -> Result<Array> {
+    /// Adds `tokens` to `caches`, and gives a row of logits for each of the `last` so many of them.
+    pub fn forward(&self, tokens: &Array, caches: &mut [Cache], last: i32) -> Result<Array> {
         let mut x = self.embed_tokens.rows(tokens)?.as_dtype(self.dtype)?;
         for (index, (layer, cache)) in self.layers.iter().zip(caches).enumerate() {
             x = x.add(layer.mix(&x, cache)?)?;
             if index + 1 == self.layers.len() {
                 // No other position can reach the logits from here.
-                x = x.try_index(-1..)?;
+                x = x.try_index(-last..)?;
             }
             x = x.add(layer.feed_forward(&x)?)?;
         }

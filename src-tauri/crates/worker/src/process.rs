@@ -1,0 +1,21 @@
+//! Settings of the app's own process.
+
+#![allow(unsafe_code)]
+
+/// A core file would hold keys and the user's text in the clear. Workers inherit the limit.
+pub fn forbid_core_dumps() {
+    #[cfg(unix)]
+    // SAFETY: the pointer is to a valid `rlimit`, and lowering a limit can't fail.
+    unsafe {
+        libc::setrlimit(libc::RLIMIT_CORE, &libc::rlimit { rlim_cur: 0, rlim_max: 0 });
+    }
+}
+
+/// glibc keeps freed memory for reuse until it is asked to give it back.
+pub fn release_free_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: has no preconditions.
+    unsafe {
+        libc::malloc_trim(0);
+    }
+}
