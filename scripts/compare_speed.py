@@ -29,12 +29,14 @@ Json = dict[str, Any]
 WRITTEN_TOKENS = 96
 FIRST_QUESTION = "What is this document about?"
 NEW_QUESTION = "Which people or bodies does it name first?"
-OTHER_QUESTIONS = (
+DRAFTING_QUESTIONS = (
+    "Quote the first paragraph word for word.",
+    "Copy out the last paragraph of the document exactly.",
+    FIRST_QUESTION,
     "Explain the main idea to a child, in your own simple words.",
-    "Write a short poem about it.",
     "Suggest three questions for a class to discuss.",
 )
-ROUNDS = 5
+ROUNDS = 3
 
 
 @dataclass
@@ -144,24 +146,39 @@ def beside_ollama(carrel: Carrel, ollama: Ollama, document: str, text: str) -> N
     row("First token after a restart, seconds", our_wait, their_wait, their_wait / our_wait)
 
 
-def drafting(carrel: Carrel, document: str, text: str) -> None:
-    paragraphs = [words for line in text.splitlines() if len(words := line.split()) > 60]
-    starts = [" ".join(words[:8]) for words in paragraphs[:: max(1, len(paragraphs) // 3)][:3]]
-    quoting = [f'Quote word for word the paragraph that starts "{start}".' for start in starts]
+def quoted_share(answer: str, text: str) -> float:
+    """The share of the answer's runs of five words that stand in the text."""
+    words, source = answer.split(), " ".join(text.split())
+    runs = [" ".join(words[at : at + 5]) for at in range(max(1, len(words) - 4))]
+    return sum(run in source for run in runs) / len(runs)
 
-    print("\n| Question | Drafting, tokens a second | Without | Gain |\n|---|---|---|---|")
-    for question in (*quoting, *OTHER_QUESTIONS):
+
+def gain_within(stats: Json) -> float:
+    """Drafting's gain against the same run's plain steps, which had the same load around them."""
+    seconds = (stats["generated_tokens"] - 1) / stats["tokens_per_second"]
+    return float(1 + stats["drafting_saved_ms"] / 1000 / seconds)
+
+
+def drafting(carrel: Carrel, document: str, text: str) -> None:
+    print("\n| Question | Quoted | Drafting, tokens a second | Without | Gain | Within a run |")
+    print("|---|---|---|---|---|---|")
+    for question in DRAFTING_QUESTIONS:
         ask = ["ask", question, "--doc", document, "--read", "whole"]
         runs = [
             [carrel.generate(WRITTEN_TOKENS, *ask, *flag)[0] for flag in ([], ["--no-draft"])]
             for _ in range(ROUNDS)
         ]
+        # Each side's best run: other load on the machine only ever slows one down.
         drafted, plain = (
-            statistics.median(pair[side]["stats"]["tokens_per_second"] for pair in runs)
-            for side in (0, 1)
+            max(pair[side]["stats"]["tokens_per_second"] for pair in runs) for side in (0, 1)
         )
         differs = "" if len({r["answer"] for pair in runs for r in pair}) == 1 else " (differs)"
-        row(question + differs, drafted, plain, drafted / plain)
+        within = statistics.median(gain_within(pair[0]["stats"]) for pair in runs)
+        print(
+            f"| {question}{differs} | {quoted_share(runs[0][0]['answer'], text):.0%} "
+            f"| {drafted:.1f} | {plain:.1f} | {drafted / plain:.2f} | {within:.2f} |",
+            flush=True,
+        )
 
 
 def main() -> None:

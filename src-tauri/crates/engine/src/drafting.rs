@@ -8,18 +8,16 @@ use std::time::Duration;
 
 use crate::Token;
 
-/// How many tokens must match for a short draft, and for a long one.
-const SHORT_MATCH: usize = 2;
-const LONG_MATCH: usize = 5;
+/// How many tokens must match for a short draft, and for a long one. Shorter matches are mostly
+/// stock phrases, and go on differently too often to pay.
+const SHORT_MATCH: usize = 5;
+const LONG_MATCH: usize = 12;
 /// With the token before them these make batches of 4 and 8, which CPU kernels take whole.
 const SHORT_DRAFT: usize = 3;
 const LONG_DRAFT: usize = 7;
 
-/// In plain steps: what checking one more token is taken to cost, what may be lost before the
-/// first gain, and what may be lost for each token written.
-const COST: f64 = 0.1;
-const ADVANCE: f64 = 0.3;
-const ALLOWANCE: f64 = 0.015;
+/// What checking one more token costs, in plain steps, as measured on a CPU.
+const COST: f64 = 0.3;
 /// How many drafts are timed before the clock may overrule `COST`.
 const TRIAL: u32 = 8;
 
@@ -45,7 +43,7 @@ impl Drafter {
         let Self { gain, plain, drafted } = self;
         let is_slower =
             drafted.steps >= TRIAL && drafted.time * plain.tokens > plain.time * drafted.tokens;
-        if is_slower || gain + ADVANCE < 0.0 {
+        if is_slower {
             return &[];
         }
         // Of the longest matches, the latest.
@@ -54,23 +52,32 @@ impl Drafter {
                 .iter()
                 .rev()
                 .zip(tokens.iter().rev())
-                .take(4 * LONG_MATCH)
+                .take(2 * LONG_MATCH)
                 .take_while(|(a, b)| a == b)
                 .count()
         };
         let (length, end) =
             (1..tokens.len()).map(|end| (matched(end), end)).max().unwrap_or_default();
-        let wanted = match length {
-            LONG_MATCH.. => LONG_DRAFT,
-            SHORT_MATCH.. => SHORT_DRAFT,
+        // While drafts have cost more than they saved, only a plain quote gets one, and a short one.
+        let wanted = match (length, *gain >= 0.0) {
+            (LONG_MATCH.., true) => LONG_DRAFT,
+            (SHORT_MATCH.., true) | (LONG_MATCH.., false) => SHORT_DRAFT,
             _ => 0,
         };
         &tokens[end..tokens.len().min(end + wanted.min(limit))]
     }
 
+    /// What the drafted steps' tokens would have taken at the pace of this reply's plain steps,
+    /// less what they took.
+    pub fn seconds_saved(&self) -> f64 {
+        let Self { plain, drafted, .. } = self;
+        let Some(step) = plain.time.checked_div(plain.tokens) else { return 0.0 };
+        (step * drafted.tokens).as_secs_f64() - drafted.time.as_secs_f64()
+    }
+
     /// Takes note of a step that was offered `drafted` tokens, and gave `written`.
     pub fn record(&mut self, drafted: usize, written: usize, time: Duration) {
-        self.gain += (written - 1) as f64 - COST * drafted as f64 + ALLOWANCE * written as f64;
+        self.gain += (written - 1) as f64 - COST * drafted as f64;
         let timing = if drafted == 0 { &mut self.plain } else { &mut self.drafted };
         timing.steps += 1;
         timing.tokens += written as u32;
@@ -83,24 +90,34 @@ mod tests {
     use super::*;
 
     const STEP: Duration = Duration::from_millis(10);
-    const QUOTING: [Token; 13] = [1, 2, 3, 4, 5, 6, 9, 2, 3, 8, 1, 2, 3];
 
-    #[test]
-    fn the_draft_is_what_followed_the_longest_match() {
-        assert_eq!(Drafter::default().draft(&QUOTING, 9), [4, 5, 6]);
-        assert_eq!(Drafter::default().draft(&QUOTING, 1), [4]);
-        assert_eq!(Drafter::default().draft(&[1, 2, 3, 2], 9), [0; 0]);
+    /// A document of the tokens 0 to 99, and a reply that has quoted so many from 20 on.
+    fn quoting(length: Token) -> Vec<Token> {
+        (0..100).chain([777]).chain(20..20 + length).collect()
     }
 
     #[test]
-    fn drafts_that_always_miss_cost_under_two_percent() {
-        let (mut drafter, mut spent) = (Drafter::default(), 0.0);
-        for _ in 0..300 {
-            let drafted = drafter.draft(&QUOTING, 9).len();
-            drafter.record(drafted, 1, STEP);
-            spent += COST * drafted as f64;
-        }
-        assert!(0.0 < spent && spent < 0.02 * 300.0, "{spent}");
+    fn the_longer_the_match_the_longer_the_draft_of_what_followed_it() {
+        let drafter = Drafter::default();
+        assert_eq!(drafter.draft(&quoting(4), 9), [0; 0]);
+        assert_eq!(drafter.draft(&quoting(5), 9), [25, 26, 27]);
+        assert_eq!(drafter.draft(&quoting(5), 1), [25]);
+        assert_eq!(drafter.draft(&quoting(12), 9), [32, 33, 34, 35, 36, 37, 38]);
+    }
+
+    #[test]
+    fn after_a_miss_only_a_plain_quote_is_drafted_until_the_loss_is_made_good() {
+        let mut drafter = Drafter::default();
+        drafter.record(3, 1, STEP);
+        assert_eq!(
+            (drafter.draft(&quoting(11), 9).len(), drafter.draft(&quoting(12), 9).len()),
+            (0, 3)
+        );
+        drafter.record(3, 4, STEP);
+        assert_eq!(
+            (drafter.draft(&quoting(11), 9).len(), drafter.draft(&quoting(12), 9).len()),
+            (3, 7)
+        );
     }
 
     #[test]
@@ -108,9 +125,10 @@ mod tests {
         let mut drafter = Drafter::default();
         drafter.record(0, 1, STEP);
         for _ in 0..TRIAL {
-            assert!(!drafter.draft(&QUOTING, 9).is_empty());
+            assert!(!drafter.draft(&quoting(5), 9).is_empty());
             drafter.record(3, 2, 3 * STEP);
         }
-        assert!(drafter.draft(&QUOTING, 9).is_empty());
+        assert!(drafter.draft(&quoting(5), 9).is_empty());
+        assert!((drafter.seconds_saved() + (TRIAL * STEP).as_secs_f64()).abs() < 1e-9);
     }
 }

@@ -35,6 +35,7 @@ pub(crate) fn generate<M: Model>(
         evaluated_tokens: state.tokens().len() - reused_tokens,
         reading_seconds: started.elapsed().as_secs_f64(),
         writing_seconds: 0.0,
+        drafting_saved_seconds: 0.0,
     };
     if read.is_continue() && request.max_tokens > 0 {
         write(state, request, listener, started, &mut outcome)?;
@@ -160,6 +161,7 @@ fn write<M: Model>(
             listener.event(Event::Speed((count - 1) as f64 / outcome.writing_seconds.max(1e-9)));
         }
     };
+    outcome.drafting_saved_seconds = drafter.seconds_saved();
     output.finish().into_iter().for_each(|event| listener.event(event));
     Ok(())
 }
@@ -235,7 +237,7 @@ mod tests {
     #[test]
     fn a_quote_takes_few_steps_unless_the_state_cannot_go_back() {
         for (recurrent, steps) in
-            [(false, 1..DOCUMENT.len() / 3), (true, DOCUMENT.len()..usize::MAX)]
+            [(false, 1..DOCUMENT.len() / 2), (true, DOCUMENT.len()..usize::MAX)]
         {
             let mut state = State::new(Scripted::new(recurrent, DOCUMENT));
             let outcome = run(&mut state, &[DOCUMENT, "Quote it."], None);

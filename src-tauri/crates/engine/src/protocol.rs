@@ -187,6 +187,8 @@ pub struct Outcome {
     pub reading_seconds: f64,
     /// From the first token to the last.
     pub writing_seconds: f64,
+    /// Negative if drafts cost more than they saved.
+    pub drafting_saved_seconds: f64,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

@@ -116,6 +116,8 @@ pub struct Stats {
     pub tokens_per_second: f64,
     /// The speed at which the rest of the prompt was evaluated.
     pub prompt_tokens_per_second: f64,
+    /// The writing time that drafting saved, judged by the steps that had no draft.
+    pub drafting_saved_ms: i64,
 }
 
 /// A raw continuation.

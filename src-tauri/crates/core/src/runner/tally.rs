@@ -40,6 +40,7 @@ impl Tally {
         self.stats.prompt_tokens += outcome.reused_tokens + outcome.evaluated_tokens;
         self.stats.reused_tokens += outcome.reused_tokens;
         self.stats.generated_tokens += outcome.tokens.len();
+        self.stats.drafting_saved_ms += (outcome.drafting_saved_seconds * 1000.0).round() as i64;
         self.timed_tokens += outcome.tokens.len().saturating_sub(1);
         self.reading_seconds += outcome.reading_seconds;
         self.writing_seconds += outcome.writing_seconds;

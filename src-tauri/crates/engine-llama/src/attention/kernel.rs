@@ -1,26 +1,24 @@
 //! Tiled attention with a running softmax.
 //!
 //! A row is one head of one new token. For each tile of positions, the keys are unpacked to floats
-//! and multiplied with all rows that share them, then the values likewise. A row's result depends
-//! on no other row, so it is the same however tokens are batched and threads divided.
+//! and multiplied with all rows that share them, then the values likewise.
 
 // The private functions all work under the contract of `run`.
 #![allow(unsafe_op_in_unsafe_fn)]
 
 use std::{
-    arch::x86_64::{__m256, __m512, _MM_HINT_T1, _mm_prefetch},
+    arch::x86_64::{__m256, __m512},
     ops::Range,
 };
 
-use super::lanes::Lanes;
+use super::{
+    lanes::Lanes,
+    tile::{Cached, Head, Tile, WIDTH},
+};
 
 /// The rows in hand at once, whose queries and sums must stay in the second-level cache.
 const MAX_ROWS: usize = 128;
-/// A tile's positions, and a product's columns, in vectors.
-const WIDTH: usize = 4;
-/// A Q8_0 block is an f16 scale and 32 signed bytes.
-const BLOCK_VALUES: usize = 32;
-const BLOCK_BYTES: usize = 34;
+pub const HEAD_SIZES: [usize; 3] = [64, 128, 256];
 const F16_MINUS_INFINITY: u16 = 0xFC00;
 
 /// A vector for each token or position, and each head. The strides are in bytes.
@@ -66,8 +64,9 @@ pub fn is_available() -> bool {
 /// Computes one thread's share of the output.
 ///
 /// # Safety
-/// [`is_available`] holds. The matrices are as `attention` describes them, and its `size` and
-/// `positions` are multiples of 64. Only calls with other `thread`s touch the output meanwhile.
+/// [`is_available`] holds. The matrices are as `attention` describes them, its `size` is one of
+/// [`HEAD_SIZES`], and `positions` is a multiple of 64.
+/// Only calls with other `thread`s touch the output meanwhile.
 pub unsafe fn run(attention: &Attention, thread: usize, threads: usize) {
     if is_x86_feature_detected!("avx512f") {
         with_avx512(attention, thread, threads);
@@ -120,21 +119,21 @@ unsafe fn share<L: Lanes>(a: &Attention, thread: usize, threads: usize) {
             }
             units.push(Unit { kv_head, rows: start..rows.len() });
         }
-        if a.quantized {
-            attend::<L, true>(a, &units, &mut rows);
-        } else {
-            attend::<L, false>(a, &units, &mut rows);
+        // With the head's size known to the compiler, the inner loops are straight code.
+        match (a.quantized, a.size) {
+            (true, 64) => attend::<L, Cached<true, 64>>(a, &units, &mut rows),
+            (true, 128) => attend::<L, Cached<true, 128>>(a, &units, &mut rows),
+            (true, _) => attend::<L, Cached<true, 256>>(a, &units, &mut rows),
+            (false, 64) => attend::<L, Cached<false, 64>>(a, &units, &mut rows),
+            (false, 128) => attend::<L, Cached<false, 128>>(a, &units, &mut rows),
+            (false, _) => attend::<L, Cached<false, 256>>(a, &units, &mut rows),
         }
     }
 }
 
 #[inline(always)]
-unsafe fn attend<L: Lanes, const QUANTIZED: bool>(
-    a: &Attention,
-    units: &[Unit],
-    rows: &mut [Row<L>],
-) {
-    let (size, tile) = (a.size, WIDTH * L::N);
+unsafe fn attend<L: Lanes, H: Head>(a: &Attention, units: &[Unit], rows: &mut [Row<L>]) {
+    let (size, tile) = (H::SIZE, WIDTH * L::N);
     let lengths = [rows.len() * size, rows.len() * size, rows.len() * tile, tile * size];
     let mut scratch = vec![L::splat(0.0); lengths.iter().sum::<usize>() / L::N];
     let queries = scratch.as_mut_ptr().cast::<f32>();
@@ -155,34 +154,38 @@ unsafe fn attend<L: Lanes, const QUANTIZED: bool>(
     for start in (0..visible).step_by(tile) {
         for (number, unit) in units.iter().enumerate() {
             let (first, count) = (unit.rows.start, unit.rows.len());
+            let (queries, sums) = (queries.add(first * size), sums.add(first * size));
             let (next_start, next) =
                 units.get(number + 1).map_or((start + tile, &units[0]), |next| (start, next));
+            let [keys, values] = [a.keys, a.values].map(|cache| Tile {
+                data: cache.at(start, unit.kv_head),
+                next: cache.at(next_start, next.kv_head),
+                stride: cache.row,
+            });
 
-            let (keys, next_keys) =
-                (a.keys.at(start, unit.kv_head), a.keys.at(next_start, next.kv_head));
-            unpack_transposed::<L, QUANTIZED>(keys, next_keys, a.keys.row, size, unpacked);
-            multiply::<L, false>(
-                count,
-                (queries.add(first * size), size),
-                (unpacked, tile),
-                (scores, tile),
-            );
-
+            // Unpacking pays only if several rows share it.
+            if count == 1 {
+                keys.dot::<L, H>(queries, scores);
+            } else {
+                keys.unpack_transposed::<L, H>(unpacked);
+                multiply::<L, false>(count, (queries, size), (unpacked, tile), (scores, tile));
+            }
             for (at, row) in rows[unit.rows.clone()].iter_mut().enumerate() {
                 let mask = a.mask.at(row.token, 0).add(2 * start);
-                soften(row, scores.add(at * tile), mask, sums.add((first + at) * size), size);
+                soften(row, scores.add(at * tile), mask, sums.add(at * size), size);
             }
-
-            let (values, next_values) =
-                (a.values.at(start, unit.kv_head), a.values.at(next_start, next.kv_head));
-            unpack::<L, QUANTIZED>(values, next_values, a.values.row, size, unpacked);
-            for column in (0..size).step_by(tile) {
-                multiply::<L, true>(
-                    count,
-                    (scores, tile),
-                    (unpacked.add(column), size),
-                    (sums.add(first * size + column), size),
-                );
+            if count == 1 {
+                values.add_weighted::<L, H>(scores, sums);
+            } else {
+                values.unpack::<L, H>(unpacked);
+                for column in (0..size / tile).map(|part| part * tile) {
+                    multiply::<L, true>(
+                        count,
+                        (scores, tile),
+                        (unpacked.add(column), size),
+                        (sums.add(column), size),
+                    );
+                }
             }
         }
     }
@@ -224,7 +227,7 @@ unsafe fn soften<L: Lanes>(
 
 #[inline(always)]
 unsafe fn scale<L: Lanes>(from: *const f32, to: *mut f32, length: usize, factor: f32) {
-    for at in (0..length).step_by(L::N) {
+    for at in (0..length / L::N).map(|vector| vector * L::N) {
         L::load(from.add(at)).mul(L::splat(factor)).store(to.add(at));
     }
 }
@@ -277,84 +280,11 @@ unsafe fn multiply_rows<L: Lanes, const ROWS: usize, const ADD: bool>(
     ROWS
 }
 
-/// Unpacks a tile, a position to a row, and asks the memory for the tile that comes `next`.
-#[inline(always)]
-unsafe fn unpack<L: Lanes, const QUANTIZED: bool>(
-    from: *const u8,
-    next: *const u8,
-    stride: usize,
-    size: usize,
-    to: *mut f32,
-) {
-    for position in 0..WIDTH * L::N {
-        prefetch::<QUANTIZED>(next.wrapping_add(position * stride), size);
-        for block in (0..size).step_by(BLOCK_VALUES) {
-            for at in (block..block + BLOCK_VALUES).step_by(L::N) {
-                element::<L, QUANTIZED>(from.add(position * stride), at)
-                    .store(to.add(position * size + at));
-            }
-        }
-    }
-}
-
-/// As `unpack`, but a position to a column.
-#[inline(always)]
-unsafe fn unpack_transposed<L: Lanes, const QUANTIZED: bool>(
-    from: *const u8,
-    next: *const u8,
-    stride: usize,
-    size: usize,
-    to: *mut f32,
-) {
-    for first in (0..WIDTH * L::N).step_by(L::N) {
-        for position in first..first + L::N {
-            prefetch::<QUANTIZED>(next.wrapping_add(position * stride), size);
-        }
-        for at in (0..size).step_by(L::N) {
-            let mut square = [L::splat(0.0); 16];
-            for (row, vector) in square[..L::N].iter_mut().enumerate() {
-                *vector = element::<L, QUANTIZED>(from.add((first + row) * stride), at);
-            }
-            // Each perfect shuffle rotates an element's index by one bit; enough of them swap its
-            // row and column.
-            for _ in 0..L::N.ilog2() {
-                let before = square;
-                for row in 0..L::N / 2 {
-                    (square[2 * row], square[2 * row + 1]) =
-                        before[row].zip(before[row + L::N / 2]);
-                }
-            }
-            for (row, vector) in square[..L::N].iter().enumerate() {
-                vector.store(to.add((at + row) * WIDTH * L::N + first));
-            }
-        }
-    }
-}
-
-/// The vector that starts at element `at` of a cached key or value.
-#[inline(always)]
-unsafe fn element<L: Lanes, const QUANTIZED: bool>(cached: *const u8, at: usize) -> L {
-    if !QUANTIZED {
-        return L::load_f16(cached.add(2 * at));
-    }
-    let block = cached.add(at / BLOCK_VALUES * BLOCK_BYTES);
-    L::load_i8(block.add(2 + at % BLOCK_VALUES))
-        .mul(L::splat_f16(block.cast::<u16>().read_unaligned()))
-}
-
-#[inline(always)]
-unsafe fn prefetch<const QUANTIZED: bool>(cached: *const u8, size: usize) {
-    let bytes = if QUANTIZED { size / BLOCK_VALUES * BLOCK_BYTES } else { 2 * size };
-    for offset in (0..bytes).step_by(64) {
-        _mm_prefetch::<_MM_HINT_T1>(cached.wrapping_add(offset).cast());
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use half::f16;
 
-    use super::*;
+    use super::{super::tile::BLOCK_VALUES, *};
 
     /// A random cache as the kernel reads it, and as numbers.
     fn cache(random: &mut fastrand::Rng, count: usize, quantized: bool) -> (Vec<u8>, Vec<f64>) {
@@ -382,7 +312,7 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(7);
         for case in 0..60 {
             let (size, kv_heads, group) =
-                (64 * random.usize(1..4), random.usize(1..4), random.usize(1..4));
+                (HEAD_SIZES[case % 3], random.usize(1..4), random.usize(1..4));
             let (tokens, positions, quantized) =
                 ([1, 2, 7, 70][case % 4], 64 * random.usize(2..5), random.bool());
             let heads = kv_heads * group;

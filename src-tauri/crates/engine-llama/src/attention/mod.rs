@@ -11,18 +11,19 @@
 
 mod kernel;
 mod lanes;
+mod tile;
 
 use std::ffi::{c_int, c_void};
 
 use kernel::{Attention, Matrix};
 use llama_cpp_sys_2 as sys;
 
-/// Head sizes and the cache's length must be multiples of this.
+/// The cache's length must be a multiple of this.
 const GRAIN: usize = 64;
 
 /// Whether the kernel runs on this processor, for heads of this size.
 pub fn supports(head_size: usize) -> bool {
-    kernel::is_available() && head_size > 0 && head_size.is_multiple_of(GRAIN)
+    kernel::is_available() && kernel::HEAD_SIZES.contains(&head_size)
 }
 
 /// ggml's `ggml_custom_op_params`, which has no bindings.
