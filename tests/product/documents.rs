@@ -10,12 +10,12 @@ use std::{
     time::Duration,
 };
 
-use carrel_documents::{DocumentError, MAX_FILE_BYTES, Reader};
+use carrel_documents::{DocumentError, Reader};
 use serde_json::{Value, json};
 
 use crate::{
     fixtures::{self, Pdf, prose, show},
-    support::{CARREL, Desk, LEASE, QUICK, assert_mentions, fails, succeeds},
+    support::{CARREL, Desk, LEASE, QUICK, assert_mentions, succeeds},
 };
 
 fn reader() -> Reader {
@@ -56,28 +56,6 @@ fn without_tesseract_scanned_pages_are_unreadable_and_the_message_says_what_to_i
         &String::from_utf8_lossy(&[output.stdout, output.stderr].concat()),
         "tesseract-ocr",
     );
-}
-
-/// Waits out the real deadline.
-#[test]
-fn of_ten_files_one_cut_one_endless_and_one_too_large_fail_alone_and_are_not_kept() {
-    let desk = Desk::new();
-    let huge = desk.file("huge.txt", "");
-    fs::File::create(&huge).unwrap().set_len(MAX_FILE_BYTES + 1).unwrap();
-    let cut = desk.file("cut.pdf", &fixtures::pdf(&LEASE)[..400]);
-    let endless = desk.file("endless.pdf", fixtures::endless_pdf());
-    let good = (1..=7)
-        .map(|n| desk.file(&format!("good-{n}.pdf"), fixtures::pdf(&[&format!("Granary {n}.")])));
-    let files: Vec<String> = [cut, endless, huge].into_iter().chain(good).collect();
-
-    let report = fails(desk.command(&["docs", "add"]).args(&files));
-    assert_mentions(&report, "cut.pdf: This file is truncated");
-    assert_mentions(&report, "endless.pdf: Reading this file timed out");
-    assert_mentions(&report, "huge.txt: This file is larger than the limit of 900 MB");
-
-    let kept = desk.text(&["docs", "list"]);
-    assert_eq!(kept.matches(".pdf").count(), 7, "{kept}");
-    assert!(!kept.contains("endless"), "the next start would read it again");
 }
 
 #[test]

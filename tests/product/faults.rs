@@ -33,7 +33,7 @@ fn a_bad_file_is_named_with_its_cause_and_the_others_are_added() {
         (desk.file("locked.pdf", fixtures::locked_pdf("sesame")), "locked.pdf: This PDF is locked"),
         (desk.file("picture.pdf", fixtures::picture_pdf()), "picture.pdf: "),
         (desk.path("gone.pdf").display().to_string(), "gone.pdf: There is no such file"),
-        (desk.path("files").display().to_string(), "files: This is a folder"),
+        (desk.path("user").display().to_string(), "user: No document was found"),
     ];
     let lease = desk.lease();
     let files = cases.iter().map(|(file, _)| file.as_str()).chain([lease.as_str()]);

@@ -9,6 +9,7 @@ mod chats;
 mod documents;
 mod faults;
 mod fixtures;
+mod library;
 mod mlx;
 mod qwen;
 mod replies;

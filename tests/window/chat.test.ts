@@ -13,7 +13,7 @@ async function inkUnderHighlight(window: Window): Promise<number> {
   await window.find(".viewer img[alt='Page 2 of lease.pdf']");
   await window.find(".viewer mark");
   return window.browser.execute(async () => {
-    const image = document.querySelector<HTMLImageElement>(".viewer img");
+    const image = document.querySelector<HTMLImageElement>(".viewer [data-page='2'] img");
     const mark = document.querySelector<HTMLElement>(".viewer mark");
     if (!image || !mark) return 0;
     await image.decode();

@@ -10,14 +10,16 @@ import { Window } from "./harness/window";
 // One word that stemming leaves alone, so that a leaked search index would hold it too.
 const MARKER = "Zqxmarkwv7391";
 
-/** Puts the marker in two files' names, their text, a question, a search and the viewer. */
+/** Puts the marker in three files' names, one of which fails, their text, a question, a search and the viewer. */
 async function plantMarker(machine: Machine): Promise<Window> {
   const window = await Window.open(machine, [
     machine.save(`${MARKER}.pdf`, await pdf([[`The code word is ${MARKER}.`], ...LEASE])),
     machine.save(`${MARKER}.txt`, `The other code word is ${MARKER}.`),
+    machine.save(`${MARKER}-cut.pdf`, "%PDF-1.7"),
   ]);
   await window.setUp();
   await expect.poll(() => window.texts(".chip[data-state='ready']")).toHaveLength(2);
+  expect(await window.text("[role='alert']")).toContain(`${MARKER}-cut.pdf was not added`);
   await window.ask(`${MARKER}: ${QUESTION}`);
   expect(await window.outcome()).toMatch(/done|cut/);
 

@@ -14,7 +14,7 @@ use clap::{
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Option<Command>,
-    /// Files to open in the window
+    /// Files or folders to open in the window
     #[arg(value_name = "FILE")]
     pub files: Vec<PathBuf>,
     /// Print the result as one JSON object
@@ -60,6 +60,9 @@ pub enum Command {
         /// Search only this document; may be repeated
         #[arg(long = "doc", value_name = "FILE")]
         documents: Vec<PathBuf>,
+        /// Search only this collection
+        #[arg(long, value_name = "NAME", conflicts_with = "documents")]
+        collection: Option<String>,
         /// The most passages to list
         #[arg(long, default_value_t = 10, value_name = "N", value_parser = positive())]
         limit: usize,
@@ -84,6 +87,9 @@ pub enum Command {
     /// Add, list and remove the vault's documents
     #[command(subcommand)]
     Docs(Docs),
+    /// Group documents by matter or project, and watch folders
+    #[command(subcommand)]
+    Collections(Collections),
     /// List, download, import, check and remove models
     #[command(subcommand)]
     Models(Models),
@@ -117,6 +123,9 @@ pub struct Ask {
     /// A document to ask about; may be repeated
     #[arg(long = "doc", value_name = "FILE")]
     pub documents: Vec<PathBuf>,
+    /// Ask about whatever this collection holds; the chat remembers this
+    #[arg(long, value_name = "NAME", conflicts_with = "documents")]
+    pub collection: Option<String>,
     /// Go on with this chat
     #[arg(long, value_name = "ID")]
     pub chat: Option<String>,
@@ -192,20 +201,51 @@ pub enum Chats {
 
 #[derive(Debug, Subcommand)]
 pub enum Docs {
-    /// Add files to the vault
+    /// Add files, or the documents in folders, to the vault
     Add {
-        #[arg(required = true, value_name = "FILE")]
+        #[arg(required = true, value_name = "PATH")]
         files: Vec<PathBuf>,
+        /// Put them in this collection too
+        #[arg(long, value_name = "NAME")]
+        collection: Option<String>,
         /// Read a locked PDF's password from standard input
         #[arg(long)]
         password_stdin: bool,
     },
     /// List the vault's documents, the latest first
-    List,
+    List {
+        /// List only this collection's
+        #[arg(long, value_name = "NAME")]
+        collection: Option<String>,
+    },
     /// Remove a document for good; the file that it came from is not touched
     Remove {
         /// Its id, or its file name
         document: String,
+        /// Only take it out of this collection
+        #[arg(long, value_name = "NAME")]
+        collection: Option<String>,
+    },
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Collections {
+    /// List collections, with their sizes and folders
+    List,
+    /// Make an empty collection
+    Create { name: String },
+    /// Give a collection a new name
+    Rename { name: String, new_name: String },
+    /// Delete a collection; its documents stay
+    Delete { name: String },
+    /// Keep a collection in step with a folder while the window is open
+    Watch {
+        name: String,
+        #[arg(required_unless_present = "stop")]
+        folder: Option<PathBuf>,
+        /// Stop watching; the documents stay
+        #[arg(long, conflicts_with = "folder")]
+        stop: bool,
     },
 }
 

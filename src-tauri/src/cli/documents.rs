@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use carrel_core::{Document, Error, ErrorCode, ExtractedPage, Hit, Result};
+use carrel_core::{Collection, Document, Error, ErrorCode, ExtractedPage, Hit, Result};
 use serde_json::json;
 
 use super::{Cli, arguments::Docs, terminal, vault::Keeping, wording};
@@ -25,10 +25,20 @@ impl Cli<'_> {
         self.print(&extracted, || extracted.pages.iter().map(page).collect())
     }
 
-    pub(super) async fn search(&self, query: &str, files: &[PathBuf], limit: usize) -> Result<()> {
+    pub(super) async fn search(
+        &self,
+        query: &str,
+        files: &[PathBuf],
+        collection: Option<&str>,
+        limit: usize,
+    ) -> Result<()> {
         self.open_vault(if files.is_empty() { Keeping::Needed } else { Keeping::Optional }).await?;
-        let ids = self.add_all(files).await?;
-        let hits = self.carrel.search(query, (!files.is_empty()).then_some(&ids), limit)?;
+        let within = match collection {
+            Some(name) => Some(self.collection(name)?.documents),
+            None if files.is_empty() => None,
+            None => Some(self.add_all(files).await?),
+        };
+        let hits = self.carrel.search(query, within.as_deref(), limit)?;
         if hits.is_empty() && !self.json {
             self.display.note("No passage holds any of those words.");
         }
@@ -40,44 +50,71 @@ impl Cli<'_> {
 
     pub(super) async fn docs(&self, command: Docs) -> Result<()> {
         self.open_vault(Keeping::Needed).await?;
+        let (Docs::List { collection }
+        | Docs::Add { collection, .. }
+        | Docs::Remove { collection, .. }) = &command;
+        let collection = collection.as_deref().map(|name| self.collection(name)).transpose()?;
+        let collection = collection.as_ref();
         match command {
-            Docs::List => self.list(&self.carrel.documents()?),
-            Docs::Add { files, password_stdin } => {
+            Docs::List { .. } => self.list(&self.documents_of(collection)?),
+            Docs::Add { files, password_stdin, .. } => {
                 let password = password_stdin.then(terminal::read_secret).transpose()?;
-                let mut added = Vec::new();
-                for file in &files {
-                    match self.add(file, password.as_deref()).await {
-                        Ok(document) => added.push(document),
-                        Err(error) if error.code == ErrorCode::Stopped || files.len() == 1 => {
-                            return Err(error);
-                        }
-                        Err(error) => self.display.note(&error.message),
-                    }
-                }
-                self.list(&added)?;
-                match files.len() - added.len() {
-                    0 => Ok(()),
-                    failed => Err(Error::failed(format!(
-                        "{failed} of the {} files could not be added",
-                        files.len()
-                    ))),
-                }
+                self.add_each(&files, password.as_deref(), collection).await
             }
-            Docs::Remove { document } => {
-                let Document { id, file, .. } = self.find(&document)?;
-                self.carrel.remove_document(&id).await?;
-                self.print(&json!({ "removed": id }), || format!("Removed {file}."))
+            Docs::Remove { document, .. } => {
+                let Document { id, file, .. } = self.find(&document, collection)?;
+                let from = match collection {
+                    Some(collection) => {
+                        self.carrel.remove_from_collection(&collection.id, &id)?;
+                        format!(" from {}", collection.name)
+                    }
+                    None => self.carrel.remove_document(&id).await.map(|()| String::new())?,
+                };
+                self.print(&json!({ "removed": id }), || format!("Removed {file}{from}."))
             }
         }
     }
 
-    /// Adds files to the vault, and gives their ids.
-    pub(super) async fn add_all(&self, files: &[PathBuf]) -> Result<Vec<String>> {
+    /// Adds files and folders to the vault, and gives the documents' ids.
+    pub(super) async fn add_all(&self, paths: &[PathBuf]) -> Result<Vec<String>> {
         let mut ids = Vec::new();
-        for file in files {
-            ids.push(self.add(file, None).await?.id);
+        for file in self.carrel.files_in(paths).await {
+            ids.push(self.add(&file, None).await?.id);
         }
         Ok(ids)
+    }
+
+    /// Goes on past a file that fails.
+    async fn add_each(
+        &self,
+        paths: &[PathBuf],
+        password: Option<&str>,
+        collection: Option<&Collection>,
+    ) -> Result<()> {
+        let files = self.carrel.files_in(paths).await;
+        let mut added = Vec::new();
+        for file in &files {
+            match self.add(file, password).await {
+                Ok(document) => {
+                    if let Some(Collection { id, .. }) = collection {
+                        self.carrel.add_to_collection(id, std::slice::from_ref(&document.id))?;
+                    }
+                    added.push(document);
+                }
+                Err(error) if error.code == ErrorCode::Stopped || files.len() == 1 => {
+                    return Err(error);
+                }
+                Err(error) => self.display.note(&error.message),
+            }
+        }
+        self.list(&added)?;
+        match files.len() - added.len() {
+            0 => Ok(()),
+            failed => Err(Error::failed(format!(
+                "{failed} of the {} files could not be added",
+                files.len()
+            ))),
+        }
     }
 
     async fn add(&self, file: &Path, password: Option<&str>) -> Result<Document> {
@@ -106,14 +143,21 @@ impl Cli<'_> {
         }
     }
 
-    fn find(&self, id_or_file: &str) -> Result<Document> {
+    fn documents_of(&self, collection: Option<&Collection>) -> Result<Vec<Document>> {
+        let mut documents = self.carrel.documents()?;
+        documents.retain(|one| collection.is_none_or(|within| within.documents.contains(&one.id)));
+        Ok(documents)
+    }
+
+    fn find(&self, id_or_file: &str, collection: Option<&Collection>) -> Result<Document> {
         let name = carrel_core::file_name(Path::new(id_or_file));
-        let mut matches = self.carrel.documents()?;
+        let place = collection.map_or("The vault", |collection| &collection.name);
+        let mut matches = self.documents_of(collection)?;
         matches.retain(|document| document.id == id_or_file || document.file == name);
         match <[Document; 1]>::try_from(matches) {
             Ok([document]) => Ok(document),
             Err(none) if none.is_empty() => {
-                Err(Error::failed(format!("The vault holds no {name}. See `carrel docs list`")))
+                Err(Error::failed(format!("{place} holds no {name}. See `carrel docs list`")))
             }
             Err(_) => Err(Error::failed(format!(
                 "Several documents are called {name}. Give the id from `carrel docs list`"
@@ -122,20 +166,25 @@ impl Cli<'_> {
     }
 
     fn list(&self, documents: &[Document]) -> Result<()> {
-        let row = |Document { id, file, pages, unreadable, bytes, .. }: &Document| {
-            let unreadable = if unreadable.is_empty() {
-                String::new()
-            } else {
-                format!("unreadable: {}", wording::pages(unreadable))
-            };
-            [
-                id.clone(),
-                file.clone(),
-                wording::count(*pages, "page"),
-                wording::size(*bytes),
-                unreadable,
-            ]
+        let row = |document: &Document| {
+            let Document { id, file, pages, bytes, .. } = document;
+            let (pages, size) = (wording::count(*pages, "page"), wording::size(*bytes));
+            [id.clone(), file.clone(), pages, size, report(document)]
         };
         self.print(&json!({ "documents": documents }), || wording::table(documents.iter().map(row)))
     }
+}
+
+/// Whatever about the import was out of the ordinary.
+fn report(Document { ocr, blank, unreadable, warnings, .. }: &Document) -> String {
+    let kinds = [("by OCR", ocr), ("blank", blank), ("unreadable", unreadable)];
+    let mut parts: Vec<String> = kinds
+        .iter()
+        .filter(|(_, pages)| !pages.is_empty())
+        .map(|(kind, pages)| format!("{kind}: {}", wording::pages(pages)))
+        .collect();
+    if !warnings.is_empty() {
+        parts.push(wording::count(warnings.len() as u32, "warning"));
+    }
+    parts.join("; ")
 }

@@ -4,6 +4,7 @@ mod arguments;
 mod bench;
 mod cache;
 mod chats;
+mod collections;
 mod documents;
 mod models;
 mod progress;
@@ -58,12 +59,13 @@ impl Cli<'_> {
             Command::Summarize { files, model } => self.summarize(&files, model.into()).await,
             Command::Ask(ask) => self.ask(ask).await,
             Command::Complete { prompt, model } => self.complete(&prompt, model.into()).await,
-            Command::Search { query, documents, limit } => {
-                self.search(&query, &documents, limit).await
+            Command::Search { query, documents, collection, limit } => {
+                self.search(&query, &documents, collection.as_deref(), limit).await
             }
             Command::Extract { file, password_stdin } => self.extract(&file, password_stdin).await,
             Command::Chats(command) => self.chats(command).await,
             Command::Docs(command) => self.docs(command).await,
+            Command::Collections(command) => self.collections(command).await,
             Command::Models(command) => self.models(command).await,
             Command::Vault(command) => self.vault(command).await,
             Command::Cache(command) => self.cache(command).await,

@@ -2,10 +2,13 @@
 
 use std::path::PathBuf;
 
-use carrel_core::{Details, Error, Job, Message, MessageState, Options, Result};
+use carrel_core::{Coverage, Details, Error, Job, Message, MessageState, Options, Result};
 use serde::Serialize;
 
 use super::{Cli, arguments::Ask, progress::Stream, vault::Keeping, wording};
+
+/// Past this many, the documents that were not read are counted instead of named.
+const NAMED_UNREAD: usize = 5;
 
 #[derive(Serialize)]
 struct Reply<'a> {
@@ -35,30 +38,33 @@ impl Cli<'_> {
             return Err(Error::failed("The question is empty"));
         }
         let options = ask.model.into();
-        let (earlier, added) = self
+        let (earlier, collection, added) = self
             .with_model(&options, async {
-                self.open_vault(if ask.chat.is_some() {
+                self.open_vault(if ask.chat.is_some() || ask.collection.is_some() {
                     Keeping::Needed
                 } else {
                     Keeping::Optional
                 })
                 .await?;
                 let earlier = ask.chat.as_ref().map(|id| self.carrel.chat(id)).transpose()?;
-                Ok((earlier, self.add_all(&ask.documents).await?))
+                let collection =
+                    ask.collection.as_ref().map(|name| self.collection(name)).transpose()?;
+                if collection.as_ref().is_some_and(|one| one.documents.is_empty()) {
+                    return Err(Error::failed(
+                        "The collection is empty. Fill it with `carrel docs add --collection`",
+                    ));
+                }
+                Ok((earlier, collection, self.add_all(&ask.documents).await?))
             })
             .await?;
 
-        let chat = match earlier {
-            None => self.carrel.create_chat(&added)?,
-            Some(chat) => {
-                let mut documents: Vec<String> =
-                    chat.documents.into_iter().map(|document| document.id).collect();
-                let new: Vec<String> =
-                    added.into_iter().filter(|id| !documents.contains(id)).collect();
-                documents.extend(new);
-                self.carrel.set_chat_documents(&chat.id, &documents)?
-            }
-        };
+        let mut chat = earlier.map_or_else(|| self.carrel.create_chat(&[]), Ok)?;
+        for document in &added {
+            chat = self.carrel.attach_document(&chat.id, document)?;
+        }
+        if let Some(collection) = collection {
+            chat = self.carrel.set_chat_collection(&chat.id, Some(&collection.id))?;
+        }
         if let Some(thinking) = ask.think {
             self.carrel.set_chat_thinking(&chat.id, thinking)?;
         }
@@ -102,7 +108,7 @@ impl Cli<'_> {
     /// Ends a reply whose text has been streamed. One that failed is still printed, as far as it got.
     fn reply(&self, chat: &str, Message { text, details, .. }: &Message) -> Result<()> {
         self.print(&Reply { chat, answer: text, details }, || {
-            let mut lines: Vec<String> = details.coverage.iter().map(wording::coverage).collect();
+            let mut lines = coverage_lines(&details.coverage);
             if details.forgotten_messages > 0 {
                 lines.push(format!(
                     "The model no longer sees the first {} messages.",
@@ -127,4 +133,13 @@ impl Cli<'_> {
             }
         }
     }
+}
+
+fn coverage_lines(coverage: &[Coverage]) -> Vec<String> {
+    let (unread, read): (Vec<_>, Vec<_>) = coverage.iter().partition(|one| one.read.is_empty());
+    if unread.len() <= NAMED_UNREAD {
+        return coverage.iter().map(wording::coverage).collect();
+    }
+    let rest = format!("Read none of {} of the {} documents.", unread.len(), coverage.len());
+    read.into_iter().map(wording::coverage).chain([rest]).collect()
 }

@@ -1,15 +1,15 @@
 //! What the UI can call. `ui/src/ipc` is the other side. Nothing here runs on the main thread.
 
 use carrel_core::{
-    Carrel, Chat, ChatEntry, Document, Error, Hit, Job, Message, ModelEntry, ModelList, Offer,
-    Options, PageView, Reading, Result, Settings, Status, Update, VaultState,
+    Carrel, Chat, ChatEntry, Error, Hit, Message, ModelEntry, ModelList, Options, Reading, Result,
+    Settings, Status, Update, VaultState,
 };
 use tauri::{
     AppHandle, State, Url, command,
-    ipc::{Channel, Invoke, Response},
+    ipc::{Channel, Invoke},
 };
 
-use super::{Jobs, Offers, offers, picker};
+use super::{Jobs, library, picker, viewer_commands};
 
 type Core<'a> = State<'a, Carrel>;
 
@@ -31,18 +31,36 @@ pub fn handler() -> impl Fn(Invoke) -> bool + Send + Sync + 'static {
         import_model,
         select_model,
         remove_model,
-        take_offers,
-        pick_files,
-        add_document,
-        list_documents,
-        remove_document,
-        page_view,
-        page_image,
+        library::pick_files,
+        library::has_offers,
+        library::queue_offers,
+        library::queue_picked,
+        library::list_imports,
+        library::retry_import,
+        library::withdraw_import,
+        library::withdraw_imports,
+        library::list_documents,
+        library::remove_document,
+        library::list_collections,
+        library::create_collection,
+        library::rename_collection,
+        library::delete_collection,
+        library::add_to_collection,
+        library::remove_from_collection,
+        library::watch_picked_folder,
+        library::stop_watching,
+        viewer_commands::page_view,
+        viewer_commands::page_image,
+        viewer_commands::page_outlines,
+        viewer_commands::count_matches,
+        viewer_commands::page_matches,
         search,
         list_chats,
         get_chat,
         create_chat,
-        set_chat_documents,
+        attach_document,
+        detach_document,
+        set_chat_collection,
         set_chat_thinking,
         rename_chat,
         delete_chat,
@@ -141,51 +159,6 @@ async fn remove_model(core: Core<'_>, id: String) -> Result<()> {
 }
 
 #[command]
-async fn take_offers(offers: State<'_, Offers>) -> Result<Vec<Offer>> {
-    Ok(offers.take())
-}
-
-#[command]
-async fn pick_files(app: AppHandle) {
-    offers::offer(&app, picker::documents(&app).await);
-}
-
-#[command]
-async fn add_document(
-    core: Core<'_>,
-    offers: State<'_, Offers>,
-    offer: u32,
-    password: Option<String>,
-) -> Result<Document> {
-    core.add_document(&offers.path(offer)?, password.as_deref(), &Job::silent()).await
-}
-
-#[command]
-async fn list_documents(core: Core<'_>) -> Result<Vec<Document>> {
-    core.documents()
-}
-
-#[command]
-async fn remove_document(core: Core<'_>, id: String) -> Result<()> {
-    core.remove_document(&id).await
-}
-
-#[command]
-async fn page_view(
-    core: Core<'_>,
-    document: String,
-    page: u32,
-    quote: Option<String>,
-) -> Result<PageView> {
-    core.page_view(&document, page, quote.as_deref())
-}
-
-#[command]
-async fn page_image(core: Core<'_>, document: String, page: u32, width: u32) -> Result<Response> {
-    core.page_image(&document, page, width).await.map(Response::new)
-}
-
-#[command]
 async fn search(core: Core<'_>, query: String) -> Result<Vec<Hit>> {
     core.search(&query, None, SEARCH_HITS)
 }
@@ -206,8 +179,22 @@ async fn create_chat(core: Core<'_>, documents: Vec<String>) -> Result<Chat> {
 }
 
 #[command]
-async fn set_chat_documents(core: Core<'_>, id: String, documents: Vec<String>) -> Result<Chat> {
-    core.set_chat_documents(&id, &documents)
+async fn attach_document(core: Core<'_>, id: String, document: String) -> Result<Chat> {
+    core.attach_document(&id, &document)
+}
+
+#[command]
+async fn detach_document(core: Core<'_>, id: String, document: String) -> Result<Chat> {
+    core.detach_document(&id, &document)
+}
+
+#[command]
+async fn set_chat_collection(
+    core: Core<'_>,
+    id: String,
+    collection: Option<String>,
+) -> Result<Chat> {
+    core.set_chat_collection(&id, collection.as_deref())
 }
 
 #[command]

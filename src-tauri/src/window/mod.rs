@@ -2,8 +2,10 @@
 
 mod commands;
 mod jobs;
+mod library;
 mod offers;
 mod picker;
+mod viewer_commands;
 
 use std::{path::PathBuf, time::Duration};
 
@@ -11,19 +13,22 @@ use carrel_core::{Carrel, Error, Result};
 use jobs::Jobs;
 use offers::Offers;
 use tauri::{
-    App, AppHandle, DragDropEvent, Emitter, Manager, Url, WebviewWindowBuilder, Window, WindowEvent,
+    App, AppHandle, DragDropEvent, Emitter, Manager, RunEvent, Url, WebviewWindowBuilder, Window,
+    WindowEvent,
 };
 
+/// How long quitting waits for a document that is being stored.
+const LAST_WRITE: Duration = Duration::from_secs(5);
+
 pub fn run(carrel: Carrel, files: Vec<PathBuf>) -> Result<()> {
-    // The toolkit would panic.
-    if cfg!(target_os = "linux")
-        && ["DISPLAY", "WAYLAND_DISPLAY"].iter().all(|name| std::env::var_os(name).is_none())
-    {
+    // Tauri would panic.
+    #[cfg(target_os = "linux")]
+    if gtk::init().is_err() {
         return Err(Error::failed(
-            "There is no display for the window. `carrel --help` lists the commands that need none",
+            "There is no display that the window can use. `carrel --help` lists the commands that need none",
         ));
     }
-    tauri::Builder::default()
+    let app = tauri::Builder::default()
         .plugin(tauri_plugin_dialog::init())
         .manage(carrel)
         .manage(Jobs::default())
@@ -35,8 +40,20 @@ pub fn run(carrel: Carrel, files: Vec<PathBuf>) -> Result<()> {
             tauri::async_runtime::spawn(hibernate_when_idle(app.handle().clone()));
             Ok(open_window(app)?)
         })
-        .run(tauri::generate_context!())
-        .map_err(|error| Error::failed(format!("The window can't be opened: {error}")))
+        .build(tauri::generate_context!())
+        .map_err(|error| Error::failed(format!("The window can't be opened: {error}")))?;
+
+    let mut imports = tauri::async_runtime::spawn(library::work_imports(app.handle().clone()));
+    app.run(move |_, event| {
+        // A file that is being read goes back to waiting. Else the next start would blame it.
+        if let RunEvent::Exit = event {
+            imports.abort();
+            tauri::async_runtime::block_on(async {
+                tokio::time::timeout(LAST_WRITE, &mut imports).await.ok()
+            });
+        }
+    });
+    Ok(())
 }
 
 fn open_window(app: &App) -> tauri::Result<()> {

@@ -7,15 +7,35 @@ use tauri_plugin_dialog::{DialogExt, FilePath};
 use tokio::sync::oneshot;
 
 /// Any file may be picked, since a format is told from its content.
-pub async fn documents(app: &AppHandle) -> Vec<PathBuf> {
-    let (sender, picked) = oneshot::channel();
-    let handle = app.clone();
-    app.dialog().file().set_title("Add documents").pick_files(move |files| {
-        let paths = paths(files.into_iter().flatten());
-        forget_as_recent(&handle, paths.clone());
-        sender.send(paths).ok();
-    });
+pub async fn documents(app: &AppHandle, folder: bool) -> Vec<PathBuf> {
+    let (send, picked) = unlisted(app);
+    let dialog = app.dialog().file();
+    if folder {
+        dialog.set_title("Add a folder").pick_folders(send);
+    } else {
+        dialog.set_title("Add documents").pick_files(send);
+    }
     picked.await.unwrap_or_default()
+}
+
+pub async fn folder_to_watch(app: &AppHandle) -> Option<PathBuf> {
+    let (send, picked) = unlisted(app);
+    let dialog = app.dialog().file().set_title("Watch a folder");
+    dialog.pick_folder(|folder| send(folder.map(|folder| vec![folder])));
+    picked.await.ok()?.pop()
+}
+
+/// A picker's callback, which keeps the choice off the list of recent files, and the choice.
+fn unlisted(
+    app: &AppHandle,
+) -> (impl FnOnce(Option<Vec<FilePath>>) + Send + use<>, oneshot::Receiver<Vec<PathBuf>>) {
+    let ((sender, picked), app) = (oneshot::channel(), app.clone());
+    let send = move |files: Option<Vec<FilePath>>| {
+        let paths = paths(files.into_iter().flatten());
+        forget_as_recent(&app, paths.clone());
+        sender.send(paths).ok();
+    };
+    (send, picked)
 }
 
 pub async fn model(app: &AppHandle, folder: bool) -> Option<PathBuf> {

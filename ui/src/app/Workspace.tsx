@@ -10,10 +10,12 @@ import { DropOverlay } from "../documents/DropOverlay";
 import { refreshLibrary } from "../documents/library";
 import { onOffers, pickFiles } from "../ipc/commands";
 import { refreshModels } from "../models/models";
+import { watchForReading } from "../reply/readAhead";
 import { Sidebar } from "../sidebar/Sidebar";
 import { StatusBar } from "../status/StatusBar";
 import { closeViewer, useViewer } from "../viewer/place";
 import { Viewer } from "../viewer/Viewer";
+import { isShortcut } from "./shortcuts";
 import "./workspace.css";
 
 /** The narrowest windows that hold two panes, and three. */
@@ -26,6 +28,7 @@ export function Workspace() {
   const docked = panes > (place ? 2 : 1);
 
   useEffect(() => onOffers(() => attempt(receiveOffers())), []);
+  useEffect(watchForReading, []);
   useEffect(() => {
     refresh();
     // The command line shares the vault, and may have changed it meanwhile.
@@ -42,7 +45,7 @@ export function Workspace() {
       <div className="panes" data-covered={panes === 1 && place !== null}>
         {docked && <Sidebar onGo={() => undefined} />}
         <ChatPane leading={!docked && <Drawer />} />
-        {place && <Viewer place={place} />}
+        {place && <Viewer key={place.document} place={place} />}
       </div>
       <StatusBar />
       <DropOverlay />
@@ -62,9 +65,7 @@ function refresh() {
 }
 
 function onShortcut(event: KeyboardEvent) {
-  // On a Mac, Control-N and Control-O edit text.
-  const held = navigator.userAgent.includes("Mac") ? event.metaKey : event.ctrlKey;
-  if (!held || event.repeat || !["n", "o"].includes(event.key)) return;
+  if (!isShortcut(event) || event.repeat || !["n", "o"].includes(event.key)) return;
   event.preventDefault();
   if (event.key === "o") {
     attempt(pickFiles());

@@ -2,10 +2,11 @@ import type { ReactNode } from "react";
 import { Note } from "../controls/Note";
 import { ArrivalNotes } from "../documents/ArrivalNotes";
 import { DocumentChips } from "../documents/DocumentChips";
+import { QueueBar } from "../documents/QueueBar";
 import { ModelNeeded } from "../models/ModelNeeded";
 import { useModels } from "../models/models";
 import { Composer } from "./Composer";
-import { changeDesk, currentDesk, isImporting, useDesks } from "./desks";
+import { changeDesk, currentDesk, mustWait, useDesks } from "./desks";
 import { Transcript } from "./Transcript";
 import { Welcome } from "./Welcome";
 import "./chat.css";
@@ -16,7 +17,7 @@ export function ChatPane({ leading }: { leading: ReactNode }) {
   const hasModel = useModels(({ list }) => Boolean(list?.active));
   if (!desk) return null;
 
-  const ready = hasModel && !desk.reply && !isImporting(desk);
+  const ready = hasModel && !desk.reply && !mustWait(desk);
   const begun = desk.reply !== null || Boolean(desk.chat?.messages.length);
   return (
     <main className="chat">
@@ -24,6 +25,7 @@ export function ChatPane({ leading }: { leading: ReactNode }) {
         {leading}
         <DocumentChips desk={desk} />
       </header>
+      <QueueBar desk={desk} welcoming={!begun} />
       <div key={desk.key} className="chat-body">
         <ArrivalNotes desk={desk} />
         {begun ? <Transcript desk={desk} ready={ready} /> : <Welcome desk={desk} ready={ready} />}

@@ -4,6 +4,7 @@ import { useEffect, useId, useRef, type KeyboardEvent } from "react";
 import { attempt } from "../controls/alerts";
 import { Button, IconButton } from "../controls/Button";
 import { isComposing, isSend } from "../controls/keys";
+import { ReadingAhead } from "../reply/ReadingAhead";
 import { useCanThink } from "../status/status";
 import { setThinking } from "./chats";
 import { changeDesk, isImporting, useDesks, type Desk } from "./desks";
@@ -49,54 +50,59 @@ export function Composer({ desk, ready, begun }: Props) {
   };
 
   return (
-    <div className="composer">
-      <div className="composer-input" data-value={draft}>
-        <textarea
-          ref={input}
-          rows={1}
-          aria-label="Your question"
-          placeholder={placeholder(documents)}
-          value={draft}
-          onChange={({ target }) => changeDesk(key, () => ({ draft: target.value }))}
-          onKeyDown={onKeyDown}
-        />
-      </div>
-      <div className="composer-tools">
-        {begun && documents > 0 && (
-          <Button
-            look="quiet"
-            icon={TextAlignStart}
-            disabled={!ready}
-            onClick={() => attempt(summarize(key))}
-          >
-            Summarize
-          </Button>
-        )}
-        {canThink && <ThinkSwitch desk={desk} />}
-        <span className="composer-hint truncate">
-          {isImporting(desk)
-            ? "Waiting for the import to finish"
-            : documents === 0 && "Plain chat, with no documents"}
-        </span>
-        {reply ? (
-          <IconButton
-            look="primary"
-            className="composer-stop"
-            icon={Square}
-            label="Stop"
-            onClick={() => attempt(stop(key))}
+    <>
+      <ReadingAhead desk={key} />
+      <div className="composer">
+        <div className="composer-input" data-value={draft}>
+          <textarea
+            ref={input}
+            rows={1}
+            aria-label="Your question"
+            placeholder={placeholder(documents)}
+            value={draft}
+            onChange={({ target }) => changeDesk(key, () => ({ draft: target.value }))}
+            onKeyDown={onKeyDown}
           />
-        ) : (
-          <IconButton
-            look="primary"
-            icon={ArrowUp}
-            label="Send"
-            disabled={!ready || !draft.trim()}
-            onClick={send}
-          />
-        )}
+        </div>
+        <div className="composer-tools">
+          {begun && documents > 0 && (
+            <Button
+              look="quiet"
+              icon={TextAlignStart}
+              disabled={!ready}
+              onClick={() => attempt(summarize(key))}
+            >
+              Summarize
+            </Button>
+          )}
+          {canThink && <ThinkSwitch desk={desk} />}
+          <span className="composer-hint truncate">
+            {isImporting(desk)
+              ? documents === 0
+                ? "Waiting for the import to finish"
+                : "Answers use the documents added so far"
+              : documents === 0 && "Plain chat, with no documents"}
+          </span>
+          {reply ? (
+            <IconButton
+              look="primary"
+              className="composer-stop"
+              icon={Square}
+              label="Stop"
+              onClick={() => attempt(stop(key))}
+            />
+          ) : (
+            <IconButton
+              look="primary"
+              icon={ArrowUp}
+              label="Send"
+              disabled={!ready || !draft.trim()}
+              onClick={send}
+            />
+          )}
+        </div>
       </div>
-    </div>
+    </>
   );
 }
 

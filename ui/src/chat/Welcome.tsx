@@ -1,66 +1,113 @@
-import { FileDown, FileText, FolderOpen, TextAlignStart } from "lucide-react";
+import { FileDown, FileText, Files, FolderOpen, Library, TextAlignStart } from "lucide-react";
+import type { ReactNode } from "react";
 import { attempt } from "../controls/alerts";
 import { Button } from "../controls/Button";
 import { Busy } from "../controls/JobProgress";
-import { extent, unreadableWarning } from "../documents/describe";
+import { caveat, extent } from "../documents/describe";
+import { NAMED_DOCUMENTS } from "../documents/DocumentChips";
+import { useCollection } from "../documents/library";
+import { activity, isPending } from "../documents/queue";
 import { pickFiles } from "../ipc/commands";
+import type { Document } from "../ipc/types";
 import { openDocument } from "../viewer/place";
-import { isImporting, type Desk } from "./desks";
+import { count } from "../words/quantities";
+import { mustWait, type Desk } from "./desks";
 import { summarize } from "./turns";
 
 /** A chat with no messages: a drop target, then its documents with the offer to summarize. */
 export function Welcome({ desk, ready }: { desk: Desk; ready: boolean }) {
   const documents = desk.chat?.documents ?? [];
-  if (documents.length === 0 && !isImporting(desk)) return <DropTarget />;
+  const coming = desk.arrivals.filter(isPending);
+  const collection = useCollection(desk.chat?.collection);
+  const total = documents.length + coming.length;
+  if (total === 0) return <DropTarget />;
 
-  const importing = desk.arrivals.filter(({ state }) => state === "importing");
+  const many = total > NAMED_DOCUMENTS;
   return (
     <div className="welcome">
       <div className="offer">
-        <h1>{importing.length > 0 ? "Getting ready…" : "Ready when you are"}</h1>
+        <h1>{mustWait(desk) ? "Getting ready…" : "Ready when you are"}</h1>
         <ul>
-          {documents.map((document) => (
-            <li key={document.id}>
-              <button
-                type="button"
-                className="offer-document"
-                onClick={() => openDocument(document)}
-              >
-                <span className="offer-icon">
-                  <FileText aria-hidden />
-                </span>
-                <span className="offer-text">
-                  <strong className="truncate">{document.file}</strong>
-                  <span>{extent(document)}</span>
-                  <span className="offer-warning">{unreadableWarning(document)}</span>
-                </span>
-              </button>
-            </li>
-          ))}
-          {importing.map(({ offer }) => (
-            <li key={offer.id} className="offer-document">
-              <span className="offer-icon">
-                <Busy />
-              </span>
-              <span className="offer-text">
-                <strong className="truncate">{offer.file}</strong>
-                <span>Finding the text…</span>
-              </span>
-            </li>
-          ))}
+          {many ? (
+            <Heap name={collection?.name} documents={documents} growing={coming.length > 0} />
+          ) : (
+            <>
+              {documents.map((document) => (
+                <DocumentCard key={document.id} document={document} />
+              ))}
+              {coming.map((arrival) => (
+                <li key={`arrival ${arrival.id}`} className="offer-document">
+                  <Card icon={<Busy />} name={arrival.file} detail={activity(arrival)} />
+                </li>
+              ))}
+            </>
+          )}
         </ul>
         <Button
-          look="primary"
+          look={many ? "plain" : "primary"}
           className="button-large"
           icon={TextAlignStart}
-          disabled={!ready}
+          disabled={!ready || coming.length > 0}
           onClick={() => attempt(summarize(desk.key))}
         >
-          Summarize
+          {many ? "Summarize each" : "Summarize"}
         </Button>
         <p>or ask a question below</p>
       </div>
     </div>
+  );
+}
+
+interface CardProps {
+  icon: ReactNode;
+  name: string;
+  detail: string;
+  warning?: string | null;
+}
+
+function Card({ icon, name, detail, warning }: CardProps) {
+  return (
+    <>
+      <span className="offer-icon">{icon}</span>
+      <span className="offer-text">
+        <strong className="truncate">{name}</strong>
+        <span>{detail}</span>
+        <span className="offer-warning">{warning}</span>
+      </span>
+    </>
+  );
+}
+
+function DocumentCard({ document }: { document: Document }) {
+  return (
+    <li>
+      <button type="button" className="offer-document" onClick={() => openDocument(document)}>
+        <Card
+          icon={<FileText aria-hidden />}
+          name={document.file}
+          detail={extent(document)}
+          warning={caveat(document)}
+        />
+      </button>
+    </li>
+  );
+}
+
+/** Many documents on one card. `name` is their collection's. */
+function Heap(props: { name: string | undefined; documents: Document[]; growing: boolean }) {
+  const { name, documents, growing } = props;
+  const number = count(documents.length, "document");
+  const pages = documents.reduce((sum, document) => sum + document.pages, 0);
+  const warned = documents.filter(caveat).length;
+  return (
+    <li className="offer-document">
+      <Card
+        icon={name ? <Library aria-hidden /> : <Files aria-hidden />}
+        name={name ?? number}
+        detail={`${name ? `${number} · ` : ""}${count(pages, "page")}${growing ? " so far" : ""}`}
+        warning={warned > 0 ? `${count(warned, "document")} with a warning` : null}
+      />
+    </li>
   );
 }
 
@@ -84,7 +131,7 @@ function DropTarget() {
         >
           Choose files
         </Button>
-        <small>PDF, Word, text, Markdown and more</small>
+        <small>PDF, Word, text, Markdown and more, or a whole folder</small>
       </div>
     </div>
   );

@@ -1,3 +1,4 @@
+import { boundFor, useQueue } from "../documents/queue";
 import * as ipc from "../ipc/commands";
 import type { Chat } from "../ipc/types";
 import { changeDesk, getDesk, newDesk, showDesk, useDesks } from "./desks";
@@ -17,10 +18,13 @@ export async function refreshChats() {
   useDesks.setState({ entries: await ipc.listChats() });
 }
 
-export function newChat() {
-  const { desks } = useDesks.getState();
-  const blank = desks.find(({ chat, reply, arrivals }) => !chat && !reply && arrivals.length === 0);
-  showDesk(blank ?? newDesk(null));
+/** Goes to an unused desk: one that is blank, or about `collection` with nothing asked yet. */
+export function newChat(collection?: string) {
+  const free = useDesks.getState().desks.filter(({ reply }) => !reply);
+  const unasked = free.find(
+    ({ chat }) => chat && chat.collection === collection && chat.messages.length === 0,
+  );
+  showDesk(unasked ?? free.find(({ chat }) => !chat) ?? newDesk(null));
 }
 
 export const openChat = (id: string) =>
@@ -38,36 +42,50 @@ export const readChat = (key: number) =>
     return id === undefined ? null : ipc.getChat(id);
   });
 
-async function store(key: number, documents: string[]): Promise<Chat> {
-  const chat = await ipc.createChat(documents);
+/** Reads what the open chats are about again, and leaves their messages as they are. */
+export const rereadChats = () =>
+  inTurn(async () => {
+    const entries = await ipc.listChats();
+    const open = useDesks.getState().desks.flatMap(({ chat }) => (chat ? [chat.id] : []));
+    // Another process may have deleted one.
+    const outcomes = await Promise.allSettled(open.map((id) => ipc.getChat(id)));
+    const fresh = outcomes.flatMap((one) => (one.status === "fulfilled" ? [one.value] : []));
+    const renewed = (old: Chat | null) =>
+      old && { ...(fresh.find(({ id }) => id === old.id) ?? old), messages: old.messages };
+    useDesks.setState(({ desks }) => ({
+      entries,
+      desks: desks.map((desk) => ({ ...desk, chat: renewed(desk.chat) })),
+    }));
+  });
+
+async function store(key: number): Promise<Chat> {
+  const chat = await ipc.createChat([]);
   changeDesk(key, () => ({ chat }));
   if (getDesk(key)?.thinking) await ipc.setChatThinking(chat.id, true);
-  await refreshChats();
   return chat;
 }
 
 /** The desk's chat, which is stored now if it wasn't yet. */
-export const storedChat = (key: number) => inTurn(async () => getDesk(key)?.chat ?? store(key, []));
+export const storedChat = (key: number) => inTurn(async () => getDesk(key)?.chat ?? store(key));
 
-const changeDocuments = (key: number, change: (ids: string[]) => string[]) =>
+const changeDocuments = (key: number, change: (chat: string) => Promise<Chat>) =>
   inTurn(async () => {
     const desk = getDesk(key);
     if (!desk) return;
-    if (!desk.chat) {
-      await store(key, change([]));
-      return;
-    }
-    const ids = change(desk.chat.documents.map(({ id }) => id));
-    const chat = await ipc.setChatDocuments(desk.chat.id, ids);
-    changeDesk(key, () => ({ chat }));
+    const chat = await change((desk.chat ?? (await store(key))).id);
+    changeDesk(key, () => ({ chat, arrivals: boundFor(chat, useQueue.getState().files) }));
     await refreshChats();
   });
 
 export const attach = (key: number, document: string) =>
-  changeDocuments(key, (ids) => [...new Set([...ids, document])]);
+  changeDocuments(key, (chat) => ipc.attachDocument(chat, document));
 
 export const detach = (key: number, document: string) =>
-  changeDocuments(key, (ids) => ids.filter((id) => id !== document));
+  changeDocuments(key, (chat) => ipc.detachDocument(chat, document));
+
+/** With `null`, the chat goes back to its own documents. */
+export const scopeTo = (key: number, collection: string | null) =>
+  changeDocuments(key, (chat) => ipc.setChatCollection(chat, collection));
 
 export const setThinking = (key: number, thinking: boolean) =>
   inTurn(async () => {

@@ -1,13 +1,7 @@
 import { create } from "zustand";
-import type { Chat, ChatEntry, Offer } from "../ipc/types";
+import { boundFor, isPending, useQueue } from "../documents/queue";
+import type { Chat, ChatEntry, Import } from "../ipc/types";
 import type { LiveReply } from "../reply/live";
-
-/** A file on its way into a chat. */
-export type Arrival = { offer: Offer } & (
-  | { state: "importing" }
-  | { state: "locked"; error: string | null }
-  | { state: "failed"; error: string }
-);
 
 /**
  * A chat as it lies open in the window. A desk exists before its chat is stored, and work begun
@@ -19,7 +13,8 @@ export interface Desk {
   chat: Chat | null;
   thinking: boolean;
   draft: string;
-  arrivals: Arrival[];
+  /** The queue's files that are bound for this chat or its collection. */
+  arrivals: Import[];
   reply: LiveReply | null;
   /** What the last reply's job wanted the user to know. */
   notices: string[];
@@ -42,7 +37,7 @@ export const newDesk = (chat: Chat | null): Desk => ({
   chat,
   thinking: chat?.thinking ?? false,
   draft: "",
-  arrivals: [],
+  arrivals: boundFor(chat, useQueue.getState().files),
   reply: null,
   notices: [],
   error: null,
@@ -72,4 +67,7 @@ export function showDesk(desk: Desk) {
   }));
 }
 
-export const isImporting = (desk: Desk) => desk.arrivals.some(({ state }) => state === "importing");
+export const isImporting = (desk: Desk) => desk.arrivals.some(isPending);
+
+/** A question waits for a chat's first document. After that, chat goes on beside the queue. */
+export const mustWait = (desk: Desk) => isImporting(desk) && desk.chat?.documents.length === 0;

@@ -1,5 +1,4 @@
 import { beforeEach, expect, test, vi } from "vitest";
-import { importOffer, receiveOffers } from "../documents/arrivals";
 import * as ipc from "../ipc/commands";
 import type { Job } from "../ipc/job";
 import type { Chat, Document, Message } from "../ipc/types";
@@ -16,6 +15,7 @@ const chat = (documents: string[] = [], messages: Message[] = []): Chat => ({
   id: "chat",
   title: "",
   thinking: false,
+  collection: null,
   documents: documents.map(document),
   messages,
 });
@@ -25,9 +25,7 @@ let key: number;
 beforeEach(() => {
   vi.resetAllMocks();
   core.listChats.mockResolvedValue([]);
-  core.listDocuments.mockResolvedValue([]);
   core.createChat.mockImplementation((ids) => Promise.resolve(chat(ids)));
-  core.setChatDocuments.mockImplementation((_, ids) => Promise.resolve(chat(ids)));
   core.getChat.mockResolvedValue(chat([], [answer]));
   showDesk({ ...newDesk(null), draft: "How long?" });
   key = useDesks.getState().current;
@@ -91,35 +89,4 @@ test("Think, switched on before the chat is stored, holds for its first question
   const { finish } = await startReply();
   expect(core.setChatThinking).toHaveBeenCalledWith("chat", true);
   await finish();
-});
-
-test("two drops at once make one chat with both documents", async () => {
-  core.takeOffers
-    .mockResolvedValueOnce([{ id: 1, file: "a" }])
-    .mockResolvedValueOnce([{ id: 2, file: "b" }]);
-  core.addDocument.mockImplementation((offer) => Promise.resolve(document(`${offer}`)));
-  await Promise.all([receiveOffers(), receiveOffers()]);
-  expect(core.createChat).toHaveBeenCalledOnce();
-  expect(getDesk(key)).toMatchObject({ arrivals: [], chat: chat(["1", "2"]) });
-});
-
-test("a locked file waits for its password, and holds up no other", async () => {
-  const locked = { id: 1, file: "a" };
-  core.takeOffers.mockResolvedValue([locked, { id: 2, file: "b" }]);
-  const refusal = { code: "password_needed", message: "Wrong." };
-  core.addDocument
-    .mockRejectedValueOnce(refusal)
-    .mockResolvedValueOnce(document("2"))
-    .mockRejectedValueOnce(refusal)
-    .mockResolvedValueOnce(document("1"));
-  await receiveOffers();
-  expect(getDesk(key)).toMatchObject({
-    arrivals: [{ state: "locked", error: null }],
-    chat: chat(["2"]),
-  });
-  await importOffer(key, locked, "wrong");
-  expect(getDesk(key)?.arrivals).toMatchObject([{ state: "locked", error: "Wrong." }]);
-  await importOffer(key, locked, "right");
-  expect(core.addDocument).toHaveBeenLastCalledWith(1, "right");
-  expect(getDesk(key)).toMatchObject({ arrivals: [], chat: chat(["2", "1"]) });
 });

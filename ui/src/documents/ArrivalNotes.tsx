@@ -4,56 +4,75 @@ import { attempt } from "../controls/alerts";
 import { Button } from "../controls/Button";
 import { Field } from "../controls/Field";
 import { Note } from "../controls/Note";
-import { dismissArrival, importOffer } from "./arrivals";
+import { retryImport, withdrawImport } from "../ipc/library";
+import type { Import } from "../ipc/types";
+import { isPending } from "./queue";
 
-/** Why a file wasn't added, or the question for its password. */
-export function ArrivalNotes({ desk: { key, arrivals } }: { desk: Desk }) {
-  const held = arrivals.filter((arrival) => arrival.state !== "importing");
-  if (held.length === 0) return null;
+/** The held files that a chat shows by itself. More would crowd it, and are left to the queue. */
+export function notedArrivals({ arrivals }: Desk) {
+  const held = arrivals.filter((arrival) => !isPending(arrival));
+  return held.length <= 3 ? held : [];
+}
+
+export function ArrivalNotes({ desk }: { desk: Desk }) {
+  const noted = notedArrivals(desk);
+  if (noted.length === 0) return null;
   return (
     <div className="arrival-notes">
-      {held.map(({ offer, state, error }) => (
-        <Note
-          key={offer.id}
-          tone={state === "failed" ? "error" : "info"}
-          onDismiss={() => dismissArrival(key, offer)}
-        >
-          {state === "failed" ? (
-            <>
-              <strong>{offer.file} was not added</strong>
-              <p>{error}</p>
-            </>
-          ) : (
-            <PasswordForm
-              file={offer.file}
-              error={error}
-              onSubmit={(password) => attempt(importOffer(key, offer, password))}
-            />
-          )}
-        </Note>
+      {noted.map((arrival) => (
+        <HeldNote key={arrival.id} held={arrival} mayFocus={desk.draft === ""} />
       ))}
     </div>
   );
 }
 
-interface PasswordProps {
-  file: string;
-  error: string | null;
-  onSubmit: (password: string) => void;
+interface HeldProps {
+  held: Import;
+  /** False while the user is typing elsewhere, whose words must not land in a password. */
+  mayFocus: boolean;
 }
 
-function PasswordForm({ file, error, onSubmit }: PasswordProps) {
+/** Why a file wasn't added, or the question for its password. */
+export function HeldNote({ held, mayFocus }: HeldProps) {
+  const { id, file, state, error } = held;
+  const failed = state === "failed";
+  return (
+    <Note tone={failed ? "error" : "info"} onDismiss={() => attempt(withdrawImport(id))}>
+      {failed ? (
+        <>
+          <strong>{file} was not added</strong>
+          <p>
+            {error}{" "}
+            <button
+              type="button"
+              className="text-button"
+              aria-label={`Try ${file} again`}
+              onClick={() => attempt(retryImport(id, null))}
+            >
+              Try again
+            </button>
+          </p>
+        </>
+      ) : (
+        <PasswordForm held={held} mayFocus={mayFocus} />
+      )}
+    </Note>
+  );
+}
+
+function PasswordForm({ held: { id, file, error }, mayFocus }: HeldProps) {
   const [password, setPassword] = useState("");
+  const [focused] = useState(mayFocus);
   const submit = (event: SubmitEvent) => {
     event.preventDefault();
-    onSubmit(password);
+    attempt(retryImport(id, password));
   };
   return (
     <form className="password-form" onSubmit={submit}>
       <Field
         label={`Password for ${file}`}
         type="password"
-        focused
+        focused={focused}
         value={password}
         error={error}
         onChange={setPassword}

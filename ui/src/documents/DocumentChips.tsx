@@ -1,76 +1,130 @@
-import { CircleAlert, FileText, LockKeyhole, Plus, TriangleAlert, X } from "lucide-react";
-import { detach } from "../chat/chats";
-import type { Arrival, Desk } from "../chat/desks";
+import { FileText, Library, Plus, TriangleAlert, X } from "lucide-react";
+import { useState } from "react";
+import { detach, scopeTo } from "../chat/chats";
+import type { Desk } from "../chat/desks";
 import { attempt } from "../controls/alerts";
 import { Button, IconButton } from "../controls/Button";
 import { Busy } from "../controls/JobProgress";
 import { pickFiles } from "../ipc/commands";
-import type { Document } from "../ipc/types";
+import { withdrawImport } from "../ipc/library";
+import type { Collection, Document, Import } from "../ipc/types";
 import { openDocument } from "../viewer/place";
-import { extent, unreadableWarning } from "./describe";
+import { count } from "../words/quantities";
+import { AddMenu } from "./AddMenu";
+import { ChatDocuments } from "./ChatDocuments";
+import { CollectionDialog } from "./CollectionDialog";
+import { caveat, extent } from "./describe";
+import { ImportReport } from "./ImportReport";
+import { useCollection } from "./library";
+import { isPending } from "./queue";
 import "./documents.css";
+import "./shelves.css";
+
+/** Past this many, a chat's documents are counted instead of named. */
+export const NAMED_DOCUMENTS = 4;
 
 export function DocumentChips({ desk }: { desk: Desk }) {
   const documents = desk.chat?.documents ?? [];
-  const none = documents.length + desk.arrivals.length === 0;
+  const coming = desk.arrivals.filter(isPending);
+  const collection = useCollection(desk.chat?.collection);
+  const total = documents.length + coming.length;
   return (
     <ul className="chips" aria-label="Documents in this chat">
-      {documents.map((document) => (
-        <DocumentChip
-          key={document.id}
-          document={document}
-          onRemove={() => attempt(detach(desk.key, document.id))}
-        />
-      ))}
-      {desk.arrivals.map((arrival) => (
-        <ArrivalChip key={arrival.offer.id} arrival={arrival} />
-      ))}
+      {collection ? (
+        <CollectionChip collection={collection} onRemove={() => attempt(scopeTo(desk.key, null))} />
+      ) : total > NAMED_DOCUMENTS ? (
+        <CountChip desk={desk} />
+      ) : (
+        <>
+          {documents.map((document) => (
+            <DocumentChip
+              key={document.id}
+              document={document}
+              onRemove={() => attempt(detach(desk.key, document.id))}
+            />
+          ))}
+          {coming.map((arrival) => (
+            <ArrivalChip key={arrival.id} arrival={arrival} />
+          ))}
+        </>
+      )}
       <li>
-        <Button
-          look="quiet"
-          icon={Plus}
-          aria-label="Add documents"
-          onClick={() => attempt(pickFiles())}
-        >
-          {none ? "Add documents" : "Add"}
-        </Button>
+        <AddMenu pick={pickFiles}>
+          <Button look="quiet" icon={Plus} aria-label="Add documents">
+            {total === 0 && !collection ? "Add documents" : "Add"}
+          </Button>
+        </AddMenu>
       </li>
     </ul>
   );
 }
 
 function DocumentChip({ document, onRemove }: { document: Document; onRemove: () => void }) {
-  const warning = unreadableWarning(document);
+  const warning = caveat(document);
+  const [reporting, setReporting] = useState(false);
   return (
     <li className="chip" data-state={warning ? "partial" : "ready"}>
       <button
         type="button"
         className="chip-body"
-        title={[document.file, extent(document), warning].join("\n").trim()}
+        title={`${document.file}\n${extent(document)}`}
         onClick={() => openDocument(document)}
       >
-        {warning ? <TriangleAlert role="img" aria-label={warning} /> : <FileText aria-hidden />}
+        <FileText aria-hidden />
         <span className="truncate">{document.file}</span>
       </button>
+      {warning && (
+        <IconButton
+          className="caveat"
+          icon={TriangleAlert}
+          label={warning}
+          onClick={() => setReporting(true)}
+        />
+      )}
       <IconButton icon={X} label={`Take ${document.file} out of this chat`} onClick={onRemove} />
+      {reporting && <ImportReport document={document} onClose={() => setReporting(false)} />}
     </li>
   );
 }
 
-const ARRIVALS = {
-  importing: { icon: <Busy />, says: "Importing" },
-  locked: { icon: <LockKeyhole aria-hidden />, says: "Locked" },
-  failed: { icon: <CircleAlert aria-hidden />, says: "Not added" },
-};
-
-function ArrivalChip({ arrival: { offer, state } }: { arrival: Arrival }) {
+function ArrivalChip({ arrival: { id, file } }: { arrival: Import }) {
   return (
-    <li className="chip" data-state={state}>
+    <li className="chip" data-state="importing">
       <span className="chip-body" role="status">
-        {ARRIVALS[state].icon}
-        <span className="truncate">{offer.file}</span>
-        <span className="chip-state">{ARRIVALS[state].says}</span>
+        <Busy />
+        <span className="truncate">{file}</span>
+        <span className="chip-state">Importing</span>
       </span>
+      <IconButton icon={X} label={`Cancel ${file}`} onClick={() => attempt(withdrawImport(id))} />
+    </li>
+  );
+}
+
+function CountChip({ desk }: { desk: Desk }) {
+  const [open, setOpen] = useState(false);
+  return (
+    <li className="chip" data-state="many">
+      <button type="button" className="chip-body" onClick={() => setOpen(true)}>
+        <FileText aria-hidden />
+        {count(desk.chat?.documents.length ?? 0, "document")}
+      </button>
+      {open && <ChatDocuments desk={desk} onClose={() => setOpen(false)} />}
+    </li>
+  );
+}
+
+function CollectionChip(props: { collection: Collection; onRemove: () => void }) {
+  const { collection, onRemove } = props;
+  const [open, setOpen] = useState(false);
+  return (
+    <li className="chip" data-state="collection">
+      <button type="button" className="chip-body" onClick={() => setOpen(true)}>
+        <Library aria-hidden />
+        <span className="truncate">{collection.name}</span>
+        <span className="chip-state">{count(collection.documents.length, "document")}</span>
+      </button>
+      <IconButton icon={X} label={`Take ${collection.name} out of this chat`} onClick={onRemove} />
+      {open && <CollectionDialog collection={collection} onClose={() => setOpen(false)} />}
     </li>
   );
 }

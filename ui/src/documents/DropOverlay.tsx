@@ -1,15 +1,18 @@
 import { FileDown } from "lucide-react";
 import { useEffect, useState } from "react";
+import { currentDesk, useDesks } from "../chat/desks";
 import { onDragging } from "../ipc/commands";
+import { useCollection } from "./library";
 
 export function DropOverlay() {
   const [hovering, setHovering] = useState(false);
   useEffect(() => onDragging(setHovering), []);
+  const collection = useCollection(useDesks((desks) => currentDesk(desks)?.chat?.collection));
   if (!hovering) return null;
   return (
     <div className="drop-overlay">
       <FileDown aria-hidden />
-      Drop to add to this chat
+      Drop to add to {collection?.name ?? "this chat"}
     </div>
   );
 }

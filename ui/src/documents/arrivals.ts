@@ -1,44 +1,39 @@
-import { attach } from "../chat/chats";
-import { changeDesk, useDesks, type Arrival } from "../chat/desks";
-import * as ipc from "../ipc/commands";
-import { toError } from "../ipc/error";
-import type { Offer } from "../ipc/types";
+import { storedChat } from "../chat/chats";
+import { useDesks } from "../chat/desks";
+import * as ipc from "../ipc/library";
 import { refreshLibrary } from "./library";
+import { boundFor, useQueue } from "./queue";
 
-/** Shows every waiting file at once in the chat on screen, and imports them in order. */
+/** Queues the files that were dropped, picked or named, for the chat on screen. */
 export async function receiveOffers() {
-  const offers = await ipc.takeOffers();
   const key = useDesks.getState().current;
-  changeDesk(key, ({ arrivals }) => ({
-    arrivals: [...arrivals, ...offers.map((offer): Arrival => ({ offer, state: "importing" }))],
-  }));
-  for (const offer of offers) await importOffer(key, offer, null);
+  if (!(await ipc.hasOffers())) return;
+  await ipc.queueOffers((await storedChat(key)).id);
+  await refreshQueue();
 }
 
-export async function importOffer(key: number, offer: Offer, password: string | null) {
-  show(key, { offer, state: "importing" });
-  try {
-    const document = await ipc.addDocument(offer.id, password);
-    await refreshLibrary();
-    await attach(key, document.id);
-    dismissArrival(key, offer);
-  } catch (thrown) {
-    const { code, message: named } = toError(thrown);
-    // The note that shows it already names the file.
-    const message = named.replace(`${offer.file}: `, "");
-    if (code !== "password_needed") show(key, { offer, state: "failed", error: message });
-    else show(key, { offer, state: "locked", error: password === null ? null : message });
-  }
+let running: Promise<void> | null = null;
+let next: Promise<void> | null = null;
+
+/** Calls that come during a refresh share one more, so a busy queue can't pile them up. */
+export function refreshQueue(): Promise<void> {
+  if (!running) return (running = readQueue().finally(() => (running = null)));
+  const again = () => {
+    next = null;
+    return refreshQueue();
+  };
+  return (next ??= running.then(again, again));
 }
 
-export function dismissArrival(key: number, offer: Offer) {
-  changeDesk(key, ({ arrivals }) => ({
-    arrivals: arrivals.filter((arrival) => arrival.offer.id !== offer.id),
-  }));
-}
-
-function show(key: number, arrival: Arrival) {
-  changeDesk(key, ({ arrivals }) => ({
-    arrivals: arrivals.map((old) => (old.offer.id === arrival.offer.id ? arrival : old)),
-  }));
+async function readQueue() {
+  const queue = await ipc.listImports();
+  const show = () => {
+    useQueue.setState(queue, true);
+    useDesks.setState(({ desks }) => ({
+      desks: desks.map((desk) => ({ ...desk, arrivals: boundFor(desk.chat, queue.files) })),
+    }));
+  };
+  // A file leaves the queue on screen in the same frame as its document appears.
+  if (queue.library_version === useQueue.getState().library_version) show();
+  else await refreshLibrary().then(show);
 }

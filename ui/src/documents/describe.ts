@@ -9,3 +9,7 @@ export function unreadableWarning({ pages, unreadable }: Pick<Document, "pages" 
   if (unreadable.length === pages) return "No page has text that can be read. It may be a scan.";
   return `No text could be read on ${pageList(unreadable)}.`;
 }
+
+/** The first thing to know of an import that did not go wholly well. The report has the rest. */
+export const caveat = (document: Document) =>
+  unreadableWarning(document) ?? document.warnings[0] ?? null;

@@ -9,8 +9,6 @@ import type {
   Message,
   ModelEntry,
   ModelList,
-  Offer,
-  PageView,
   Status,
   VaultState,
 } from "./types";
@@ -35,29 +33,22 @@ export const importModel = (folder: boolean, job: Job) =>
 export const selectModel = (id: string) => invoke<null>("select_model", { id });
 export const removeModel = (id: string) => invoke<null>("remove_model", { id });
 
-/** Files that were dropped, picked or given as arguments. Each is handed out once. */
-export const takeOffers = () => invoke<Offer[]>("take_offers");
-export const pickFiles = () => invoke<null>("pick_files");
-export const addDocument = (offer: number, password: string | null) =>
-  invoke<Document>("add_document", { offer, password });
+/** The choice comes back as an offer, as a drop does. */
+export const pickFiles = (folder = false) => invoke<null>("pick_files", { folder });
 export const listDocuments = () => invoke<Document[]>("list_documents");
 export const removeDocument = (id: string) => invoke<null>("remove_document", { id });
-export const pageView = (document: string, page: number, quote: string | null) =>
-  invoke<PageView>("page_view", { document, page, quote });
 export const search = (query: string) => invoke<Hit[]>("search", { query });
-
-/** `width` is in device pixels. */
-export async function pageImage(document: string, page: number, width: number): Promise<Blob> {
-  // Where Tauri falls back to postMessage, bytes arrive as an array of numbers.
-  const png = await invoke<ArrayBuffer | number[]>("page_image", { document, page, width });
-  return new Blob([new Uint8Array(png)], { type: "image/png" });
-}
 
 export const listChats = () => invoke<ChatEntry[]>("list_chats");
 export const getChat = (id: string) => invoke<Chat>("get_chat", { id });
 export const createChat = (documents: string[]) => invoke<Chat>("create_chat", { documents });
-export const setChatDocuments = (id: string, documents: string[]) =>
-  invoke<Chat>("set_chat_documents", { id, documents });
+/** In a chat about a collection, the document joins the collection. */
+export const attachDocument = (id: string, document: string) =>
+  invoke<Chat>("attach_document", { id, document });
+export const detachDocument = (id: string, document: string) =>
+  invoke<Chat>("detach_document", { id, document });
+export const setChatCollection = (id: string, collection: string | null) =>
+  invoke<Chat>("set_chat_collection", { id, collection });
 export const setChatThinking = (id: string, thinking: boolean) =>
   invoke<null>("set_chat_thinking", { id, thinking });
 export const renameChat = (id: string, title: string) => invoke<null>("rename_chat", { id, title });

@@ -165,10 +165,17 @@ active: string | null, };
  */
 export type Offer = { id: number, file: string, };
 
-/**
- * A page as the viewer shows it.
- */
-export type PageView = { "kind": "image", width: number, height: number, highlights: Array<Highlight>, } | { "kind": "text", before: string, highlight: string, after: string, };
+export type PageMatch = { range: TextRange, rects: Array<Highlight>, };
+
+export type PageOutline = { label: string | null, size: [number, number] | null, characters: number, };
+
+export type PageView = { "kind": "image", words: Array<PageWord>, highlights: Array<Highlight>, } | { "kind": "text", text: string, highlight: TextRange | null, };
+
+export type PageWord = { text: string, rect: Highlight, };
+
+export type MatchCount = { page: number, count: number, };
+
+export type TextRange = { start: number, end: number, };
 
 export type Role = "user" | "assistant";
 

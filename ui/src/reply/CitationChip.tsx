@@ -11,7 +11,7 @@ export function CitationChip({
   const { document, file, page, quote } = citation;
   const shown = useViewer(
     ({ place }) =>
-      place?.document === document && place.page === page && place.passage?.quote === quote,
+      place?.document === document && place.passage?.page === page && place.passage.quote === quote,
   );
   const checked = matches
     ? "Most of this sentence’s words, and all of its numbers, are in this passage:"

@@ -1,4 +1,4 @@
-import { Ellipsis, FileText, Plus, SquarePen, Trash2 } from "lucide-react";
+import { ClipboardList, Ellipsis, FileText, Plus, SquarePen, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { attach, newChat } from "../chat/chats";
 import { currentDesk, useDesks } from "../chat/desks";
@@ -7,7 +7,8 @@ import { IconButton } from "../controls/Button";
 import { Confirm } from "../controls/Dialog";
 import { Menu, type MenuItem } from "../controls/Menu";
 import { extent } from "../documents/describe";
-import { removeDocument } from "../documents/library";
+import { ImportReport } from "../documents/ImportReport";
+import { changeLibrary, removeDocument, useCollection } from "../documents/library";
 import type { Document } from "../ipc/types";
 import { openDocument } from "../viewer/place";
 
@@ -16,6 +17,8 @@ export function DocumentRow({ document, onGo }: { document: Document; onGo: () =
   const attached = useDesks((desks) =>
     currentDesk(desks)?.chat?.documents.some((other) => other.id === id),
   );
+  const collection = useCollection(useDesks((desks) => currentDesk(desks)?.chat?.collection));
+  const [reporting, setReporting] = useState(false);
   const [removing, setRemoving] = useState(false);
 
   const open = () => {
@@ -23,7 +26,7 @@ export function DocumentRow({ document, onGo }: { document: Document; onGo: () =
     onGo();
   };
   const add = () => {
-    attempt(attach(useDesks.getState().current, id));
+    attempt(changeLibrary(attach(useDesks.getState().current, id)));
     onGo();
   };
   const start = () => {
@@ -31,8 +34,11 @@ export function DocumentRow({ document, onGo }: { document: Document; onGo: () =
     add();
   };
   const items: MenuItem[] = [
-    ...(attached ? [] : [{ label: "Add to this chat", icon: Plus, onSelect: add }]),
+    ...(attached
+      ? []
+      : [{ label: `Add to ${collection?.name ?? "this chat"}`, icon: Plus, onSelect: add }]),
     { label: "Start a new chat with it", icon: SquarePen, onSelect: start },
+    { label: "Import report", icon: ClipboardList, onSelect: () => setReporting(true) },
     { label: "Remove from Carrel", icon: Trash2, danger: true, onSelect: () => setRemoving(true) },
   ];
 
@@ -54,6 +60,7 @@ export function DocumentRow({ document, onGo }: { document: Document; onGo: () =
           label={`Options for the document ${file}`}
         />
       </Menu>
+      {reporting && <ImportReport document={document} onClose={() => setReporting(false)} />}
       {removing && (
         <Confirm
           title="Remove this document?"

@@ -1,9 +1,19 @@
 import type { ReactNode } from "react";
 
-export function Group({ heading, children }: { heading: string; children: ReactNode }) {
+interface Props {
+  heading: string;
+  /** A button beside the heading. */
+  action?: ReactNode;
+  children: ReactNode;
+}
+
+export function Group({ heading, action, children }: Props) {
   return (
     <section className="sidebar-group">
-      <h2 className="eyebrow">{heading}</h2>
+      <header>
+        <h2 className="eyebrow">{heading}</h2>
+        {action}
+      </header>
       <ul aria-label={heading}>{children}</ul>
     </section>
   );

@@ -3,12 +3,11 @@ import { useRef, useState } from "react";
 import { newChat } from "../chat/chats";
 import { useDesks } from "../chat/desks";
 import { IconButton } from "../controls/Button";
-import { useLibrary } from "../documents/library";
 import { closeViewer } from "../viewer/place";
 import { ChatRow } from "./ChatRow";
 import { groupByDay } from "./days";
-import { DocumentRow } from "./DocumentRow";
 import { Group } from "./Group";
+import { LibraryList } from "./LibraryList";
 import { SearchResults } from "./SearchResults";
 import "./sidebar.css";
 
@@ -57,7 +56,6 @@ export function Sidebar({ onGo }: { onGo: () => void }) {
 
 function Shelves({ onGo }: { onGo: () => void }) {
   const entries = useDesks((desks) => desks.entries);
-  const library = useLibrary();
   return (
     <>
       <div className="sidebar-list">
@@ -72,15 +70,7 @@ function Shelves({ onGo }: { onGo: () => void }) {
           </Group>
         ))}
       </div>
-      {library.length > 0 && (
-        <div className="sidebar-list sidebar-documents">
-          <Group heading="Documents">
-            {library.map((document) => (
-              <DocumentRow key={document.id} document={document} onGo={onGo} />
-            ))}
-          </Group>
-        </div>
-      )}
+      <LibraryList onGo={onGo} />
     </>
   );
 }

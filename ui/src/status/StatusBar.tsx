@@ -5,13 +5,18 @@ import {
   BatteryMedium,
   ChevronsUpDown,
   Cpu,
+  Moon,
+  Settings,
   Thermometer,
 } from "lucide-react";
-import { useEffect } from "react";
+import { useEffect, useState } from "react";
+import { useDesks } from "../chat/desks";
 import { Facts } from "../controls/Facts";
 import type { Battery, Memory, Thermal } from "../ipc/types";
 import { findModel, showChooser, useModels } from "../models/models";
+import { SettingsDialog } from "../settings/SettingsDialog";
 import { memorySize, speed } from "../words/quantities";
+import { LockButton } from "./LockButton";
 import { useStatus, watchStatus } from "./status";
 import "./status.css";
 
@@ -19,6 +24,8 @@ export function StatusBar() {
   useEffect(watchStatus, []);
   const status = useStatus((state) => state.status);
   const name = useModels(({ list }) => findModel(list, list?.active)?.name ?? "No model");
+  const installed = useModels(({ list }) => Boolean(list?.active));
+  const waking = useDesks(({ desks }) => desks.some(({ reply }) => reply !== null));
   const rate = status?.model?.tokens_per_second;
   return (
     <footer className="status-bar">
@@ -40,6 +47,15 @@ export function StatusBar() {
           {speed(rate)} tok/s
         </span>
       )}
+      {installed && status?.model === null && !waking && (
+        <span
+          className="reading status-resting"
+          title="The model is not in memory. Your next question wakes it."
+        >
+          <Moon aria-hidden />
+          Resting
+        </span>
+      )}
       <span className="status-gap" />
       {status ? (
         <MemoryMeter memory={status.memory} />
@@ -48,7 +64,22 @@ export function StatusBar() {
       )}
       <HeatReading thermal={status?.thermal ?? null} />
       {status?.battery && <BatteryReading battery={status.battery} />}
+      <SettingsButton />
+      <LockButton />
     </footer>
+  );
+}
+
+function SettingsButton() {
+  const [open, setOpen] = useState(false);
+  return (
+    <>
+      <button type="button" className="reading" aria-label="Settings" onClick={() => setOpen(true)}>
+        <Settings aria-hidden />
+        <span className="status-word">Settings</span>
+      </button>
+      {open && <SettingsDialog onClose={() => setOpen(false)} />}
+    </>
   );
 }
 
@@ -89,7 +120,13 @@ function HeatReading({ thermal }: { thermal: Thermal | null }) {
       title={thermal ? "How hot this computer is" : "This computer reports no temperature"}
     >
       <Thermometer role="img" aria-label="Temperature" />
-      {thermal ? HEAT[thermal.heat] + degrees : "Heat unavailable"}
+      {thermal ? (
+        HEAT[thermal.heat] + degrees
+      ) : (
+        <span>
+          <span className="status-word">Heat </span>unavailable
+        </span>
+      )}
     </span>
   );
 }

@@ -1,51 +1,104 @@
-import { ChevronLeft, ChevronRight, X, ZoomIn, ZoomOut } from "lucide-react";
-import { useEffect, useRef, useState } from "react";
+import { Search, X, ZoomIn, ZoomOut } from "lucide-react";
+import { useCallback, useEffect, useEffectEvent, useRef, useState } from "react";
+import { flushSync } from "react-dom";
+import { isShortcut } from "../app/shortcuts";
 import { IconButton } from "../controls/Button";
+import { Busy } from "../controls/JobProgress";
+import { isComposing } from "../controls/keys";
 import { Note } from "../controls/Note";
+import { useLoaded } from "../controls/useLoaded";
 import { useLibrary } from "../documents/library";
-import { Page } from "./Page";
-import { leaveViewer, turnTo, useViewer, type Place } from "./place";
+import { pageOutlines } from "../ipc/viewer";
+import { AskAboutThis } from "./AskAboutThis";
+import { FindBar } from "./FindBar";
+import type { Found } from "./matches";
+import { Pager } from "./Pager";
+import { Pages } from "./Pages";
+import { goTo, leaveViewer, useViewer, type Place } from "./place";
 import "./viewer.css";
+import "./pages.css";
 
 /** Multiples of the size that fits the pane's width. */
 const ZOOMS = [0.5, 0.75, 1, 1.25, 1.5, 2, 3];
 
+/** Shows one document: give it that document's id as its key. */
 export function Viewer({ place }: { place: Place }) {
-  const { page, passage } = place;
   const visit = useViewer((viewer) => viewer.visit);
   const document = useLibrary((library) => library.find(({ id }) => id === place.document));
+  const { value: outlines, error } = useLoaded(
+    useCallback(() => pageOutlines(place.document), [place.document]),
+  );
+  const [page, setPage] = useState(() => useViewer.getState().goal.page);
   const [zoom, setZoom] = useState(1);
+  const [finding, setFinding] = useState(false);
+  const [found, setFound] = useState<Found | null>(null);
+  const [scroller, setScroller] = useState<HTMLElement | null>(null);
   const pane = useRef<HTMLElement>(null);
-  const scroller = useRef<HTMLDivElement>(null);
+  const findField = useRef<HTMLInputElement>(null);
 
-  useEffect(() => scroller.current?.focus(), [visit]);
-  useEffect(() => scroller.current?.scrollTo(0, 0), [place.document, page]);
-
-  const pages = document?.pages ?? 0;
-  useEffect(() => {
-    const element = pane.current;
-    const onKeyDown = ({ key, target }: KeyboardEvent) => {
-      if (key === "Escape") leaveViewer();
-      // The arrows belong to the page number's caret, or scroll a page that is zoomed in.
-      if (target instanceof HTMLInputElement || zoom > 1) return;
-      if (key === "ArrowLeft" && page > 1) turnTo(page - 1);
-      if (key === "ArrowRight" && page < pages) turnTo(page + 1);
-    };
-    element?.addEventListener("keydown", onKeyDown);
-    return () => element?.removeEventListener("keydown", onKeyDown);
-  }, [page, pages, zoom]);
+  useEffect(() => scroller?.focus(), [scroller, visit]);
 
   const smaller = ZOOMS.findLast((step) => step < zoom);
   const larger = ZOOMS.find((step) => step > zoom);
+  const startFinding = () => {
+    flushSync(() => setFinding(true));
+    findField.current?.focus();
+    findField.current?.select();
+  };
+  const stopFinding = () => {
+    setFinding(false);
+    setFound(null);
+    scroller?.focus();
+  };
+
+  const actionOf = (event: KeyboardEvent): (() => void) | undefined => {
+    const { key, target } = event;
+    if (isShortcut(event)) {
+      if (key === "f") return startFinding;
+      if (key === "-") return () => setZoom(smaller ?? zoom);
+      if (key === "+" || key === "=") return () => setZoom(larger ?? zoom);
+      return key === "0" ? () => setZoom(1) : undefined;
+    }
+    if (!(target instanceof Node) || !pane.current?.contains(target) || isComposing(event)) return;
+    if (key === "Escape") return finding ? stopFinding : leaveViewer;
+    // The arrows belong to a field's caret or a selection, or scroll a page that is zoomed in.
+    if (target instanceof HTMLInputElement || event.shiftKey || zoom > 1) return;
+    if (key === "ArrowLeft" && page > 1) return () => goTo({ page: page - 1 });
+    if (key === "ArrowRight" && outlines?.[page]) return () => goTo({ page: page + 1 });
+  };
+  const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
+    const action = actionOf(event);
+    if (action) event.preventDefault();
+    action?.();
+  });
+  useEffect(() => {
+    const listener = (event: KeyboardEvent) => onKeyDown(event);
+    addEventListener("keydown", listener);
+    return () => removeEventListener("keydown", listener);
+  }, []);
+
+  const content = () => {
+    if (!document) return <Note tone="warning">This document is no longer in Carrel.</Note>;
+    if (error) return <Note tone="error">{error}</Note>;
+    if (!outlines || !scroller)
+      return (
+        <div className="viewer-waiting" role="status" aria-label="Opening the document">
+          <Busy />
+        </div>
+      );
+    const { passage } = place;
+    return <Pages {...{ scroller, document, outlines, passage, found, zoom }} onPage={setPage} />;
+  };
+
   return (
     <aside ref={pane} className="viewer" aria-label="Document viewer">
       <header className="viewer-header">
         <h2 className="truncate" title={place.file}>
           {place.file}
         </h2>
-        {document && (
+        {document && outlines && (
           <>
-            <Pager page={page} pages={pages} />
+            <Pager page={page} outlines={outlines} />
             <div className="viewer-group">
               <IconButton
                 icon={ZoomOut}
@@ -59,72 +112,33 @@ export function Viewer({ place }: { place: Place }) {
                 aria-disabled={!larger}
                 onClick={() => setZoom(larger ?? zoom)}
               />
+              <IconButton icon={Search} label="Find in this document" onClick={startFinding} />
             </div>
           </>
         )}
         <IconButton icon={X} label="Close the viewer" onClick={leaveViewer} />
       </header>
+      {finding && document && (
+        <FindBar
+          ref={findField}
+          document={document.id}
+          page={page}
+          found={found}
+          onFound={setFound}
+          onClose={stopFinding}
+        />
+      )}
       <div
-        ref={scroller}
+        ref={setScroller}
         className="viewer-scroller"
         role="region"
-        aria-label={`Page ${page}`}
+        aria-label="Pages"
         tabIndex={0}
+        style={{ fontSize: `${zoom}rem` }}
       >
-        {document ? (
-          <Page
-            key={`${visit} ${page}`}
-            document={document}
-            page={page}
-            quote={passage?.page === page ? passage.quote : null}
-            zoom={zoom}
-          />
-        ) : (
-          <Note tone="warning">This document is no longer in Carrel.</Note>
-        )}
+        {content()}
       </div>
+      {scroller && document && <AskAboutThis scroller={scroller} document={document.id} />}
     </aside>
-  );
-}
-
-// At either end the buttons are only marked as disabled, so that they keep the focus.
-function Pager({ page, pages }: { page: number; pages: number }) {
-  const [typed, setTyped] = useState<string | null>(null);
-  const go = (to: number) => turnTo(Math.min(Math.max(to, 1), pages));
-  const commit = () => {
-    if (typed) go(Number(typed));
-    setTyped(null);
-  };
-  return (
-    <div className="viewer-group">
-      <IconButton
-        icon={ChevronLeft}
-        label="Previous page"
-        aria-disabled={page <= 1}
-        onClick={() => go(page - 1)}
-      />
-      <input
-        className="viewer-page-number"
-        aria-label={`Go to a page, of ${pages}`}
-        inputMode="numeric"
-        autoComplete="off"
-        value={typed ?? page}
-        onChange={({ target }) => setTyped(target.value.replace(/\D/g, ""))}
-        onFocus={({ target }) => target.select()}
-        onBlur={commit}
-        onKeyDown={({ key }) => {
-          if (key === "Enter") commit();
-        }}
-      />
-      <span className="viewer-pages" aria-hidden>
-        / {pages}
-      </span>
-      <IconButton
-        icon={ChevronRight}
-        label="Next page"
-        aria-disabled={page >= pages}
-        onClick={() => go(page + 1)}
-      />
-    </div>
   );
 }

@@ -5,33 +5,40 @@ import type { Citation, Document } from "../ipc/types";
 export interface Place {
   document: string;
   file: string;
-  page: number;
-  /** The highlight, which stays on its page while the user leafs through others. */
+  /** The highlight, which stays on its page while the user scrolls through others. */
   passage: { page: number; quote: string } | null;
 }
 
-/** `visit` counts openings, so that a second click on a citation scrolls back to it. */
-export const useViewer = create<{ place: Place | null; visit: number }>(() => ({
-  place: null,
-  visit: 0,
-}));
+/** Where the viewer is sent. Each sending is a new object, so the same place can be sought again. */
+export interface Goal {
+  page: number;
+  /** The passage, or the index of a match on that page, or else the page's top. */
+  mark?: "passage" | number;
+}
+
+interface Viewer {
+  place: Place | null;
+  goal: Goal;
+  /** Counts openings, so that the viewer can take the focus each time. */
+  visit: number;
+}
+
+export const useViewer = create<Viewer>(() => ({ place: null, goal: { page: 1 }, visit: 0 }));
 
 let opener: Element | null = null;
 
-function open(place: Place) {
+function open(place: Place, goal: Goal) {
   opener = document.activeElement;
-  useViewer.setState(({ visit }) => ({ place, visit: visit + 1 }));
+  useViewer.setState(({ visit }) => ({ place, goal, visit: visit + 1 }));
 }
 
 export const openDocument = ({ id, file }: Document) =>
-  open({ document: id, file, page: 1, passage: null });
+  open({ document: id, file, passage: null }, { page: 1 });
 
 export const openPassage = ({ document, file, page, quote }: Citation) =>
-  open({ document, file, page, passage: { page, quote } });
+  open({ document, file, passage: { page, quote } }, { page, mark: "passage" });
 
-export function turnTo(page: number) {
-  useViewer.setState(({ place }) => ({ place: place && { ...place, page } }));
-}
+export const goTo = (goal: Goal) => useViewer.setState({ goal });
 
 export function closeViewer() {
   useViewer.setState({ place: null });

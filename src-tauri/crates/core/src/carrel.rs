@@ -9,7 +9,7 @@ use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 use zeroize::Zeroizing;
 
-use crate::{Error, Memory, Result, Status, runner::Slot};
+use crate::{Error, Memory, Result, Status, imports::Imports, runner::Slot, viewer::LastOriginal};
 
 #[derive(Clone)]
 pub struct Config {
@@ -66,8 +66,10 @@ pub struct Carrel {
     pub(crate) config: Config,
     pub(crate) access: watch::Sender<Access>,
     pub(crate) reader: Reader,
+    pub(crate) imports: Imports,
     pub(crate) store: Store,
     pub(crate) slot: Slot,
+    pub(crate) last_original: LastOriginal,
 }
 
 impl Carrel {
@@ -76,8 +78,10 @@ impl Carrel {
         Self {
             access: watch::Sender::new(Access::Closed),
             reader: Reader::new(config.workers.clone()),
+            imports: Imports::default(),
             store: Store::new(config.models.clone()),
             slot: Slot::new(),
+            last_original: LastOriginal::default(),
             config,
         }
     }

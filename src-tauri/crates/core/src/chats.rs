@@ -4,26 +4,35 @@ use carrel_vault::{ChatRow, MessageRow};
 
 use crate::{
     Carrel, Chat, ChatEntry, Details, Document, Error, Message, Result, Role, carrel::blocking,
+    file_name,
 };
 
 const UNTITLED: &str = "New chat";
 const TITLE_CHARACTERS: usize = 60;
 
 impl Carrel {
-    /// The most recently used first.
+    /// The most recently used first. A chat that holds nothing and waits for no file is left out.
     pub fn chats(&self) -> Result<Vec<ChatEntry>> {
-        let entry = |row: ChatRow| {
-            Ok(ChatEntry { title: self.title(&row)?, id: row.id, updated_at: row.updated_at })
-        };
-        self.vault()?.chats()?.into_iter().map(entry).collect()
+        let vault = self.vault()?;
+        let queued = vault.imports(1)?;
+        let mut entries = Vec::new();
+        for row in vault.chats()? {
+            let awaited =
+                queued.iter().find(|file| file.destination.chat.as_ref() == Some(&row.id));
+            if let Some(title) = self.title(&row)?.or(awaited.map(|file| file_name(&file.path))) {
+                entries.push(ChatEntry { id: row.id, title, updated_at: row.updated_at });
+            }
+        }
+        Ok(entries)
     }
 
     pub fn chat(&self, id: &str) -> Result<Chat> {
         let vault = self.vault()?;
         let row = vault.chat(id)?;
         Ok(Chat {
-            title: self.title(&row)?,
+            title: self.title(&row)?.unwrap_or_else(|| UNTITLED.into()),
             id: row.id,
+            collection: row.collection,
             thinking: row.thinking,
             documents: vault.chat_documents(id)?.into_iter().map(Document::from).collect(),
             messages: vault.messages(id)?.into_iter().map(Message::from).collect(),
@@ -34,8 +43,20 @@ impl Carrel {
         self.chat(&self.vault()?.create_chat(documents)?)
     }
 
-    pub fn set_chat_documents(&self, id: &str, documents: &[String]) -> Result<Chat> {
-        self.vault()?.set_chat_documents(id, documents)?;
+    /// In a chat about a collection, the document joins the collection.
+    pub fn attach_document(&self, id: &str, document: &str) -> Result<Chat> {
+        self.vault()?.attach_document(id, document)?;
+        self.chat(id)
+    }
+
+    pub fn detach_document(&self, id: &str, document: &str) -> Result<Chat> {
+        self.vault()?.detach_document(id, document)?;
+        self.chat(id)
+    }
+
+    /// Makes the chat be about whatever a collection holds, or with `None` its own documents again.
+    pub fn set_chat_collection(&self, id: &str, collection: Option<&str>) -> Result<Chat> {
+        self.vault()?.set_chat_collection(id, collection)?;
         self.chat(id)
     }
 
@@ -52,16 +73,21 @@ impl Carrel {
 
     pub async fn delete_chat(&self, id: &str) -> Result<()> {
         let (vault, id) = (self.vault()?, id.to_owned());
-        Ok(blocking(move || vault.delete_chat(&id)).await?)
+        blocking(move || vault.delete_chat(&id)).await?;
+        self.imports.changed();
+        Ok(())
     }
 
-    /// Until its first message, a chat goes by its first document.
-    fn title(&self, row: &ChatRow) -> Result<String> {
-        if let Some(title) = &row.title {
-            return Ok(title.clone());
-        }
-        let first = self.vault()?.chat_documents(&row.id)?.into_iter().next();
-        Ok(first.map_or_else(|| UNTITLED.into(), |document| document.name))
+    /// Until its first message, a chat goes by its collection or its first document.
+    fn title(&self, row: &ChatRow) -> Result<Option<String>> {
+        let vault = self.vault()?;
+        Ok(match (&row.title, &row.collection) {
+            (Some(title), _) => Some(title.clone()),
+            (None, Some(collection)) => Some(vault.collection(collection)?.name),
+            (None, None) => {
+                vault.chat_documents(&row.id)?.into_iter().next().map(|first| first.name)
+            }
+        })
     }
 }
 

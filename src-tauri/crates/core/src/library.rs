@@ -1,9 +1,9 @@
 //! Bringing files in, and taking them out again.
 
-use std::{io, path::Path};
+use std::{io, path::Path, sync::Arc};
 
 use carrel_documents::{DocumentError, Extraction, Limit, MAX_FILE_BYTES, Page};
-use carrel_vault::{DocumentRow, NewDocument, Original, PageRow};
+use carrel_vault::{DocumentRow, NewDocument, Original, PageRow, Vault};
 use tokio::io::AsyncReadExt;
 
 use crate::{
@@ -12,7 +12,8 @@ use crate::{
 };
 
 impl Carrel {
-    /// Reads, stores and indexes a file, unless the vault already holds its content.
+    /// Reads, stores and indexes a file, unless the vault already holds its content. A
+    /// folder goes through [`Carrel::files_in`] first.
     pub async fn add_document(
         &self,
         path: &Path,
@@ -21,7 +22,7 @@ impl Carrel {
     ) -> Result<Document> {
         let name = file_name(path);
         let _stop_on_lock = self.stop_on_lock(job);
-        let added = self.add(path, &name, password, job).await;
+        let added = self.add(&self.vault()?, path, &name, password, job).await;
         added.map(Document::from).map_err(|error| error.about(&name))
     }
 
@@ -55,16 +56,26 @@ impl Carrel {
         Ok(blocking(move || vault.remove_document(&id)).await?)
     }
 
-    async fn add(
+    pub(crate) async fn add(
         &self,
+        vault: &Arc<Vault>,
         path: &Path,
         name: &str,
         password: Option<&str>,
         job: &Job,
     ) -> Result<DocumentRow> {
-        let vault = self.vault()?;
+        if path.is_dir() {
+            return Err(match path.read_dir() {
+                Ok(_) => Error::failed("No document was found in this folder"),
+                Err(error) => Error::failed(format!("This folder can't be read: {error}")),
+            });
+        }
         let bytes = read(path).await?;
-        if let Some(known) = vault.recognize_document(&bytes, name)? {
+        let (known, bytes) = {
+            let (vault, name) = (Arc::clone(vault), name.to_owned());
+            blocking(move || (vault.recognize_document(&bytes, &name), bytes)).await
+        };
+        if let Some(known) = known? {
             return Ok(known);
         }
 
@@ -78,10 +89,10 @@ impl Carrel {
         warnings.iter().for_each(|warning| job.notice(format!("{name}: {warning}")));
 
         let original = Original { bytes, password: password.map(str::to_owned) };
-        let (name, format) = (name.to_owned(), format.name().to_owned());
+        let (vault, name, format) = (Arc::clone(vault), name.to_owned(), format.name().to_owned());
         let stored = blocking(move || {
             let pages = pages.into_iter().map(with_passages).collect();
-            vault.add_document(&NewDocument { name, format, original, pages })
+            vault.add_document(&NewDocument { name, format, original, pages, warnings })
         });
         Ok(stored.await?)
     }
@@ -108,8 +119,12 @@ impl Carrel {
 }
 
 impl From<DocumentRow> for Document {
-    fn from(DocumentRow { id, name, format, bytes, pages, unreadable, .. }: DocumentRow) -> Self {
-        Self { id, file: name, format, pages, unreadable, bytes }
+    fn from(row: DocumentRow) -> Self {
+        let DocumentRow {
+            id, name, format, bytes, pages, ocr, blank, unreadable, warnings, ..
+        } = row;
+        let pages_read = pages - (blank.len() + unreadable.len()) as u32;
+        Self { id, file: name, format, pages, pages_read, ocr, blank, unreadable, warnings, bytes }
     }
 }
 
@@ -131,7 +146,7 @@ async fn read(path: &Path) -> Result<Vec<u8>> {
     let unreadable = |error: io::Error| {
         Error::failed(match error.kind() {
             io::ErrorKind::NotFound => "There is no such file. Check its name and folder".into(),
-            io::ErrorKind::IsADirectory => "This is a folder. Add the files that are in it".into(),
+            io::ErrorKind::IsADirectory => "This is a folder. Name a file that is in it".into(),
             io::ErrorKind::PermissionDenied => "You don't have permission to read this file".into(),
             _ => format!("This file can't be read: {error}"),
         })

@@ -87,7 +87,21 @@ impl Carrel {
 
     /// The model that `options` ask for, fetched or converted first if need be.
     pub(crate) async fn resolve_model(&self, options: &Options, job: &Job) -> Result<Installed> {
-        self.install_model(self.model_name(options)?.as_deref(), options.engine, job).await
+        let name = self.model_name(options)?;
+        match &name {
+            None => job.notice(format!(
+                "No model is installed, so {} is downloaded first.",
+                recommended()
+            )),
+            Some(name) => match self.store.find(name, options.engine, DEFAULT_ENGINE)? {
+                Some(installed) => return Ok(installed),
+                None if Path::new(name).is_dir() => {
+                    job.notice(format!("{name} is converted first. That is done once."))
+                }
+                None => job.notice(format!("{name} is not installed, so it is downloaded first.")),
+            },
+        }
+        self.install_model(name.as_deref(), options.engine, job).await
     }
 
     /// The model that `options` ask for, if it is ready to load.
@@ -145,11 +159,6 @@ impl Carrel {
         if let Some(installed) = self.store.find(name, engine, DEFAULT_ENGINE)? {
             return Ok(installed);
         }
-        job.notice(if Path::new(name).is_dir() {
-            format!("Converting {name}. This is done once.")
-        } else {
-            format!("Downloading {name}. This is done once.")
-        });
         let (name, engine) = (name.to_owned(), engine.unwrap_or(DEFAULT_ENGINE));
         self.with_progress(job, move |store, on| store.install(&name, engine, &Hub::from_env(), on))
             .await

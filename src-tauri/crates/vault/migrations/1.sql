@@ -5,6 +5,8 @@ CREATE TABLE documents (
     format     TEXT NOT NULL,
     bytes      INTEGER NOT NULL,
     text_bytes INTEGER NOT NULL,
+    -- A JSON list of what the parser had to say.
+    warnings   TEXT NOT NULL,
     -- Needed again to draw the pages of a locked PDF.
     password   TEXT,
     added_at   INTEGER NOT NULL DEFAULT (unixepoch())
@@ -27,6 +29,7 @@ CREATE TABLE pages (
     layout     BLOB NOT NULL,
     PRIMARY KEY (document, number)
 ) STRICT;
+CREATE INDEX pages_by_source ON pages (document, source, number);
 
 -- `start` and `end` count bytes of the page's text.
 CREATE TABLE passages (
@@ -48,10 +51,39 @@ CREATE TRIGGER unindex_passage AFTER DELETE ON passages BEGIN
     DELETE FROM passage_index WHERE rowid = old.id;
 END;
 
+CREATE TABLE collections (
+    id         TEXT PRIMARY KEY,
+    name       TEXT NOT NULL UNIQUE COLLATE NOCASE,
+    -- The path of the folder that it watches, and the file system that this was last seen on.
+    folder     BLOB,
+    device     INTEGER
+) STRICT;
+
+CREATE TABLE collection_documents (
+    collection TEXT NOT NULL REFERENCES collections ON DELETE CASCADE,
+    document   TEXT NOT NULL REFERENCES documents ON DELETE CASCADE,
+    PRIMARY KEY (collection, document)
+) STRICT;
+CREATE INDEX collection_documents_by_document ON collection_documents (document);
+
+CREATE TABLE watched_files (
+    id         INTEGER PRIMARY KEY,
+    collection TEXT NOT NULL REFERENCES collections ON DELETE CASCADE,
+    -- Of its path.
+    digest     BLOB NOT NULL,
+    -- Its size and time when it was last queued.
+    stamp      TEXT NOT NULL,
+    document   TEXT REFERENCES documents ON DELETE SET NULL,
+    UNIQUE (collection, digest)
+) STRICT;
+CREATE INDEX watched_files_by_document ON watched_files (document);
+
 CREATE TABLE chats (
     id         TEXT PRIMARY KEY,
     title      TEXT,
     thinking   INTEGER NOT NULL DEFAULT 0,
+    -- While it is set, the collection's documents stand in for the chat's own.
+    collection TEXT REFERENCES collections ON DELETE SET NULL,
     updated_at REAL NOT NULL DEFAULT (unixepoch('subsec'))
 ) STRICT;
 
@@ -62,6 +94,27 @@ CREATE TABLE chat_documents (
     PRIMARY KEY (chat, document)
 ) STRICT;
 CREATE INDEX chat_documents_by_document ON chat_documents (document);
+
+CREATE TRIGGER hand_down_documents BEFORE DELETE ON collections BEGIN
+    DELETE FROM chat_documents WHERE chat IN (SELECT id FROM chats WHERE collection = old.id);
+    INSERT INTO chat_documents
+        SELECT chats.id, document, collection_documents.rowid
+        FROM chats JOIN collection_documents USING (collection) WHERE collection = old.id;
+END;
+
+CREATE TABLE imports (
+    id         INTEGER PRIMARY KEY AUTOINCREMENT,
+    path       BLOB NOT NULL,
+    chat       TEXT REFERENCES chats ON DELETE CASCADE,
+    collection TEXT REFERENCES collections ON DELETE CASCADE,
+    watched    INTEGER UNIQUE REFERENCES watched_files ON DELETE CASCADE,
+    -- Whether it is in the lane for files that came one by one.
+    single     INTEGER NOT NULL DEFAULT 0,
+    stage      TEXT NOT NULL DEFAULT 'waiting',
+    error      TEXT,
+    password   TEXT
+) STRICT;
+CREATE INDEX imports_by_path ON imports (path, watched);
 
 CREATE TABLE messages (
     id         INTEGER PRIMARY KEY AUTOINCREMENT,

@@ -2,7 +2,7 @@
 
 use rusqlite::{Connection, Row, params};
 
-use crate::{DocumentRow, Result, Vault, VaultError, error::found, keys::random_id};
+use crate::{DocumentRow, Result, Vault, VaultError, collections, error::found, keys::random_id};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct ChatRow {
@@ -10,6 +10,8 @@ pub struct ChatRow {
     /// `None` until the chat is given one.
     pub title: Option<String>,
     pub thinking: bool,
+    /// The collection that the chat is about.
+    pub collection: Option<String>,
     pub updated_at: i64,
 }
 
@@ -27,7 +29,8 @@ pub struct NewMessage<'a> {
     pub details: &'a str,
 }
 
-const SELECT: &str = "SELECT id, title, thinking, CAST(updated_at AS INTEGER) FROM chats";
+const SELECT: &str =
+    "SELECT id, title, thinking, CAST(updated_at AS INTEGER), collection FROM chats";
 
 fn chat_row(row: &Row) -> rusqlite::Result<ChatRow> {
     Ok(ChatRow {
@@ -35,6 +38,7 @@ fn chat_row(row: &Row) -> rusqlite::Result<ChatRow> {
         title: row.get(1)?,
         thinking: row.get(2)?,
         updated_at: row.get(3)?,
+        collection: row.get(4)?,
     })
 }
 
@@ -45,7 +49,7 @@ impl Vault {
         let mut db = self.db();
         let transaction = db.transaction()?;
         transaction.execute("INSERT INTO chats (id) VALUES (?)", [&id])?;
-        attach(&transaction, &id, documents)?;
+        documents.iter().try_for_each(|document| attach(&transaction, &id, document))?;
         transaction.commit()?;
         Ok(id)
     }
@@ -62,25 +66,43 @@ impl Vault {
         Ok(select.query_map([], chat_row)?.collect::<rusqlite::Result<_>>()?)
     }
 
+    /// Those that its collection holds now, if it has one, or else its own.
     pub fn chat_documents(&self, chat: &str) -> Result<Vec<DocumentRow>> {
         let ids: Vec<String> = self
             .db()
-            .prepare_cached("SELECT document FROM chat_documents WHERE chat = ? ORDER BY position")?
+            .prepare_cached(
+                "SELECT document, position FROM chats JOIN chat_documents ON chat = id
+                 WHERE id = ?1 AND collection IS NULL
+                 UNION ALL
+                 SELECT document, collection_documents.rowid
+                 FROM chats JOIN collection_documents USING (collection) WHERE id = ?1
+                 ORDER BY 2",
+            )?
             .query_map([chat], |row| row.get(0))?
             .collect::<rusqlite::Result<_>>()?;
         ids.iter().map(|id| self.document(id)).collect()
     }
 
-    pub fn set_chat_documents(&self, chat: &str, documents: &[String]) -> Result<()> {
+    /// In a chat about a collection, the document joins the collection.
+    pub fn attach_document(&self, chat: &str, document: &str) -> Result<()> {
         let mut db = self.db();
         let transaction = db.transaction()?;
         touch(&transaction, chat)?;
-        transaction.execute(
-            "DELETE FROM chat_documents WHERE chat = ? AND document NOT IN (SELECT value FROM json_each(?))",
-            [chat, &serde_json::Value::from(documents).to_string()],
-        )?;
-        attach(&transaction, chat, documents)?;
+        attach(&transaction, chat, document)?;
         Ok(transaction.commit()?)
+    }
+
+    pub fn detach_document(&self, chat: &str, document: &str) -> Result<()> {
+        let detach = "DELETE FROM chat_documents WHERE chat = ? AND document = ?";
+        self.db().execute(detach, [chat, document])?;
+        Ok(())
+    }
+
+    /// With `None`, the chat goes back to its own documents.
+    pub fn set_chat_collection(&self, id: &str, collection: Option<&str>) -> Result<()> {
+        collection.map(|id| self.collection(id)).transpose()?;
+        let update = "UPDATE chats SET collection = ? WHERE id = ?";
+        changed(self.db().execute(update, params![collection, id])?)
     }
 
     pub fn set_chat_title(&self, id: &str, title: &str) -> Result<()> {
@@ -154,18 +176,21 @@ fn touch(db: &Connection, chat: &str) -> Result<()> {
     changed(db.execute("UPDATE chats SET updated_at = unixepoch('subsec') WHERE id = ?", [chat])?)
 }
 
-fn attach(db: &Connection, chat: &str, documents: &[String]) -> Result<()> {
-    for (position, document) in (0u32..).zip(documents) {
-        let attached = db.execute(
-            "INSERT INTO chat_documents SELECT ?1, id, ?3 FROM documents WHERE id = ?2
-             ON CONFLICT DO UPDATE SET position = ?3",
-            params![chat, document, position],
-        )?;
-        if attached == 0 {
-            return Err(VaultError::NotFound("document"));
-        }
+pub(crate) fn attach(db: &Connection, chat: &str, document: &str) -> Result<()> {
+    let collection = db.query_row("SELECT collection FROM chats WHERE id = ?", [chat], |row| {
+        row.get::<_, Option<String>>(0)
+    });
+    if let Some(collection) = found(collection, "chat")? {
+        return collections::join(db, &collection, document);
     }
-    Ok(())
+    let attached = db.execute(
+        "INSERT INTO chat_documents
+         SELECT ?1, id, (SELECT coalesce(max(position) + 1, 0) FROM chat_documents WHERE chat = ?1)
+         FROM documents WHERE id = ?2
+         ON CONFLICT DO UPDATE SET position = position",
+        [chat, document],
+    )?;
+    if attached == 0 { Err(VaultError::NotFound("document")) } else { Ok(()) }
 }
 
 #[cfg(test)]
@@ -178,14 +203,16 @@ mod tests {
         let (_folder, vault, _) = new_vault();
         let [a, b] =
             ["a", "b"].map(|name| vault.add_document(&document(name, &[name])).unwrap().id);
-        let chat = vault.create_chat(&[b.clone(), a.clone(), a.clone()]).unwrap();
+        let chat = vault.create_chat(&[b.clone(), a.clone(), a]).unwrap();
         let names =
             || vault.chat_documents(&chat).unwrap().into_iter().map(|d| d.name).collect::<Vec<_>>();
         assert_eq!(names(), ["b", "a"]);
 
-        let refused = vault.set_chat_documents(&chat, &[a, "gone".into()]);
+        let refused = vault.attach_document(&chat, "gone");
         assert!(matches!(refused, Err(VaultError::NotFound("document"))));
-        assert_eq!(names(), ["b", "a"]);
+        vault.detach_document(&chat, &b).unwrap();
+        vault.attach_document(&chat, &b).unwrap();
+        assert_eq!(names(), ["a", "b"]);
     }
 
     #[test]

@@ -17,8 +17,11 @@ pub struct DocumentRow {
     pub bytes: u64,
     pub text_bytes: usize,
     pub pages: u32,
-    /// The pages whose source is `unreadable`.
+    /// The pages of each source other than `text`.
+    pub ocr: Vec<u32>,
+    pub blank: Vec<u32>,
     pub unreadable: Vec<u32>,
+    pub warnings: Vec<String>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -48,30 +51,36 @@ pub struct NewDocument {
     pub original: Original,
     /// Each page, with the byte ranges of its text that are to be searched.
     pub pages: Vec<(PageRow, Vec<Range<usize>>)>,
+    pub warnings: Vec<String>,
 }
 
 const SELECT: &str = "
-    SELECT id, name, format, bytes,
+    SELECT id, name, format, bytes, text_bytes, warnings,
         (SELECT count(*) FROM pages WHERE document = id),
         (SELECT group_concat(number ORDER BY number) FROM pages
-         WHERE document = id AND source = 'unreadable'),
-        text_bytes
+         WHERE document = id AND source = 'ocr'),
+        (SELECT group_concat(number ORDER BY number) FROM pages
+         WHERE document = id AND source = 'blank'),
+        (SELECT group_concat(number ORDER BY number) FROM pages
+         WHERE document = id AND source = 'unreadable')
     FROM documents";
 
 fn document_row(row: &Row) -> rusqlite::Result<DocumentRow> {
-    let unreadable: Option<String> = row.get(5)?;
+    let numbers = |column: usize| -> rusqlite::Result<Vec<u32>> {
+        let list: Option<String> = row.get(column)?;
+        Ok(list.iter().flat_map(|list| list.split(',')).flat_map(str::parse).collect())
+    };
     Ok(DocumentRow {
         id: row.get(0)?,
         name: row.get(1)?,
         format: row.get(2)?,
         bytes: row.get::<_, i64>(3)? as u64,
-        text_bytes: row.get::<_, i64>(6)? as usize,
-        pages: row.get(4)?,
-        unreadable: unreadable
-            .iter()
-            .flat_map(|list| list.split(','))
-            .flat_map(str::parse)
-            .collect(),
+        text_bytes: row.get::<_, i64>(4)? as usize,
+        warnings: serde_json::from_str(&row.get::<_, String>(5)?).unwrap_or_default(),
+        pages: row.get(6)?,
+        ocr: numbers(7)?,
+        blank: numbers(8)?,
+        unreadable: numbers(9)?,
     })
 }
 
@@ -88,8 +97,9 @@ impl Vault {
                 let id = random_id()?;
                 let text_bytes: usize = new.pages.iter().map(|(page, _)| page.text.len()).sum();
                 transaction.execute(
-                    "INSERT INTO documents (id, sha256, name, format, bytes, text_bytes, password)
-                     VALUES (?, ?, ?, ?, ?, ?, ?)",
+                    "INSERT INTO documents
+                         (id, sha256, name, format, bytes, text_bytes, warnings, password)
+                     VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
                     params![
                         id,
                         &hash[..],
@@ -97,6 +107,7 @@ impl Vault {
                         new.format,
                         bytes.len() as i64,
                         text_bytes as i64,
+                        serde_json::Value::from(&new.warnings[..]).to_string(),
                         password
                     ],
                 )?;
@@ -117,10 +128,9 @@ impl Vault {
     }
 
     pub fn document(&self, id: &str) -> Result<DocumentRow> {
-        found(
-            self.db().query_row(&format!("{SELECT} WHERE id = ?"), [id], document_row),
-            "document",
-        )
+        let db = self.db();
+        let mut select = db.prepare_cached(&format!("{SELECT} WHERE id = ?"))?;
+        found(select.query_row([id], document_row), "document")
     }
 
     /// Newest first.
@@ -231,6 +241,7 @@ pub(crate) mod tests {
             format: "text".into(),
             original: Original { bytes: texts.concat().into_bytes(), password: None },
             pages: (1..).zip(texts).map(page).collect(),
+            warnings: Vec::new(),
         }
     }
 

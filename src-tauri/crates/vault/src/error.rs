@@ -35,6 +35,8 @@ pub enum VaultError {
     DiskFull,
     #[error("Another Carrel process is holding the vault. Try again in a moment")]
     Busy,
+    #[error("There is already a collection of that name. Choose another")]
+    NameTaken,
     #[error("There is no such {0}. It may have been deleted")]
     NotFound(&'static str),
     #[error("The data folder can't be used: {0}")]

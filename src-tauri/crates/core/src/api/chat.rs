@@ -19,6 +19,8 @@ pub struct Chat {
     pub title: String,
     /// Whether the model thinks before it answers, if it can.
     pub thinking: bool,
+    /// The id of the collection that the chat is about. `documents` are then the collection's.
+    pub collection: Option<String>,
     pub documents: Vec<Document>,
     pub messages: Vec<Message>,
 }

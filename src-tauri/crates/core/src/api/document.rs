@@ -11,8 +11,15 @@ pub struct Document {
     /// In lower case, such as `pdf`, `markdown` or `text`.
     pub format: String,
     pub pages: u32,
+    /// How many pages gave text, by OCR or not.
+    pub pages_read: u32,
+    /// Pages whose text was recognized from a picture.
+    pub ocr: Vec<u32>,
+    pub blank: Vec<u32>,
     /// Pages that show something, but gave no text.
     pub unreadable: Vec<u32>,
+    /// What the parser had to say when the file was added.
+    pub warnings: Vec<String>,
     pub bytes: u64,
 }
 
@@ -39,30 +46,4 @@ pub struct ExtractedPage {
     pub label: Option<String>,
     pub text: String,
     pub source: carrel_documents::Source,
-}
-
-/// A page as the viewer shows it.
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
-#[serde(tag = "kind", rename_all = "lowercase")]
-pub enum PageView {
-    /// A page that has an image. Its size is in points.
-    Image { width: f32, height: f32, highlights: Vec<Highlight> },
-    /// A page of plain text or Markdown, in three parts around the highlight.
-    Text { before: String, highlight: String, after: String },
-}
-
-/// A rectangle in fractions of the page as shown, from its top left.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, TS)]
-pub struct Highlight {
-    pub x: f32,
-    pub y: f32,
-    pub width: f32,
-    pub height: f32,
-}
-
-/// A file that the user has handed to the window. The webview gets this in place of its path.
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
-pub struct Offer {
-    pub id: u32,
-    pub file: String,
 }

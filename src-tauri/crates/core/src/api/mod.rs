@@ -4,15 +4,19 @@ mod bench;
 mod chat;
 mod document;
 mod error;
+mod library;
 mod machine;
 mod update;
+mod viewer;
 
 pub use bench::*;
 pub use chat::*;
 pub use document::*;
 pub use error::*;
+pub use library::*;
 pub use machine::*;
 pub use update::*;
+pub use viewer::*;
 
 #[cfg(test)]
 mod tests {
@@ -34,6 +38,7 @@ mod tests {
             ChatEntry,
             Citation,
             Claim,
+            Collection,
             Coverage,
             Details,
             Document,
@@ -42,21 +47,29 @@ mod tests {
             Heat,
             Highlight,
             Hit,
+            Import,
+            ImportQueue,
+            ImportState,
             LoadedModel,
+            MatchCount,
             Memory,
             Message,
             MessageState,
             ModelEntry,
             ModelList,
-            Offer,
+            PageMatch,
+            PageOutline,
             PageView,
+            PageWord,
             Role,
             Settings,
             Stats,
             Status,
+            TextRange,
             Thermal,
             Update,
-            VaultState
+            VaultState,
+            WatchedFolder
         );
         let header = "// Made from src-tauri/crates/core/src/api. Refresh it with `UPDATE_TYPES=1 scripts/test`.";
         let expected = format!("{header}\n\n{}", declarations.join("\n"));

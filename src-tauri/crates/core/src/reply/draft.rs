@@ -116,11 +116,20 @@ impl Draft {
         let claim = without_list_mark(sentence.trim());
         let mut stems = Vec::from_iter(text::stems(claim));
         stems.sort();
-        if self.is_looping() || (stems.len() >= WORDS_OF_A_REPEAT && !self.said.insert(stems)) {
-            self.repeats += 1;
-            return None;
+        let is_repeat =
+            self.is_looping() || (stems.len() >= WORDS_OF_A_REPEAT && !self.said.insert(stems));
+        self.repeats = if is_repeat { self.repeats + 1 } else { 0 };
+        // Dropping one item of a numbered list would leave a gap in its numbers.
+        let is_numbered = claim != sentence.trim() && sentence.trim().starts_with(char::is_numeric);
+        if self.is_looping() || (is_repeat && !is_numbered) {
+            // The line that it ended still ends.
+            let line_end = &sentence[sentence.trim_end().len()..];
+            let ends_line = line_end.contains('\n') && self.finished.ends_with(' ');
+            return ends_line.then(|| {
+                self.finished += line_end;
+                Update::Sentence { text: line_end.into(), citations: Vec::new() }
+            });
         }
-        self.repeats = 0;
         self.finished += &sentence;
 
         let mut citations = Vec::new();
@@ -232,6 +241,12 @@ mod tests {
         let sentence = "The landlord repairs the roof each spring. ";
         let once = write(&format!("{sentence}{sentence}Rent is due."), false);
         assert_eq!((once.text(), once.is_looping()), (format!("{sentence}Rent is due."), false));
+
+        let list = format!("{sentence}{sentence}\n1. {sentence}\n2. Rent is due.");
+        assert_eq!(
+            write(&list, false).text(),
+            format!("{sentence} \n1. {sentence}\n2. Rent is due.")
+        );
 
         let looping = write(&sentence.repeat(4), false);
         assert_eq!((looping.text(), looping.is_looping()), (sentence.trim().into(), true));

@@ -115,6 +115,7 @@ mod tests {
             format: "text".into(),
             original,
             pages: pages.map(page).collect(),
+            warnings: Vec::new(),
         };
         let documents = [vault.add_document(&new).unwrap()];
         let found = |question, earlier| {

@@ -1,0 +1,63 @@
+//! Collections, and the queue of files on their way in. The window gets names, never paths.
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::Update;
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct Collection {
+    pub id: String,
+    pub name: String,
+    /// The ids of its documents.
+    pub documents: Vec<String>,
+    pub folder: Option<WatchedFolder>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct WatchedFolder {
+    pub name: String,
+    /// It can't be found now, as when its disk is unplugged.
+    pub missing: bool,
+    #[serde(skip)]
+    pub path: PathBuf,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct ImportQueue {
+    /// Oldest first. Of a very long queue, only the first of each state and destination.
+    pub files: Vec<Import>,
+    /// How many files are waiting or being read.
+    pub pending: u32,
+    /// How many are locked or have failed.
+    pub held: u32,
+    /// How many have had their turn since the queue was last idle.
+    pub done: u32,
+    /// Changes when documents, or those of a chat or a collection, may have.
+    pub library_version: u32,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct Import {
+    pub id: i64,
+    /// The file's name, without its folder.
+    pub file: String,
+    pub chat: Option<String>,
+    pub collection: Option<String>,
+    pub state: ImportState,
+    /// Why it failed, or that the password was wrong.
+    pub error: Option<String>,
+    pub progress: Option<Update>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "lowercase")]
+pub enum ImportState {
+    Waiting,
+    Reading,
+    /// It waits for its password.
+    Locked,
+    Failed,
+}

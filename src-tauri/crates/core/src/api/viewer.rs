@@ -1,0 +1,59 @@
+//! Pages as the viewer shows them.
+
+use serde::Serialize;
+use ts_rs::TS;
+
+/// Enough of a page to keep room for it.
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct PageOutline {
+    /// The printed page number where it differs, or the slide, sheet or heading.
+    pub label: Option<String>,
+    /// Width and height in points, if the page has an image.
+    pub size: Option<(f32, f32)>,
+    pub characters: usize,
+}
+
+/// A page as the viewer shows it.
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub enum PageView {
+    Image { words: Vec<PageWord>, highlights: Vec<Highlight> },
+    Text { text: String, highlight: Option<TextRange> },
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct PageWord {
+    /// With the space or line end that follows it, if any.
+    pub text: String,
+    pub rect: Highlight,
+}
+
+/// A rectangle in fractions of the page as shown, from its top left.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, TS)]
+pub struct Highlight {
+    pub x: f32,
+    pub y: f32,
+    pub width: f32,
+    pub height: f32,
+}
+
+/// A part of a page's text, in UTF-16 units as JavaScript counts.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+pub struct TextRange {
+    pub start: usize,
+    pub end: usize,
+}
+
+/// A place where the words that the user is looking for stand.
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct PageMatch {
+    pub range: TextRange,
+    /// One for each printed line. None on a page that has no image.
+    pub rects: Vec<Highlight>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+pub struct MatchCount {
+    pub page: u32,
+    pub count: usize,
+}

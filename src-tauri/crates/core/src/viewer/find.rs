@@ -1,0 +1,103 @@
+//! Finding what the user typed in a page's text.
+
+use std::ops::Range;
+
+use unicode_normalization::char::decompose_compatible;
+
+/// A query, in the form in which it is compared.
+pub(super) struct Sought(String);
+
+impl Sought {
+    pub fn new(query: &str) -> Self {
+        Self(Folded::new(query).text.trim().to_owned())
+    }
+
+    /// The bytes of each match, in order. Matches don't overlap.
+    pub fn within(&self, text: &str) -> Vec<Range<usize>> {
+        if self.0.is_empty() {
+            return Vec::new();
+        }
+        let Folded { text, origins } = Folded::new(text);
+        // A Korean syllable or a voiced kana folds to several letters, and half of one is no match.
+        let starts_character = |at: usize| at == 0 || origins[at] != origins[at - 1];
+        text.match_indices(&self.0)
+            .map(|(start, found)| start..start + found.len())
+            .filter(|found| starts_character(found.start) && starts_character(found.end))
+            .map(|found| origins[found.start]..origins[found.end])
+            .collect()
+    }
+}
+
+/// Text without case, accents, ligatures and curled quotes, and with single spaces.
+struct Folded {
+    text: String,
+    /// For each byte, and for the end, where its character starts in the original.
+    origins: Vec<usize>,
+}
+
+impl Folded {
+    fn new(original: &str) -> Self {
+        let mut text = String::with_capacity(original.len());
+        let mut origins = Vec::with_capacity(original.len() + 1);
+        for (at, character) in original.char_indices() {
+            decompose_compatible(character, |part| match part {
+                '\u{300}'..='\u{36f}' => {}
+                '‘' | '’' => text.push('\''),
+                '“' | '”' => text.push('"'),
+                // A bar parts a table's cells, where the reader sees only space.
+                _ if part.is_whitespace() || part == '|' => {
+                    if !text.ends_with(' ') {
+                        text.push(' ');
+                    }
+                }
+                _ if part.is_ascii() => text.push(part.to_ascii_lowercase()),
+                // By way of capitals, so that "ß" is "ss" and both Greek sigmas are one.
+                _ => text.extend(part.to_uppercase().flat_map(char::to_lowercase)),
+            });
+            origins.resize(text.len(), at);
+        }
+        origins.push(original.len());
+        Self { text, origins }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn find<'a>(query: &str, text: &'a str) -> Vec<&'a str> {
+        Sought::new(query).within(text).into_iter().map(|bytes| &text[bytes]).collect()
+    }
+
+    #[test]
+    fn case_accents_quotes_and_spacing_make_no_difference() {
+        assert_eq!(find("rent", "Rent, RENT and parents"), ["Rent", "RENT", "rent"]);
+        assert_eq!(find("cafe", "Café or cafe\u{301}."), ["Café", "cafe\u{301}"]);
+        assert_eq!(find("STRASSE", "İ Straße"), ["Straße"]);
+        assert_eq!(find("ΟΔΟΣ", "η οδός"), ["οδός"]);
+        assert_eq!(find(" tenant's  final ", "the tenant’s\n\nﬁnal day"), ["tenant’s\n\nﬁnal"]);
+        assert_eq!(find("rent 900", "Rent | 900"), ["Rent | 900"]);
+    }
+
+    #[test]
+    fn part_of_a_character_and_an_empty_query_match_nothing() {
+        assert_eq!(find("하", "한 하"), ["하"]);
+        assert_eq!(find("か", "がか"), ["か"]);
+        assert!(find(" \u{301}", "a b").is_empty());
+    }
+
+    #[test]
+    fn matches_in_any_text_are_whole_characters_in_order() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let alphabet: Vec<char> = "aAsß ﬁİ\u{301}\n|한😀".chars().collect();
+        let mut string = |most| -> String {
+            (0..random.usize(..most)).map(|_| alphabet[random.usize(..alphabet.len())]).collect()
+        };
+        for _ in 0..2000 {
+            let (sought, text) = (Sought::new(&string(4)), string(40));
+            let found = sought.within(&text);
+            assert!(found.windows(2).all(|pair| pair[0].end <= pair[1].start));
+            assert!(found.into_iter().all(|bytes| Sought::new(&text[bytes]).0 == sought.0));
+        }
+    }
+}

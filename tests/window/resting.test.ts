@@ -1,0 +1,94 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { Machine } from "./harness/machine";
+import { LEASE, pdf, QUESTION } from "./harness/pdf";
+import { descendants, isRunning } from "./harness/processes";
+import { Window } from "./harness/window";
+
+declare const __TAURI_INTERNALS__: { invoke: (command: string, args: object) => Promise<unknown> };
+
+/** Long enough that reading it can be seen, and short enough for the test model's context. */
+const RULES = Array.from({ length: 6 }, (_, page) =>
+  Array.from(
+    { length: 20 },
+    (_, line) => `Rule ${page * 20 + line + 1}: the tenant keeps the yard and the stairs clean.`,
+  ),
+);
+
+const engines = () =>
+  descendants(process.pid)
+    .filter(isRunning)
+    .filter((pid) => {
+      try {
+        return readFileSync(`/proc/${pid}/comm`, "utf8").startsWith("carrel-llama");
+      } catch {
+        return false;
+      }
+    });
+
+async function openWith(pages: string[][]): Promise<Window> {
+  const machine = new Machine();
+  const window = await Window.open(machine, [machine.save("lease.pdf", await pdf(pages))]);
+  await window.setUp();
+  await window.find(".chip[data-state='ready']");
+  return window;
+}
+
+test("a dropped document is read ahead, and Settings shows and clears what was kept", async () => {
+  const window = await openWith([...LEASE, ...RULES]);
+  expect(await window.text(".reading-ahead")).toContain("Reading page");
+  await expect.poll(() => window.texts(".reading-ahead"), { timeout: 120_000 }).toEqual([]);
+
+  await window.ask(QUESTION);
+  await window.outcome();
+  await window.press("Details");
+  const facts = (await window.text(".facts dl div")).replaceAll(",", "");
+  const tokens = (name: string) => Number(new RegExp(`${name}(\\d+)`).exec(facts)?.[1]);
+  expect(tokens("Prompt")).toBeGreaterThan(1500);
+  expect(tokens("Prompt") - tokens("Already read")).toBeLessThan(200);
+
+  await window.press("Settings");
+  expect(await window.text(".setting [role='status']")).toMatch(/^\d+ MB kept now$/);
+  await window.press("Clear");
+  await expect.poll(() => window.text(".setting [role='status']")).toBe("Nothing is kept now");
+
+  await (await window.find(".setting select")).selectByVisibleText("2 GB");
+  await expect
+    .poll(() => window.browser.execute(() => __TAURI_INTERNALS__.invoke("get_settings", {})))
+    .toMatchObject({ cache_quota_bytes: 2e9 });
+});
+
+test("Lock ends the model and leaves nothing in the window, and the passphrase opens it again", async () => {
+  const window = await openWith(LEASE);
+  await window.ask(QUESTION);
+  await window.outcome();
+  expect(engines()).toHaveLength(1);
+  await window.browser.execute(() => Object.assign(globalThis, { leftOver: true }));
+
+  await window.press("Lock");
+  await window.find("//h1[.='Carrel is locked']");
+  expect(await window.text("body")).not.toMatch(/lease|tenant/i);
+  expect(await window.browser.execute(() => "leftOver" in globalThis)).toBe(false);
+  await expect.poll(engines).toEqual([]);
+
+  await window.unlock();
+  await (await window.find("[aria-label='Today'] .row-main")).click();
+  expect(await window.text(".question")).toBe(QUESTION);
+});
+
+test("an unused model rests, and the next question wakes it", async () => {
+  const window = await openWith(LEASE);
+  await window.ask(QUESTION);
+  await window.outcome();
+  expect(engines()).toHaveLength(1);
+
+  await window.browser.execute(() =>
+    __TAURI_INTERNALS__.invoke("set_settings", { settings: { idle_seconds: 1 } }),
+  );
+  await expect.poll(engines).toEqual([]);
+  expect(await window.text(".status-resting")).toBe("Resting");
+
+  await window.ask("Where are bicycles kept?");
+  expect(await window.outcome()).toMatch(/done|cut/);
+  expect(await window.texts(".reply")).toHaveLength(2);
+});

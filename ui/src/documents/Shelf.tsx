@@ -1,0 +1,83 @@
+import { FileText, Search, TriangleAlert } from "lucide-react";
+import { useState, type ReactNode } from "react";
+import { IconButton } from "../controls/Button";
+import type { Document } from "../ipc/types";
+import { openDocument } from "../viewer/place";
+import { count } from "../words/quantities";
+import { caveat, extent } from "./describe";
+import { ImportReport } from "./ImportReport";
+
+/** A longer list is narrowed by name instead. */
+const LISTED = 200;
+const FILTER_FROM = 9;
+
+interface Props {
+  label: string;
+  documents: Document[];
+  /** Said in place of an empty list. */
+  empty: string;
+  /** The button that ends a document's row. */
+  action: (document: Document) => ReactNode;
+  onOpen: () => void;
+}
+
+/** A dialog's list of documents, by name. */
+export function Shelf({ label, documents, empty, action, onOpen }: Props) {
+  const [filter, setFilter] = useState("");
+  const [reported, setReported] = useState<Document | null>(null);
+  const matches = documents
+    .filter(({ file }) => file.toLowerCase().includes(filter.trim().toLowerCase()))
+    .sort((a, b) => byName.compare(a.file, b.file));
+  const open = (document: Document) => {
+    onOpen();
+    openDocument(document);
+  };
+  return (
+    <>
+      {(documents.length >= FILTER_FROM || filter) && (
+        <div className="search">
+          <Search aria-hidden />
+          <input
+            aria-label="Filter by name"
+            placeholder="Filter by name"
+            autoComplete="off"
+            spellCheck={false}
+            value={filter}
+            onChange={({ target }) => setFilter(target.value)}
+          />
+        </div>
+      )}
+      <div className="shelf">
+        <ul aria-label={label}>
+          {matches.slice(0, LISTED).map((document) => (
+            <li key={document.id} className="shelf-row">
+              <FileText aria-hidden />
+              <button type="button" className="truncate" onClick={() => open(document)}>
+                {document.file}
+              </button>
+              {caveat(document) && (
+                <IconButton
+                  className="caveat"
+                  icon={TriangleAlert}
+                  label={`Import report of ${document.file}`}
+                  onClick={() => setReported(document)}
+                />
+              )}
+              <span className="shelf-detail">{extent(document)}</span>
+              {action(document)}
+            </li>
+          ))}
+        </ul>
+        {matches.length === 0 && (
+          <p className="shelf-note">{filter ? "No name matches." : empty}</p>
+        )}
+        {matches.length > LISTED && (
+          <p className="shelf-note">and {count(matches.length - LISTED, "more document")}</p>
+        )}
+      </div>
+      {reported && <ImportReport document={reported} onClose={() => setReported(null)} />}
+    </>
+  );
+}
+
+const byName = new Intl.Collator("en", { numeric: true });

@@ -1,0 +1,82 @@
+import { beforeEach, expect, test, vi } from "vitest";
+import { getDesk, mustWait, newDesk, showDesk, useDesks } from "../chat/desks";
+import * as commands from "../ipc/commands";
+import * as library from "../ipc/library";
+import type { Chat, Document, Import, ImportQueue } from "../ipc/types";
+import { receiveOffers, refreshQueue } from "./arrivals";
+import { shareDone } from "./queue";
+
+vi.mock("../ipc/commands");
+vi.mock("../ipc/library");
+const core = { ...vi.mocked(commands), ...vi.mocked(library) };
+
+const chat = (documents: string[] = []): Chat => ({
+  id: "chat",
+  title: "",
+  thinking: false,
+  collection: null,
+  documents: documents.map((id) => ({ id }) as Document),
+  messages: [],
+});
+const file = (id: number, more: Partial<Import> = {}): Import => ({
+  id,
+  file: `${id}.pdf`,
+  chat: "chat",
+  collection: null,
+  state: "waiting",
+  error: null,
+  progress: null,
+  ...more,
+});
+let version = 0;
+const queue = (files: Import[]): ImportQueue => ({
+  files,
+  pending: files.length,
+  held: 0,
+  done: 0,
+  library_version: ++version,
+});
+
+let key: number;
+
+beforeEach(() => {
+  vi.resetAllMocks();
+  for (const list of [core.listChats, core.listDocuments, core.listCollections])
+    list.mockResolvedValue([]);
+  core.hasOffers.mockResolvedValue(true);
+  core.createChat.mockResolvedValue(chat());
+  core.getChat.mockResolvedValue(chat());
+  core.listImports.mockResolvedValue(queue([file(1), file(2, { chat: null })]));
+  showDesk(newDesk(null));
+  key = useDesks.getState().current;
+});
+
+test("two drops at once make one chat, which shows only the files bound for it", async () => {
+  await Promise.all([receiveOffers(), receiveOffers()]);
+  expect(core.createChat).toHaveBeenCalledOnce();
+  expect(core.queueOffers.mock.calls).toEqual([["chat"], ["chat"]]);
+  expect(getDesk(key)?.arrivals).toEqual([file(1)]);
+
+  core.listImports.mockResolvedValue(queue([]));
+  core.getChat.mockResolvedValue(chat(["1"]));
+  await refreshQueue();
+  expect(getDesk(key)).toMatchObject({ arrivals: [], chat: chat(["1"]) });
+});
+
+test("a burst of changes reads the queue twice", async () => {
+  await Promise.all(Array.from({ length: 20 }, refreshQueue));
+  expect(core.listImports).toHaveBeenCalledTimes(2);
+});
+
+test("a question waits for a chat's first document, and for no later one", () => {
+  const waits = (documents: string[], arrivals: Import[]) =>
+    mustWait({ ...newDesk(chat(documents)), arrivals });
+  expect(waits([], [file(1)])).toBe(true);
+  expect(waits([], [file(1, { state: "locked" })])).toBe(false);
+  expect(waits(["1"], [file(2), file(3)])).toBe(false);
+});
+
+test("overall progress counts the pages of the file being read", () => {
+  const progress = { kind: "progress", label: "", fraction: 0.5, seconds_left: null } as const;
+  expect(shareDone({ ...queue([file(1, { progress }), file(2)]), done: 2 })).toBe(0.625);
+});

@@ -1,0 +1,80 @@
+import { MessageSquareQuote } from "lucide-react";
+import { useEffect, useState } from "react";
+import { attach } from "../chat/chats";
+import { changeDesk, currentDesk, showDesk, useDesks } from "../chat/desks";
+import { attempt } from "../controls/alerts";
+import { Button } from "../controls/Button";
+import { closeViewer } from "./place";
+
+/** The room that the button needs: half its width, and its height with a gap. */
+const HALF_WIDTH = 80;
+const HEIGHT = 48;
+
+/** A button that follows the text that is selected in `scroller`. */
+export function AskAboutThis({ scroller, document }: { scroller: HTMLElement; document: string }) {
+  const [spot, setSpot] = useState<{ left: number; top: number } | null>(null);
+  useEffect(() => {
+    let dragging = false;
+    const follow = () => setSpot(dragging ? null : spotBelowSelection(scroller));
+    const drag = ({ type }: Event) => {
+      dragging = type === "mousedown";
+      follow();
+    };
+    const listening = new AbortController();
+    const { signal } = listening;
+    scroller.addEventListener("mousedown", drag, { signal });
+    scroller.addEventListener("scroll", follow, { signal, passive: true });
+    scroller.ownerDocument.addEventListener("selectionchange", follow, { signal });
+    addEventListener("mouseup", drag, { signal });
+    addEventListener("resize", follow, { signal });
+    return () => listening.abort();
+  }, [scroller]);
+
+  if (!spot) return null;
+  return (
+    <Button
+      look="primary"
+      className="ask-about"
+      icon={MessageSquareQuote}
+      style={spot}
+      // A press would otherwise end the selection before the click.
+      onMouseDown={(event) => event.preventDefault()}
+      onClick={() => {
+        const quote = selectedText();
+        getSelection()?.removeAllRanges();
+        if (scroller.closest("[data-covered='true']")) closeViewer();
+        askAbout(document, quote);
+      }}
+    >
+      Ask about this
+    </Button>
+  );
+}
+
+const selectedText = () => getSelection()?.toString().replace(/\s+/g, " ").trim() ?? "";
+
+function spotBelowSelection(scroller: HTMLElement) {
+  const selection = getSelection();
+  if (!selection || selection.isCollapsed) return null;
+  const range = selection.getRangeAt(0);
+  if (!scroller.contains(range.commonAncestorContainer) || !selectedText()) return null;
+
+  const view = scroller.getBoundingClientRect();
+  // Lines only: the range also has the boxes of whole blocks and pages that it holds.
+  const end = [...range.getClientRects()].findLast(({ width, height }) => width > 0 && height < 99);
+  const clamp = (value: number, least: number, most: number) =>
+    Math.max(Math.min(value, most), least);
+  return {
+    left: clamp(end?.right ?? 0, view.left + HALF_WIDTH, view.right - HALF_WIDTH),
+    top: clamp(end?.bottom ?? view.bottom, view.top, view.bottom - HEIGHT),
+  };
+}
+
+/** Quotes into the open chat's composer. The chat takes the document, if it doesn't have it. */
+function askAbout(document: string, quote: string) {
+  const desk = currentDesk(useDesks.getState());
+  if (!desk) return;
+  showDesk(desk);
+  changeDesk(desk.key, ({ draft }) => ({ draft: `${draft.trim()}\n\n“${quote}”\n\n`.trimStart() }));
+  if (!desk.chat?.documents.some(({ id }) => id === document)) attempt(attach(desk.key, document));
+}

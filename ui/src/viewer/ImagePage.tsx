@@ -1,0 +1,100 @@
+import { memo, useCallback, useEffect, useRef, useState } from "react";
+import { Note } from "../controls/Note";
+import { toError } from "../ipc/error";
+import type { Highlight } from "../ipc/types";
+import { pageImage } from "../ipc/viewer";
+import { drawInTurn } from "./drawing";
+import { CAPTION } from "./geometry";
+import { TextLayer } from "./TextLayer";
+import { SETTLE_MS, unmarked, UNREADABLE, usePage, type PageProps } from "./usePage";
+
+const WIDEST_IMAGE = 4000;
+
+export const ImagePage = memo(function ImagePage(props: PageProps) {
+  const { document, page, label, width, quote, sought } = props;
+  const height = props.height - CAPTION;
+  const { view, quoted, matches, error: textError } = usePage(props);
+  const { words = null, highlights = [] } = view?.kind === "image" ? view : {};
+  const frame = useRef<HTMLDivElement>(null);
+  const [picture, setPicture] = useState<{ png?: Blob; error?: string }>({});
+
+  // The last picture stays, stretched, until one of the new size arrives.
+  const pixels = Math.min(Math.round(width * devicePixelRatio), WIDEST_IMAGE);
+  useEffect(() => {
+    let wanted = true;
+    let withdraw: (() => void) | undefined;
+    const draw = async () => {
+      const drawn = await pageImage(document.id, page, pixels).then(
+        (png) => ({ png }),
+        (thrown: unknown) => ({ error: toError(thrown).message }),
+      );
+      if (wanted) setPicture(drawn);
+    };
+    const distance = () => distanceFromView(frame.current);
+    const timer = setTimeout(() => (withdraw = drawInTurn({ distance, draw })), SETTLE_MS);
+    return () => {
+      wanted = false;
+      clearTimeout(timer);
+      withdraw?.();
+    };
+  }, [document.id, page, pixels]);
+
+  const { png, error = textError } = picture;
+  const show = useCallback(
+    (image: HTMLImageElement) => {
+      if (!png) return;
+      const url = URL.createObjectURL(png);
+      image.src = url;
+      return () => URL.revokeObjectURL(url);
+    },
+    [png],
+  );
+
+  return (
+    <section className="page" style={{ width }} aria-label={`Page ${page}`}>
+      <p className="page-caption" style={{ height: CAPTION }}>
+        <span className="truncate">
+          Page {page}
+          {label && ` · printed as ${label}`}
+        </span>
+      </p>
+      <div ref={frame} className="page-image" style={{ height }} aria-busy={!png && !error}>
+        {png && <img ref={show} alt={`Page ${page} of ${document.file}`} draggable={false} />}
+        {quoted && <Boxes rects={highlights} look="passage" sought={sought === "passage"} />}
+        {matches.map(({ rects }, index) => (
+          <Boxes
+            key={index}
+            rects={rects}
+            look={sought === index ? "match-current" : "match"}
+            sought={sought === index}
+          />
+        ))}
+        {png && words && <TextLayer words={words} width={width} height={height} />}
+        <div className="page-notes">
+          {error && <Note tone="error">{error}</Note>}
+          {quoted && highlights.length === 0 && <Note>{unmarked(quote)}</Note>}
+          {document.unreadable.includes(page) && <Note tone="warning">{UNREADABLE}</Note>}
+        </div>
+        {quoted && <p className="unseen">The cited passage: {quote}</p>}
+      </div>
+    </section>
+  );
+});
+
+function distanceFromView(element: Element | null): number {
+  const { top = 0, bottom = 0 } = element?.getBoundingClientRect() ?? {};
+  return Math.max(top - innerHeight / 2, innerHeight / 2 - bottom, 0);
+}
+
+const percent = (fraction: number) => `${fraction * 100}%`;
+
+function Boxes({ rects, look, sought }: { rects: Highlight[]; look: string; sought: boolean }) {
+  return rects.map(({ x, y, width, height }, index) => (
+    <mark
+      key={index}
+      className={look}
+      data-sought={sought}
+      style={{ left: percent(x), top: percent(y), width: percent(width), height: percent(height) }}
+    />
+  ));
+}

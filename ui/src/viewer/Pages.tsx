@@ -1,0 +1,59 @@
+import { useLayoutEffect, useMemo, useState } from "react";
+import type { Document, PageOutline } from "../ipc/types";
+import { imageSlots, textSlots } from "./geometry";
+import { ImagePage } from "./ImagePage";
+import type { Found } from "./matches";
+import { useViewer, type Place } from "./place";
+import { Strip } from "./Strip";
+import { TextPage } from "./TextPage";
+
+/** The scroller's padding, on both sides together. */
+const MARGINS = 22;
+
+interface Props {
+  scroller: HTMLElement;
+  document: Document;
+  outlines: PageOutline[];
+  passage: Place["passage"];
+  found: Found | null;
+  zoom: number;
+  onPage: (page: number) => void;
+}
+
+/** The document as pictures of its pages or, if it has none, as a reading view. */
+export function Pages({ scroller, document, outlines, passage, found, zoom, onPage }: Props) {
+  const goal = useViewer((viewer) => viewer.goal);
+  const [{ width, height }, setView] = useState({ width: 0, height: 0 });
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(() =>
+      setView({ width: scroller.clientWidth - MARGINS, height: scroller.clientHeight }),
+    );
+    observer.observe(scroller);
+    return () => observer.disconnect();
+  }, [scroller]);
+
+  const reflows = useMemo(() => outlines.every(({ size }) => size === null), [outlines]);
+  const slots = useMemo(
+    () => (reflows ? textSlots : imageSlots)(outlines, width, zoom),
+    [reflows, outlines, width, zoom],
+  );
+  const matched = useMemo(() => new Set(found?.counts.map(({ page }) => page)), [found]);
+  const Page = reflows ? TextPage : ImagePage;
+
+  if (width <= 0) return null;
+  return (
+    <Strip {...{ scroller, slots, reflows, goal, onPage }} viewHeight={height}>
+      {(page, slot) => (
+        <Page
+          {...slot}
+          document={document}
+          page={page}
+          label={outlines[page - 1]?.label ?? null}
+          quote={passage?.page === page ? passage.quote : null}
+          query={found && matched.has(page) ? found.query : null}
+          sought={goal.page === page ? goal.mark : undefined}
+        />
+      )}
+    </Strip>
+  );
+}

@@ -1,0 +1,37 @@
+import { expect, test } from "vitest";
+import type { PageOutline } from "../ipc/types";
+import { CAPTION, edgesOf, imageSlots, indexAt, offsetOf, positionAt } from "./geometry";
+
+const page = (width: number, height: number): PageOutline => ({
+  label: null,
+  size: [width, height],
+  characters: 0,
+});
+
+test("an offset belongs to the page that it is on, or to the nearest", () => {
+  const edges = edgesOf([100, 50, 200]);
+  const indices = [-5, 0, 99, 100, 150, 349, 900].map((offset) => indexAt(edges, offset));
+  expect(indices).toEqual([0, 0, 0, 1, 2, 2, 2]);
+});
+
+test("a position stays on its line when the pages change their heights", () => {
+  const position = positionAt(edgesOf([100, 50, 200]), 200);
+  expect(position).toBe(2.25);
+  expect(offsetOf(edgesOf([300, 100, 400]), position)).toBe(500);
+});
+
+test("the usual page fills the pane, a wider one fits it, and a narrower one keeps its scale", () => {
+  const pages = [page(600, 800), page(1200, 600), page(600, 800), page(300, 300)];
+  const slots = imageSlots(pages, 300, 1).map(({ width, height }) => [width, height - CAPTION]);
+  expect(slots).toEqual([
+    [300, 400],
+    [300, 150],
+    [300, 400],
+    [150, 150],
+  ]);
+});
+
+test("the longest document at the largest zoom stays within what a webview can scroll", () => {
+  const slots = imageSlots(Array<PageOutline>(20_000).fill(page(612, 792)), 2000, 3);
+  expect(edgesOf(slots.map(({ height }) => height)).at(-1)).toBeLessThan(2 ** 25);
+});
