@@ -47,7 +47,7 @@ fn a_chat_outlives_its_document() {
     desk.json(&["docs", "remove", "lease.pdf"]);
 
     assert_eq!(desk.json(&["docs", "list"]), json!({"documents": []}));
-    assert_eq!(desk.json(&["search", "rent"]), json!({"hits": []}));
+    assert_eq!(desk.json(&["search", "rent"])["hits"], json!([]));
     assert_eq!(
         desk.reply(&["ask", "And now?", "--chat", reply["chat"].as_str().unwrap()])["coverage"],
         json!([])

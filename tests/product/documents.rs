@@ -35,7 +35,7 @@ fn of_each<'a>(list: &'a Value, field: &str) -> Vec<&'a Value> {
 #[test]
 fn scanned_pages_inside_a_text_pdf_are_found_by_search_and_ocr_leaves_no_file() {
     let desk = Desk::new();
-    let found = desk.json(&["search", "hotel", "--doc", &mixed(&desk)]);
+    let found = desk.json(&["search", "hotel", "--keywords", "--doc", &mixed(&desk)]);
 
     let mut pages = of_each(&found["hits"], "page");
     pages.sort_by_key(|page| page.as_u64());

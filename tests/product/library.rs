@@ -186,7 +186,9 @@ async fn a_collection_follows_its_folder_also_through_changes_made_while_the_win
     let matter = carrel.create_collection("Matter").unwrap().id;
     let holds = |words: &[&str]| {
         let documents = carrel.collections().unwrap().remove(0).documents;
-        let found = |word: &&str| !carrel.search(word, Some(&documents), 1).unwrap().is_empty();
+        let found = |word: &&str| {
+            documents.iter().any(|id| !carrel.page_matches(id, 1, word).unwrap().is_empty())
+        };
         documents.len() == words.len() && words.iter().all(found)
     };
     desk.file("changed.txt", "walnut");
@@ -213,7 +215,8 @@ async fn a_collection_scopes_a_search_and_an_answer() {
     desk.text(&["docs", "add", desk.path("files").to_str().unwrap(), "--collection", "harbour"]);
     desk.text(&["docs", "add", &desk.file("other.txt", "The rent of the mill is 5 euros.")]);
 
-    let hits = desk.json(&["search", "rent", "--collection", "Harbour"])["hits"].take();
+    let hits =
+        desk.json(&["search", "rent", "--collection", "Harbour", "--keywords"])["hits"].take();
     assert_eq!((hits.as_array().unwrap().len(), &hits[0]["file"]), (1, &json!("lease.pdf")));
     let reply = desk.reply(&["ask", "What is the rent?", "--collection", "Harbour"]);
     let lease = json!({ "file": "lease.pdf", "pages": 3, "read": [1, 2, 3], "unreadable": [] });

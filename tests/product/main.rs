@@ -6,6 +6,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod chats;
+mod checks;
 mod documents;
 mod faults;
 mod fixtures;
@@ -13,6 +14,8 @@ mod library;
 mod mlx;
 mod qwen;
 mod replies;
+mod search;
 mod snapshots;
+mod summaries;
 mod support;
 mod vault;

@@ -1,13 +1,13 @@
-//! Summaries, answers and searches, by the real model.
+//! Answers, by the real model.
 
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, OnceLock};
 
 use carrel_core::{Carrel, Job, MessageState, PageView, Reading, Update};
 use serde_json::{Value, json};
 
 use crate::{
     fixtures,
-    support::{Desk, LEASE, QUICK, assert_mentions, quick},
+    support::{Desk, QUICK, assert_mentions, quick},
 };
 
 /// The model can't help but repeat a sentence of the lease, so the reply has something to cite.
@@ -15,7 +15,7 @@ const ECHO: &str =
     "Repeat this sentence: Either party may terminate the lease with 90 days of written notice.";
 
 /// A text of many sections, that outgrows the test model's context of 8,192 tokens.
-fn long_report(sections: usize) -> String {
+pub fn long_report(sections: usize) -> String {
     let sentence = |n: usize| {
         format!("In week {n} the crew laid {} metres of pipe near site {}. ", n * 7 + 3, n % 11)
     };
@@ -24,7 +24,7 @@ fn long_report(sections: usize) -> String {
 }
 
 #[track_caller]
-fn assert_quotes_are_on_their_pages(desk: &Desk, file: &str, reply: &Value) {
+pub fn assert_quotes_are_on_their_pages(desk: &Desk, file: &str, reply: &Value) {
     let pages = desk.json(&["extract", file]);
     let citations = reply["citations"].as_array().unwrap();
     assert!(!citations.is_empty(), "{reply}");
@@ -79,52 +79,6 @@ fn a_document_beyond_the_context_is_answered_from_passages_and_says_which() {
             (&json!(31), &json!([31]))
         );
     }
-}
-
-#[tokio::test(flavor = "multi_thread")]
-async fn a_long_summary_reads_every_page_in_order_and_cites_them_in_order() {
-    let desk = Desk::new();
-    let carrel = desk.core().await;
-    let chat = chat_about(&carrel, &desk.file("report.txt", long_report(18))).await;
-    let pages = Arc::new(Mutex::new(Vec::<u32>::new()));
-    let seen = Arc::clone(&pages);
-    let job = Job::new(move |update| {
-        if let Update::Progress { label, .. } = update {
-            let page = label.strip_prefix("Reading page ").and_then(|rest| rest.split(' ').next());
-            seen.lock().unwrap().extend(page.map(|page| page.parse::<u32>().unwrap()));
-        }
-    });
-    let options = carrel_core::Options { max_tokens: Some(160), ..quick() };
-    let summary = carrel.summarize(&chat, &options, &job).await.unwrap().details;
-
-    let mut pages = pages.lock().unwrap().clone();
-    pages.dedup();
-    assert_eq!(pages, Vec::from_iter(1..=18));
-    assert_eq!(summary.coverage[0].read, pages);
-    assert!(summary.stats.unwrap().prompt_tokens > 8192);
-    assert!(
-        summary.citations.first().unwrap().page < 9 && summary.citations.last().unwrap().page > 9
-    );
-}
-
-#[tokio::test(flavor = "multi_thread")]
-async fn a_stopped_summary_keeps_its_notes_and_names_only_what_it_read() {
-    let desk = Desk::new();
-    let carrel = desk.core().await;
-    let chat = chat_about(&carrel, &desk.file("report.txt", long_report(60))).await;
-    let job = stopping(
-        |update| matches!(update, Update::Progress { label, .. } if label.starts_with("Reading page 8 ")),
-    );
-    let summary = carrel.summarize(&chat, &quick(), &job).await.unwrap();
-
-    let read = &summary.details.coverage[0].read;
-    assert_eq!(summary.details.state, MessageState::Stopped);
-    assert!(
-        read.iter().copied().eq(1..=read.len() as u32) && (1..8).contains(&read.len()),
-        "{read:?}"
-    );
-    assert!(!summary.text.is_empty());
-    assert_eq!(carrel.chat(&chat).unwrap().messages[1], summary);
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -184,26 +138,6 @@ async fn a_citation_opens_its_page_after_the_file_is_gone() {
     for document in [lease, locked] {
         assert!(carrel.page_image(&document.id, 1, 300).await.unwrap().starts_with(b"\x89PNG"));
     }
-}
-
-#[test]
-fn search_stems_its_words_and_keeps_to_the_documents_named() {
-    let desk = Desk::new();
-    let (lease, notes) =
-        (desk.lease(), desk.file("notes.md", "# Notes\n\nTermination was discussed."));
-    desk.json(&["docs", "add", &notes]);
-
-    let hits = desk.json(&["search", "terminating", "--doc", &lease])["hits"].clone();
-    assert_eq!(hits.as_array().unwrap().len(), 1);
-    assert_eq!(
-        (&hits[0]["file"], &hits[0]["page"], &hits[0]["text"]),
-        (&json!("lease.pdf"), &json!(3), &json!(LEASE[2]))
-    );
-    assert_eq!(desk.json(&["search", "terminating"])["hits"].as_array().unwrap().len(), 2);
-    assert_eq!(
-        desk.json(&["search", "terminating", "--limit", "1"])["hits"].as_array().unwrap().len(),
-        1
-    );
 }
 
 #[test]

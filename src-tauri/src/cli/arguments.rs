@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use carrel_core::{EngineKind, Options, Precision, Reading};
+use carrel_core::{EngineKind, Options, Precision, Reading, SummaryLength};
 use clap::{
     Args, CommandFactory, Parser, Subcommand, ValueEnum, builder::RangedU64ValueParser,
     error::ErrorKind,
@@ -49,11 +49,27 @@ pub enum Command {
     Summarize {
         #[arg(required = true, value_name = "FILE")]
         files: Vec<PathBuf>,
+        #[arg(long, value_enum, default_value_t = Length::Standard)]
+        length: Length,
+        /// A subject to dwell on
+        #[arg(long, value_name = "TEXT")]
+        focus: Option<String>,
         #[command(flatten)]
         model: ModelFlags,
     },
+    /// Print a document's headings and key sentences, with no language model
+    Outline { file: PathBuf },
     /// Ask a question about documents, or go on with a chat
     Ask(Ask),
+    /// Ask the same questions of each of many documents
+    Table(Table),
+    /// Check each sentence of a text against documents, with no language model
+    Check {
+        text: String,
+        /// A document to check against; may be repeated
+        #[arg(long = "doc", value_name = "FILE", required = true)]
+        documents: Vec<PathBuf>,
+    },
     /// Find passages, in some documents or in the whole vault
     Search {
         query: String,
@@ -66,6 +82,9 @@ pub enum Command {
         /// The most passages to list
         #[arg(long, default_value_t = 10, value_name = "N", value_parser = positive())]
         limit: usize,
+        /// Go by keywords alone, and download nothing
+        #[arg(long)]
+        keywords: bool,
     },
     /// Print a document's text, page by page, without storing it
     Extract {
@@ -135,8 +154,52 @@ pub struct Ask {
     /// Let the model think before it answers, if it can; the chat remembers this
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     pub think: Option<bool>,
+    /// Ask the model even if the question names something that the documents don't
+    #[arg(long)]
+    pub anyway: bool,
+    /// Print the documents' text that the model was given
+    #[arg(long)]
+    pub show_given: bool,
     #[command(flatten)]
     pub model: ModelFlags,
+}
+
+#[derive(Debug, Args)]
+pub struct Table {
+    /// A question to ask of each document; may be repeated
+    #[arg(long = "column", value_name = "QUESTION", required = true, num_args = 1..)]
+    pub questions: Vec<String>,
+    /// A document, or a folder of them; may be repeated
+    #[arg(long = "doc", value_name = "FILE", required_unless_present = "collection", num_args = 1..)]
+    pub documents: Vec<PathBuf>,
+    /// Take the documents of this collection
+    #[arg(long, value_name = "NAME", conflicts_with = "documents")]
+    pub collection: Option<String>,
+    /// Print the table as CSV
+    #[arg(long, conflicts_with = "json")]
+    pub csv: bool,
+    #[command(flatten)]
+    pub model: ModelFlags,
+}
+
+#[derive(Debug, Clone, Copy, ValueEnum)]
+pub enum Length {
+    /// One paragraph
+    Brief,
+    /// Up to five paragraphs
+    Standard,
+    /// A paragraph for each stretch of pages
+    Sections,
+}
+
+impl From<Length> for SummaryLength {
+    fn from(length: Length) -> Self {
+        match length {
+            Length::Brief => Self::Brief,
+            Length::Standard => Self::Standard,
+            Length::Sections => Self::Sections,
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy, ValueEnum)]
@@ -255,7 +318,7 @@ pub enum Models {
     List,
     /// Download a model
     Pull {
-        /// A catalog id, or a hub repository of safetensors [default: the one that suits this machine]
+        /// A catalog id, a hub repository of safetensors, or `search` [default: the one that suits this machine]
         id: Option<String>,
         /// mlx or llama [default: mlx on Apple Silicon, else llama]
         #[arg(long)]

@@ -1,8 +1,8 @@
-//! `extract`, `search` and `docs`.
+//! `extract` and `docs`.
 
 use std::path::{Path, PathBuf};
 
-use carrel_core::{Collection, Document, Error, ErrorCode, ExtractedPage, Hit, Result};
+use carrel_core::{Collection, Document, Error, ErrorCode, ExtractedPage, Result};
 use serde_json::json;
 
 use super::{Cli, arguments::Docs, terminal, vault::Keeping, wording};
@@ -23,29 +23,6 @@ impl Cli<'_> {
             format!("--- Page {page}{label} ---\n{text}\n\n")
         };
         self.print(&extracted, || extracted.pages.iter().map(page).collect())
-    }
-
-    pub(super) async fn search(
-        &self,
-        query: &str,
-        files: &[PathBuf],
-        collection: Option<&str>,
-        limit: usize,
-    ) -> Result<()> {
-        self.open_vault(if files.is_empty() { Keeping::Needed } else { Keeping::Optional }).await?;
-        let within = match collection {
-            Some(name) => Some(self.collection(name)?.documents),
-            None if files.is_empty() => None,
-            None => Some(self.add_all(files).await?),
-        };
-        let hits = self.carrel.search(query, within.as_deref(), limit)?;
-        if hits.is_empty() && !self.json {
-            self.display.note("No passage holds any of those words.");
-        }
-        let hit = |Hit { file, page, text, .. }: &Hit| {
-            format!("{file}, p. {page}\n    {}\n\n", text.replace('\n', "\n    "))
-        };
-        self.print(&json!({ "hits": hits }), || hits.iter().map(hit).collect())
     }
 
     pub(super) async fn docs(&self, command: Docs) -> Result<()> {
@@ -107,6 +84,8 @@ impl Cli<'_> {
                 Err(error) => self.display.note(&error.message),
             }
         }
+        let ids = Vec::from_iter(added.iter().map(|document| document.id.clone()));
+        self.carrel.index(Some(&ids), &self.job).await?;
         self.list(&added)?;
         match files.len() - added.len() {
             0 => Ok(()),
@@ -117,7 +96,7 @@ impl Cli<'_> {
         }
     }
 
-    async fn add(&self, file: &Path, password: Option<&str>) -> Result<Document> {
+    pub(super) async fn add(&self, file: &Path, password: Option<&str>) -> Result<Document> {
         let add = async |password: Option<&str>| {
             self.carrel.add_document(file, password, &self.job).await
         };

@@ -4,19 +4,22 @@ mod arguments;
 mod bench;
 mod cache;
 mod chats;
+mod checks;
 mod collections;
 mod documents;
 mod models;
 mod progress;
 mod replies;
+mod search;
 mod status;
+mod table;
 mod terminal;
 mod vault;
 mod wording;
 
 pub use arguments::Arguments;
 use arguments::Command;
-use carrel_core::{Bench, Carrel, Error, Job, Result};
+use carrel_core::{Bench, Carrel, Depth, Error, Job, Result, SummaryPlan};
 use progress::Display;
 use serde::Serialize;
 pub use terminal::report;
@@ -56,11 +59,18 @@ async fn stop_on_interrupt(job: Job) {
 impl Cli<'_> {
     async fn dispatch(&self, command: Command) -> Result<()> {
         match command {
-            Command::Summarize { files, model } => self.summarize(&files, model.into()).await,
+            Command::Summarize { files, length, focus, model } => {
+                let plan = SummaryPlan { length: length.into(), focus: focus.unwrap_or_default() };
+                self.summarize(&files, plan, model.into()).await
+            }
+            Command::Outline { file } => self.outline(&file).await,
+            Command::Table(table) => self.table(table).await,
+            Command::Check { text, documents } => self.check(&text, &documents).await,
             Command::Ask(ask) => self.ask(ask).await,
             Command::Complete { prompt, model } => self.complete(&prompt, model.into()).await,
-            Command::Search { query, documents, collection, limit } => {
-                self.search(&query, &documents, collection.as_deref(), limit).await
+            Command::Search { query, documents, collection, limit, keywords } => {
+                let depth = if keywords { Depth::Keywords } else { Depth::Full };
+                self.search(&query, &documents, collection.as_deref(), limit, depth).await
             }
             Command::Extract { file, password_stdin } => self.extract(&file, password_stdin).await,
             Command::Chats(command) => self.chats(command).await,

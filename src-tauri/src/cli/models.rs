@@ -1,6 +1,6 @@
 //! `models`.
 
-use carrel_core::{Installed, ModelEntry, Result};
+use carrel_core::{Installed, ModelEntry, ModelList, Result, SEARCH_MODELS, SearchModels};
 use serde_json::json;
 
 use super::{Cli, arguments::Models, wording};
@@ -20,7 +20,19 @@ impl Cli<'_> {
                     let suits = if *id == list.recommended { " (suits this machine)" } else { "" };
                     [id.clone(), state, format!("{about}{suits}")]
                 };
-                self.print(&list, || wording::table(list.models.iter().map(row)))
+                let SearchModels { installed, download_bytes } = list.search;
+                let state =
+                    if installed { "installed".into() } else { wording::size(download_bytes) };
+                let search = [
+                    SEARCH_MODELS.into(),
+                    state,
+                    "Two small models with which search goes by meaning too.".into(),
+                ];
+                self.print(&list, || wording::table(list.models.iter().map(row).chain([search])))
+            }
+            Models::Pull { id: Some(id), .. } if id == SEARCH_MODELS => {
+                carrel.install_search_models(job).await?;
+                self.print(&json!({ "id": id }), || "The search models are installed.".into())
             }
             Models::Pull { id, engine } => {
                 self.installed(&carrel.install_model(id.as_deref(), engine, job).await?)
@@ -34,12 +46,12 @@ impl Cli<'_> {
             Models::Verify { id } => {
                 let ids = match id {
                     Some(id) => vec![id],
-                    None => carrel
-                        .models()?
-                        .models
-                        .into_iter()
-                        .filter_map(|model| model.path.and(Some(model.id)))
-                        .collect(),
+                    None => {
+                        let ModelList { models, search, .. } = carrel.models()?;
+                        let ids =
+                            models.into_iter().filter_map(|model| model.path.and(Some(model.id)));
+                        ids.chain(search.installed.then(|| SEARCH_MODELS.into())).collect()
+                    }
                 };
                 for id in &ids {
                     carrel.verify_model(id, job).await?;

@@ -85,9 +85,15 @@ impl State {
                 self.write("");
                 terminal::note(&text);
             }
+            (Update::Section { title, text }, Stream::Sentences { .. })
+                if io::stderr().is_terminal() =>
+            {
+                self.write("");
+                terminal::note(&format!("{title}: {text}\n"));
+            }
             (Update::Text { text }, Stream::Text) => self.write(&text),
-            (Update::Sentence { text, citations }, Stream::Sentences { name_files }) => {
-                self.write(&wording::cited(&text, &citations, name_files));
+            (Update::Sentence { text, citations, doubts }, Stream::Sentences { name_files }) => {
+                self.write(&wording::cited(&text, &citations, &doubts, name_files));
             }
             _ => {}
         }

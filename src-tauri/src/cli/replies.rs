@@ -2,7 +2,10 @@
 
 use std::path::PathBuf;
 
-use carrel_core::{Coverage, Details, Error, Job, Message, MessageState, Options, Result};
+use carrel_core::{
+    Citation, Coverage, Details, Error, Given, Job, Message, MessageState, Options, Result,
+    SummaryPlan,
+};
 use serde::Serialize;
 
 use super::{Cli, arguments::Ask, progress::Stream, vault::Keeping, wording};
@@ -11,26 +14,45 @@ use super::{Cli, arguments::Ask, progress::Stream, vault::Keeping, wording};
 const NAMED_UNREAD: usize = 5;
 
 #[derive(Serialize)]
-struct Reply<'a> {
+pub(super) struct Reply<'a> {
     chat: &'a str,
     answer: &'a str,
     #[serde(flatten)]
     details: &'a Details,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    given: Option<&'a Given>,
+}
+
+impl<'a> Reply<'a> {
+    pub fn new(chat: &'a str, Message { text, details, .. }: &'a Message) -> Self {
+        Self { chat, answer: text, details, given: None }
+    }
 }
 
 impl Cli<'_> {
-    pub(super) async fn summarize(&self, files: &[PathBuf], options: Options) -> Result<()> {
+    pub(super) async fn summarize(
+        &self,
+        files: &[PathBuf],
+        plan: SummaryPlan,
+        options: Options,
+    ) -> Result<()> {
+        let may_download = self.carrel.may_download(&options);
         let documents = self
             .with_model(&options, async {
                 self.open_vault(Keeping::Optional).await?;
                 self.add_all(files).await
             })
             .await?;
+        self.index(Some(&documents), may_download).await?;
         let chat = self.carrel.create_chat(&documents)?;
 
         // Each document's summary stands under its name.
         self.stream(Stream::Sentences { name_files: false });
-        self.reply(&chat.id, &self.carrel.summarize(&chat.id, &options, &self.job).await?)
+        self.reply(
+            &chat.id,
+            &self.carrel.summarize(&chat.id, plan, &options, &self.job).await?,
+            None,
+        )
     }
 
     pub(super) async fn ask(&self, ask: Ask) -> Result<()> {
@@ -38,6 +60,7 @@ impl Cli<'_> {
             return Err(Error::failed("The question is empty"));
         }
         let options = ask.model.into();
+        let may_download = self.carrel.may_download(&options);
         let (earlier, collection, added) = self
             .with_model(&options, async {
                 self.open_vault(if ask.chat.is_some() || ask.collection.is_some() {
@@ -68,11 +91,18 @@ impl Cli<'_> {
         if let Some(thinking) = ask.think {
             self.carrel.set_chat_thinking(&chat.id, thinking)?;
         }
-        self.stream(Stream::Sentences { name_files: chat.documents.len() > 1 });
-        self.reply(
-            &chat.id,
-            &self.carrel.ask(&chat.id, &ask.question, ask.read.into(), &options, &self.job).await?,
-        )
+        let documents = Vec::from_iter(chat.documents.into_iter().map(|document| document.id));
+        self.index(Some(&documents), may_download).await?;
+
+        self.stream(Stream::Sentences { name_files: documents.len() > 1 });
+        let mut reply =
+            self.carrel.ask(&chat.id, &ask.question, ask.read.into(), &options, &self.job).await?;
+        if ask.anyway && !reply.details.unknown.is_empty() {
+            self.display.clear();
+            reply = self.carrel.retry(&chat.id, &options, &self.job).await?;
+        }
+        let given = ask.show_given.then(|| self.carrel.given(&chat.id, reply.id)).transpose()?;
+        self.reply(&chat.id, &reply, given.as_ref())
     }
 
     pub(super) async fn complete(&self, prompt: &str, options: Options) -> Result<()> {
@@ -82,7 +112,7 @@ impl Cli<'_> {
 
     /// Does `setup` and loads the model: side by side, unless the model must be fetched first,
     /// which is not begun for a command that is going to fail.
-    async fn with_model<T>(
+    pub(super) async fn with_model<T>(
         &self,
         options: &Options,
         setup: impl Future<Output = Result<T>>,
@@ -101,14 +131,27 @@ impl Cli<'_> {
         Ok(ready)
     }
 
-    fn stream(&self, stream: Stream) {
+    pub(super) fn stream(&self, stream: Stream) {
         self.display.stream(if self.json { Stream::Nothing } else { stream });
     }
 
     /// Ends a reply whose text has been streamed. One that failed is still printed, as far as it got.
-    fn reply(&self, chat: &str, Message { text, details, .. }: &Message) -> Result<()> {
-        self.print(&Reply { chat, answer: text, details }, || {
-            let mut lines = coverage_lines(&details.coverage);
+    fn reply(&self, chat: &str, message: &Message, given: Option<&Given>) -> Result<()> {
+        let details = &message.details;
+        self.print(&Reply { given, ..Reply::new(chat, message) }, || {
+            let mut lines = Vec::new();
+            if !details.found && details.state == MessageState::Done && details.summary.is_none() {
+                lines.push("No answer was found in the documents.".into());
+                lines.extend(passages("These passages come nearest:", &details.nearest));
+            }
+            lines.extend(given.and_then(|it| passages("The model was given:", &it.passages)));
+            match &details.coverage[..] {
+                [] => lines.push("Plain chat: no documents were read.".into()),
+                _ if !details.unknown.is_empty() => {
+                    lines.push("The model was not asked. --anyway asks it.".into())
+                }
+                coverage => lines.extend(coverage_lines(coverage)),
+            }
             if details.forgotten_messages > 0 {
                 lines.push(format!(
                     "The model no longer sees the first {} messages.",
@@ -133,6 +176,13 @@ impl Cli<'_> {
             }
         }
     }
+}
+
+fn passages(title: &str, passages: &[Citation]) -> Option<String> {
+    let passage =
+        |Citation { file, page, quote, .. }: &Citation| wording::passage(file, *page, quote);
+    let text = String::from_iter(passages.iter().map(passage));
+    (!text.is_empty()).then(|| format!("{title}\n\n{}\n", text.trim_end()))
 }
 
 fn coverage_lines(coverage: &[Coverage]) -> Vec<String> {

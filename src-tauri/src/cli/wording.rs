@@ -1,6 +1,6 @@
 //! Figures, pages and citations in plain words.
 
-use carrel_core::{Citation, Coverage, Message};
+use carrel_core::{Citation, Coverage, Doubt, Message};
 
 pub fn time_left(seconds: u64) -> String {
     match seconds {
@@ -44,18 +44,21 @@ pub fn coverage(Coverage { file, pages: total, read, unreadable }: &Coverage) ->
     line
 }
 
-/// A sentence with its pages, which go before the white space that ends it.
-pub fn cited(sentence: &str, citations: &[Citation], name_files: bool) -> String {
+pub fn passage(file: &str, page: u32, text: &str) -> String {
+    format!("{file}, p. {page}\n    {}\n\n", text.replace('\n', "\n    "))
+}
+
+/// A sentence with its pages and doubts, which go before the white space that ends it.
+pub fn cited(sentence: &str, citations: &[Citation], doubts: &[Doubt], name_files: bool) -> String {
     let place = |Citation { file, page, .. }: &Citation| {
         if name_files { format!("{file} p. {page}") } else { format!("p. {page}") }
     };
     let mut places: Vec<String> = citations.iter().map(place).collect();
     places.dedup();
-    if places.is_empty() {
-        return sentence.into();
-    }
+    let places = (!places.is_empty()).then(|| places.join(", "));
+    let marks = places.into_iter().chain(doubts.iter().map(Doubt::to_string));
     let (words, space) = sentence.split_at(sentence.trim_end().len());
-    format!("{words} [{}]{space}", places.join(", "))
+    format!("{words}{}{space}", String::from_iter(marks.map(|mark| format!(" [{mark}]"))))
 }
 
 /// A stored message's text, with the pages after each claim.
@@ -65,8 +68,8 @@ pub fn cited_message(Message { text, details, .. }: &Message) -> String {
         let Some((before, after)) = rest.split_once(&claim.text) else { continue };
         let citations: Vec<Citation> =
             claim.citations.iter().filter_map(|&at| details.citations.get(at).cloned()).collect();
-        result +=
-            &(before.to_owned() + &cited(&claim.text, &citations, details.coverage.len() > 1));
+        result += &(before.to_owned()
+            + &cited(&claim.text, &citations, &claim.doubts, details.coverage.len() > 1));
         rest = after;
     }
     result + rest

@@ -1,15 +1,15 @@
 //! What the UI can call. `ui/src/ipc` is the other side. Nothing here runs on the main thread.
 
 use carrel_core::{
-    Carrel, Chat, ChatEntry, Error, Hit, Message, ModelEntry, ModelList, Options, Reading, Result,
-    Settings, Status, Update, VaultState,
+    Carrel, Chat, ChatEntry, Depth, Error, Given, Hit, Job, Message, ModelEntry, ModelList,
+    Options, Reading, Result, Settings, Status, SummaryPlan, Update, VaultState,
 };
 use tauri::{
     AppHandle, State, Url, command,
     ipc::{Channel, Invoke},
 };
 
-use super::{Jobs, library, picker, viewer_commands};
+use super::{Jobs, library, picker, reviews, viewer_commands};
 
 type Core<'a> = State<'a, Carrel>;
 
@@ -28,6 +28,7 @@ pub fn handler() -> impl Fn(Invoke) -> bool + Send + Sync + 'static {
         read_ahead,
         list_models,
         install_model,
+        install_search_models,
         import_model,
         select_model,
         remove_model,
@@ -40,6 +41,7 @@ pub fn handler() -> impl Fn(Invoke) -> bool + Send + Sync + 'static {
         library::withdraw_import,
         library::withdraw_imports,
         library::list_documents,
+        library::overview,
         library::remove_document,
         library::list_collections,
         library::create_collection,
@@ -54,6 +56,13 @@ pub fn handler() -> impl Fn(Invoke) -> bool + Send + Sync + 'static {
         viewer_commands::page_outlines,
         viewer_commands::count_matches,
         viewer_commands::page_matches,
+        reviews::list_reviews,
+        reviews::get_review,
+        reviews::create_review,
+        reviews::add_review_question,
+        reviews::fill_review,
+        reviews::export_review,
+        reviews::delete_review,
         search,
         list_chats,
         get_chat,
@@ -67,6 +76,8 @@ pub fn handler() -> impl Fn(Invoke) -> bool + Send + Sync + 'static {
         ask,
         summarize,
         retry,
+        given,
+        abandoned_summaries,
         stop,
         status,
         open_link,
@@ -133,6 +144,16 @@ async fn install_model(
 }
 
 #[command]
+async fn install_search_models(
+    core: Core<'_>,
+    jobs: State<'_, Jobs>,
+    job: String,
+    updates: Channel<Update>,
+) -> Result<()> {
+    jobs.run(job, updates, |job| async move { core.install_search_models(&job).await }).await
+}
+
+#[command]
 async fn import_model(
     app: AppHandle,
     core: Core<'_>,
@@ -159,8 +180,8 @@ async fn remove_model(core: Core<'_>, id: String) -> Result<()> {
 }
 
 #[command]
-async fn search(core: Core<'_>, query: String) -> Result<Vec<Hit>> {
-    core.search(&query, None, SEARCH_HITS)
+async fn search(core: Core<'_>, query: String, depth: Depth) -> Result<Vec<Hit>> {
+    Ok(core.search(&query, None, SEARCH_HITS, depth, &Job::silent()).await?.hits)
 }
 
 #[command]
@@ -232,14 +253,13 @@ async fn summarize(
     core: Core<'_>,
     jobs: State<'_, Jobs>,
     chat: String,
+    plan: SummaryPlan,
     job: String,
     updates: Channel<Update>,
 ) -> Result<Message> {
-    jobs.run(
-        job,
-        updates,
-        |job| async move { core.summarize(&chat, &Options::default(), &job).await },
-    )
+    jobs.run(job, updates, |job| async move {
+        core.summarize(&chat, plan, &Options::default(), &job).await
+    })
     .await
 }
 
@@ -253,6 +273,16 @@ async fn retry(
 ) -> Result<Message> {
     jobs.run(job, updates, |job| async move { core.retry(&chat, &Options::default(), &job).await })
         .await
+}
+
+#[command]
+async fn given(core: Core<'_>, chat: String, reply: i64) -> Result<Given> {
+    core.given(&chat, reply)
+}
+
+#[command]
+async fn abandoned_summaries(core: Core<'_>) -> Result<Vec<String>> {
+    core.abandoned_summaries()
 }
 
 #[command]

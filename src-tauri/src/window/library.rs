@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use carrel_core::{Carrel, Collection, Destination, Document, ImportQueue, Result};
+use carrel_core::{Carrel, Collection, Destination, Document, ImportQueue, Overview, Result};
 use tauri::{AppHandle, Emitter, Manager, State, command};
 
 use super::{Offers, offers, picker};
@@ -18,7 +18,7 @@ pub async fn work_imports(app: AppHandle) {
         app.emit("imports", ()).ok();
         tokio::time::sleep(BETWEEN_EVENTS)
     };
-    tokio::join!(core.follow_imports(tell), core.work_imports());
+    tokio::join!(core.follow_imports(tell), core.work_imports(), core.keep_indexing());
 }
 
 #[command]
@@ -70,6 +70,11 @@ pub async fn withdraw_imports(core: Core<'_>, held: bool) -> Result<()> {
 #[command]
 pub async fn list_documents(core: Core<'_>) -> Result<Vec<Document>> {
     core.documents()
+}
+
+#[command]
+pub async fn overview(core: Core<'_>, document: String) -> Result<Overview> {
+    core.overview(&document).await
 }
 
 #[command]

@@ -5,6 +5,7 @@ mod jobs;
 mod library;
 mod offers;
 mod picker;
+mod reviews;
 mod viewer_commands;
 
 use std::{path::PathBuf, time::Duration};

@@ -6,6 +6,8 @@ use tauri::AppHandle;
 use tauri_plugin_dialog::{DialogExt, FilePath};
 use tokio::sync::oneshot;
 
+type Picked = Option<Vec<FilePath>>;
+
 /// Any file may be picked, since a format is told from its content.
 pub async fn documents(app: &AppHandle, folder: bool) -> Vec<PathBuf> {
     let (send, picked) = unlisted(app);
@@ -18,6 +20,12 @@ pub async fn documents(app: &AppHandle, folder: bool) -> Vec<PathBuf> {
     picked.await.unwrap_or_default()
 }
 
+pub async fn file_to_save(app: &AppHandle, name: &str) -> Option<PathBuf> {
+    let (send, picked) = unlisted(app);
+    app.dialog().file().set_file_name(name).save_file(|file| send(file.map(|file| vec![file])));
+    picked.await.ok()?.pop()
+}
+
 pub async fn folder_to_watch(app: &AppHandle) -> Option<PathBuf> {
     let (send, picked) = unlisted(app);
     let dialog = app.dialog().file().set_title("Watch a folder");
@@ -28,9 +36,9 @@ pub async fn folder_to_watch(app: &AppHandle) -> Option<PathBuf> {
 /// A picker's callback, which keeps the choice off the list of recent files, and the choice.
 fn unlisted(
     app: &AppHandle,
-) -> (impl FnOnce(Option<Vec<FilePath>>) + Send + use<>, oneshot::Receiver<Vec<PathBuf>>) {
+) -> (impl FnOnce(Picked) + Send + use<>, oneshot::Receiver<Vec<PathBuf>>) {
     let ((sender, picked), app) = (oneshot::channel(), app.clone());
-    let send = move |files: Option<Vec<FilePath>>| {
+    let send = move |files: Picked| {
         let paths = paths(files.into_iter().flatten());
         forget_as_recent(&app, paths.clone());
         sender.send(paths).ok();

@@ -11,7 +11,7 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { onTestFinished } from "vitest";
 
-const MODEL = "smollm2-135m";
+const MODELS = ["smollm2-135m", ".search"];
 
 /** A path from the environment. A relative one starts where npm was run. */
 export function requiredPath(name: string): string {
@@ -31,7 +31,8 @@ export class Machine {
     onTestFinished(() => rmSync(this.root, { recursive: true, force: true, maxRetries: 5 }));
     this.home = this.folder("home");
     const models = this.folder("home/models");
-    symlinkSync(join(requiredPath("CARREL_MODELS"), MODEL), join(models, MODEL));
+    for (const name of MODELS)
+      symlinkSync(join(requiredPath("CARREL_MODELS"), name), join(models, name));
     const { PATH, DISPLAY, XAUTHORITY, LD_LIBRARY_PATH, GTK_THEME } = process.env;
     this.env = {
       ...{ PATH, DISPLAY, XAUTHORITY, LD_LIBRARY_PATH, GTK_THEME },

@@ -3,6 +3,7 @@ import { PanelLeft } from "lucide-react";
 import { useEffect, useState, useSyncExternalStore } from "react";
 import { ChatPane } from "../chat/ChatPane";
 import { newChat, refreshChats } from "../chat/chats";
+import { resumeSummaries } from "../chat/turns";
 import { attempt } from "../controls/alerts";
 import { IconButton } from "../controls/Button";
 import { receiveOffers } from "../documents/arrivals";
@@ -11,6 +12,8 @@ import { refreshLibrary } from "../documents/library";
 import { onOffers, pickFiles } from "../ipc/commands";
 import { refreshModels } from "../models/models";
 import { watchForReading } from "../reply/readAhead";
+import { ReviewPane } from "../review/ReviewPane";
+import { refreshReviews, useReviews } from "../review/reviews";
 import { Sidebar } from "../sidebar/Sidebar";
 import { StatusBar } from "../status/StatusBar";
 import { closeViewer, useViewer } from "../viewer/place";
@@ -25,10 +28,12 @@ const THREE_PANES = 1160;
 export function Workspace() {
   const place = useViewer((viewer) => viewer.place);
   const panes = useSyncExternalStore(onResize, countPanes);
+  const review = useReviews((reviews) => reviews.open);
   const docked = panes > (place ? 2 : 1);
 
   useEffect(() => onOffers(() => attempt(receiveOffers())), []);
   useEffect(watchForReading, []);
+  useEffect(() => attempt(resumeSummaries()), []);
   useEffect(() => {
     refresh();
     // The command line shares the vault, and may have changed it meanwhile.
@@ -44,7 +49,11 @@ export function Workspace() {
     <div className="workspace">
       <div className="panes" data-covered={panes === 1 && place !== null}>
         {docked && <Sidebar onGo={() => undefined} />}
-        <ChatPane leading={!docked && <Drawer />} />
+        {review ? (
+          <ReviewPane review={review} leading={!docked && <Drawer />} />
+        ) : (
+          <ChatPane leading={!docked && <Drawer />} />
+        )}
         {place && <Viewer key={place.document} place={place} />}
       </div>
       <StatusBar />
@@ -61,7 +70,7 @@ function onResize(notify: () => void) {
 const countPanes = () => (innerWidth >= THREE_PANES ? 3 : innerWidth >= TWO_PANES ? 2 : 1);
 
 function refresh() {
-  attempt(Promise.all([refreshChats(), refreshLibrary(), refreshModels()]));
+  attempt(Promise.all([refreshChats(), refreshLibrary(), refreshModels(), refreshReviews()]));
 }
 
 function onShortcut(event: KeyboardEvent) {

@@ -1,14 +1,16 @@
 import * as Switch from "@radix-ui/react-switch";
-import { ArrowUp, Square, TextAlignStart } from "lucide-react";
+import { ArrowUp, Square } from "lucide-react";
 import { useEffect, useId, useRef, type KeyboardEvent } from "react";
 import { attempt } from "../controls/alerts";
-import { Button, IconButton } from "../controls/Button";
+import { IconButton } from "../controls/Button";
 import { isComposing, isSend } from "../controls/keys";
 import { ReadingAhead } from "../reply/ReadingAhead";
+import { NewReview } from "../review/NewReview";
 import { useCanThink } from "../status/status";
 import { setThinking } from "./chats";
 import { changeDesk, isImporting, useDesks, type Desk } from "./desks";
-import { ask, stop, summarize } from "./turns";
+import { SummarizeButton } from "./SummarizeButton";
+import { ask, stop } from "./turns";
 
 interface Props {
   desk: Desk;
@@ -65,15 +67,9 @@ export function Composer({ desk, ready, begun }: Props) {
           />
         </div>
         <div className="composer-tools">
-          {begun && documents > 0 && (
-            <Button
-              look="quiet"
-              icon={TextAlignStart}
-              disabled={!ready}
-              onClick={() => attempt(summarize(key))}
-            >
-              Summarize
-            </Button>
+          {begun && documents > 0 && <SummarizeButton desk={key} look="quiet" disabled={!ready} />}
+          {begun && desk.chat && documents > 1 && (
+            <NewReview documents={desk.chat.documents} look="quiet" disabled={!ready} />
           )}
           {canThink && <ThinkSwitch desk={desk} />}
           <span className="composer-hint truncate">

@@ -33,6 +33,7 @@ export function Transcript({ desk, ready }: { desk: Desk; ready: boolean }) {
             ) : (
               <Reply
                 key={message.id}
+                chat={chat?.id ?? ""}
                 message={message}
                 onRetry={ready && message === last ? onRetry : undefined}
               />
@@ -43,7 +44,9 @@ export function Transcript({ desk, ready }: { desk: Desk; ready: boolean }) {
           {!reply && last?.role === "user" && (
             <div className="reply">
               <Unfinished />
-              <div className="reply-actions">{ready && <RetryButton onClick={onRetry} />}</div>
+              <div className="reply-actions">
+                {ready && <RetryButton label="Retry" onClick={onRetry} />}
+              </div>
             </div>
           )}
           {desk.notices.map((notice, index) => (

@@ -1,4 +1,4 @@
-import { FileDown, FileText, Files, FolderOpen, Library, TextAlignStart } from "lucide-react";
+import { FileDown, FileText, Files, FolderOpen, Library } from "lucide-react";
 import type { ReactNode } from "react";
 import { attempt } from "../controls/alerts";
 import { Button } from "../controls/Button";
@@ -9,10 +9,12 @@ import { useCollection } from "../documents/library";
 import { activity, isPending } from "../documents/queue";
 import { pickFiles } from "../ipc/commands";
 import type { Document } from "../ipc/types";
+import { NewReview } from "../review/NewReview";
 import { openDocument } from "../viewer/place";
 import { count } from "../words/quantities";
 import { mustWait, type Desk } from "./desks";
-import { summarize } from "./turns";
+import { Overview } from "./Overview";
+import { SummarizeButton } from "./SummarizeButton";
 
 /** A chat with no messages: a drop target, then its documents with the offer to summarize. */
 export function Welcome({ desk, ready }: { desk: Desk; ready: boolean }) {
@@ -23,6 +25,7 @@ export function Welcome({ desk, ready }: { desk: Desk; ready: boolean }) {
   if (total === 0) return <DropTarget />;
 
   const many = total > NAMED_DOCUMENTS;
+  const waiting = !ready || coming.length > 0;
   return (
     <div className="welcome">
       <div className="offer">
@@ -43,16 +46,15 @@ export function Welcome({ desk, ready }: { desk: Desk; ready: boolean }) {
             </>
           )}
         </ul>
-        <Button
-          look={many ? "plain" : "primary"}
-          className="button-large"
-          icon={TextAlignStart}
-          disabled={!ready || coming.length > 0}
-          onClick={() => attempt(summarize(desk.key))}
-        >
-          {many ? "Summarize each" : "Summarize"}
-        </Button>
+        <div className="offer-actions">
+          <SummarizeButton desk={desk.key} look={many ? "plain" : "primary"} disabled={waiting} />
+          {total > 1 && (
+            <NewReview documents={documents} className="button-large" disabled={waiting} />
+          )}
+        </div>
         <p>or ask a question below</p>
+        {total === 1 &&
+          documents.map((document) => <Overview key={document.id} document={document} />)}
       </div>
     </div>
   );

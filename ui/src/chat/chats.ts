@@ -35,6 +35,15 @@ export const openChat = (id: string) =>
     changeDesk(desk.key, () => ({ chat }));
   });
 
+/** Gives the key of a desk for the chat, without going to it. */
+export const layOpen = (id: string) =>
+  inTurn(async () => {
+    const known = deskOf(id);
+    const desk = known ?? newDesk(await ipc.getChat(id));
+    if (!known) useDesks.setState(({ desks }) => ({ desks: [...desks, desk] }));
+    return desk.key;
+  });
+
 /** The desk's chat as the vault has it now, or `null` if there is none. */
 export const readChat = (key: number) =>
   inTurn(async () => {

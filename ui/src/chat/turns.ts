@@ -2,9 +2,9 @@ import { attempt } from "../controls/alerts";
 import * as ipc from "../ipc/commands";
 import { toError } from "../ipc/error";
 import { newJobId, type Job } from "../ipc/job";
-import type { Message, Update } from "../ipc/types";
+import type { Message, SummaryPlan, Update } from "../ipc/types";
 import { applyUpdate, newReply, type LiveReply } from "../reply/live";
-import { readChat, refreshChats, storedChat } from "./chats";
+import { layOpen, readChat, refreshChats, storedChat } from "./chats";
 import { changeDesk, getDesk } from "./desks";
 
 type Command = (chat: string, job: Job) => Promise<Message>;
@@ -19,7 +19,22 @@ export async function ask(key: number) {
   if (!taken) changeDesk(key, ({ draft }) => ({ draft: `${question}\n\n${draft}`.trim() }));
 }
 
-export const summarize = (key: number) => takeTurn(key, "Summarize", ipc.summarize);
+const REQUESTS = {
+  brief: "Summarize briefly",
+  standard: "Summarize",
+  sections: "Summarize by section",
+};
+
+export function summarize(key: number, plan: SummaryPlan) {
+  const request = REQUESTS[plan.length] + (plan.focus && `, with a focus on ${plan.focus}`);
+  return takeTurn(key, request, (chat, job) => ipc.summarize(chat, plan, job));
+}
+
+/** Goes on with the summaries that were being written when the app ended. */
+export async function resumeSummaries() {
+  const keys = await Promise.all((await ipc.abandonedSummaries()).map(layOpen));
+  await Promise.all(keys.map(retry));
+}
 
 export const retry = (key: number) => takeTurn(key, null, ipc.retry);
 

@@ -3,6 +3,7 @@ import { rereadChats } from "../chat/chats";
 import * as ipc from "../ipc/commands";
 import { listCollections } from "../ipc/library";
 import type { Collection, Document } from "../ipc/types";
+import { refreshReviews } from "../review/reviews";
 import { closeViewer, useViewer } from "../viewer/place";
 
 /** Every document in the vault. */
@@ -31,5 +32,5 @@ export async function changeLibrary<T>(change: Promise<T>): Promise<T> {
 export async function removeDocument(id: string) {
   await ipc.removeDocument(id);
   if (useViewer.getState().place?.document === id) closeViewer();
-  await refreshLibrary();
+  await Promise.all([refreshLibrary(), refreshReviews()]);
 }

@@ -5,15 +5,18 @@ import type {
   Chat,
   ChatEntry,
   Document,
+  Given,
   Hit,
   Message,
   ModelEntry,
   ModelList,
+  Overview,
   Status,
+  SummaryPlan,
   VaultState,
 } from "./types";
 
-const run = <T>(command: string, args: Record<string, unknown>, job: Job) =>
+export const run = <T>(command: string, args: Record<string, unknown>, job: Job) =>
   invoke<T>(command, { ...args, job: job.id, updates: new Channel(job.onUpdate) });
 
 export const vaultState = () => invoke<VaultState>("vault_state");
@@ -27,6 +30,7 @@ export const listModels = () => invoke<ModelList>("list_models");
 /** With no id, installs the recommended model, or another if the hub refuses that. */
 export const installModel = (id: string | null, job: Job) =>
   run<ModelEntry>("install_model", { id }, job);
+export const installSearchModels = (job: Job) => run<null>("install_search_models", {}, job);
 /** Gives `null` if the user closes the picker. */
 export const importModel = (folder: boolean, job: Job) =>
   run<ModelEntry | null>("import_model", { folder }, job);
@@ -37,7 +41,10 @@ export const removeModel = (id: string) => invoke<null>("remove_model", { id });
 export const pickFiles = (folder = false) => invoke<null>("pick_files", { folder });
 export const listDocuments = () => invoke<Document[]>("list_documents");
 export const removeDocument = (id: string) => invoke<null>("remove_document", { id });
-export const search = (query: string) => invoke<Hit[]>("search", { query });
+export const overview = (document: string) => invoke<Overview>("overview", { document });
+/** By keywords it is instant. In full it goes by meaning too, and takes about a second. */
+export const search = (query: string, depth: "keywords" | "full") =>
+  invoke<Hit[]>("search", { query, depth });
 
 export const listChats = () => invoke<ChatEntry[]>("list_chats");
 export const getChat = (id: string) => invoke<Chat>("get_chat", { id });
@@ -57,8 +64,12 @@ export const deleteChat = (id: string) => invoke<null>("delete_chat", { id });
 // A reply that is stopped or fails still resolves. A rejection means that nothing was stored.
 export const ask = (chat: string, question: string, job: Job) =>
   run<Message>("ask", { chat, question }, job);
-export const summarize = (chat: string, job: Job) => run<Message>("summarize", { chat }, job);
+export const summarize = (chat: string, plan: SummaryPlan, job: Job) =>
+  run<Message>("summarize", { chat, plan }, job);
 export const retry = (chat: string, job: Job) => run<Message>("retry", { chat }, job);
+export const given = (chat: string, reply: number) => invoke<Given>("given", { chat, reply });
+/** The chats whose summary was being written when the app ended. */
+export const abandonedSummaries = () => invoke<string[]>("abandoned_summaries");
 export const stop = (job: string) => invoke<null>("stop", { job });
 
 export const status = () => invoke<Status>("status");

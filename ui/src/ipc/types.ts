@@ -10,7 +10,11 @@ export type Chat = { id: string, title: string,
 /**
  * Whether the model thinks before it answers, if it can.
  */
-thinking: boolean, documents: Array<Document>, messages: Array<Message>, };
+thinking: boolean, 
+/**
+ * The id of the collection that the chat is about. `documents` are then the collection's.
+ */
+collection: string | null, documents: Array<Document>, messages: Array<Message>, };
 
 export type ChatEntry = { id: string, title: string, 
 /**
@@ -37,9 +41,15 @@ export type Claim = { text: string,
  */
 citations: Array<number>, 
 /**
- * Whether the cited text holds most of the sentence's words, and all of its numbers.
+ * Whether the cited text holds most of the sentence's words, and it has no `doubts`.
  */
-supported: boolean, };
+supported: boolean, doubts: Array<Doubt>, };
+
+export type Collection = { id: string, name: string, 
+/**
+ * The ids of its documents.
+ */
+documents: Array<string>, folder: WatchedFolder | null, };
 
 export type Coverage = { file: string, pages: number, 
 /**
@@ -54,7 +64,19 @@ export type Details = { state: MessageState, error: string | null, thinking: str
 /**
  * False when the documents don't hold the answer.
  */
-found: boolean, citations: Array<Citation>, claims: Array<Claim>, 
+found: boolean, 
+/**
+ * The passages that come nearest, when `found` is false.
+ */
+nearest: Array<Citation>, 
+/**
+ * What the question names and the documents don't. The model is then asked only on a retry.
+ */
+unknown: Array<string>, 
+/**
+ * What kind of summary it is, if it is one.
+ */
+summary: SummaryPlan | null, citations: Array<Citation>, claims: Array<Claim>, 
 /**
  * One for each document. Empty in a chat with no documents.
  */
@@ -74,9 +96,34 @@ file: string,
  */
 format: string, pages: number, 
 /**
+ * How many pages gave text, by OCR or not.
+ */
+pages_read: number, 
+/**
+ * Pages whose text was recognized from a picture.
+ */
+ocr: Array<number>, blank: Array<number>, 
+/**
  * Pages that show something, but gave no text.
  */
-unreadable: Array<number>, bytes: number, };
+unreadable: Array<number>, 
+/**
+ * What the parser had to say when the file was added.
+ */
+warnings: Array<string>, bytes: number, };
+
+/**
+ * A quote, number, date or name of a claim that is not where it should be.
+ */
+export type Doubt = { 
+/**
+ * As it stands in the claim.
+ */
+text: string, 
+/**
+ * Whether the documents hold it somewhere, though the cited text doesn't.
+ */
+elsewhere: boolean, };
 
 /**
  * `message` says what happened and what to do next.
@@ -87,6 +134,17 @@ export type CarrelError = { code: ErrorCode, message: string, };
  * An error has a code of its own only where a caller does something about it.
  */
 export type ErrorCode = "password_needed" | "passphrase_needed" | "wrong_secret" | "stopped" | "failed";
+
+/**
+ * The documents' text that the model had for a reply.
+ */
+export type Given = { passages: Array<Citation>, 
+/**
+ * How many pages it had beyond these.
+ */
+more_pages: number, };
+
+export type Heading = { text: string, page: number, };
 
 /**
  * How close the machine is to slowing itself down, from least to most.
@@ -102,13 +160,57 @@ export type Hit = {
 /**
  * The document's id.
  */
-document: string, file: string, page: number, text: string, };
+document: string, file: string, page: number, 
+/**
+ * The heading that it stands under.
+ */
+heading: string | null, 
+/**
+ * The header of the table whose rows it starts with.
+ */
+header: string | null, text: string, };
+
+export type Import = { id: number, 
+/**
+ * The file's name, without its folder.
+ */
+file: string, chat: string | null, collection: string | null, state: ImportState, 
+/**
+ * Why it failed, or that the password was wrong.
+ */
+error: string | null, progress: Update | null, };
+
+export type ImportQueue = { 
+/**
+ * Oldest first. Of a very long queue, only the first of each state and destination.
+ */
+files: Array<Import>, 
+/**
+ * How many files are waiting or being read.
+ */
+pending: number, 
+/**
+ * How many are locked or have failed.
+ */
+held: number, 
+/**
+ * How many have had their turn since the queue was last idle.
+ */
+done: number, 
+/**
+ * Changes when documents, or those of a chat or a collection, may have.
+ */
+library_version: number, };
+
+export type ImportState = "waiting" | "reading" | "locked" | "failed";
 
 export type LoadedModel = { id: string, engine: string, context: number, can_think: boolean, 
 /**
  * The speed of the reply being written, or of the last one.
  */
 tokens_per_second: number | null, };
+
+export type MatchCount = { page: number, count: number, };
 
 export type Memory = { total_bytes: number, available_bytes: number, 
 /**
@@ -124,7 +226,19 @@ text: string, state: MessageState, error: string | null, thinking: string | null
 /**
  * False when the documents don't hold the answer.
  */
-found: boolean, citations: Array<Citation>, claims: Array<Claim>, 
+found: boolean, 
+/**
+ * The passages that come nearest, when `found` is false.
+ */
+nearest: Array<Citation>, 
+/**
+ * What the question names and the documents don't. The model is then asked only on a retry.
+ */
+unknown: Array<string>, 
+/**
+ * What kind of summary it is, if it is one.
+ */
+summary: SummaryPlan | null, citations: Array<Citation>, claims: Array<Claim>, 
 /**
  * One for each document. Empty in a chat with no documents.
  */
@@ -158,26 +272,67 @@ recommended: string,
 /**
  * The installed model that answers when none is named.
  */
-active: string | null, };
+active: string | null, search: SearchModels, };
+
+export type Overview = { outline: Array<Heading>, key_sentences: Array<Citation>, };
 
 /**
- * A file that the user has handed to the window. The webview gets this in place of its path.
+ * A place where the words that the user is looking for stand.
  */
-export type Offer = { id: number, file: string, };
+export type PageMatch = { range: TextRange, 
+/**
+ * One for each printed line. None on a page that has no image.
+ */
+rects: Array<Highlight>, };
 
-export type PageMatch = { range: TextRange, rects: Array<Highlight>, };
+/**
+ * Enough of a page to keep room for it.
+ */
+export type PageOutline = { 
+/**
+ * The printed page number where it differs, or the slide, sheet or heading.
+ */
+label: string | null, 
+/**
+ * Width and height in points, if the page has an image.
+ */
+size: [number, number] | null, characters: number, };
 
-export type PageOutline = { label: string | null, size: [number, number] | null, characters: number, };
-
+/**
+ * A page as the viewer shows it.
+ */
 export type PageView = { "kind": "image", words: Array<PageWord>, highlights: Array<Highlight>, } | { "kind": "text", text: string, highlight: TextRange | null, };
 
-export type PageWord = { text: string, rect: Highlight, };
+export type PageWord = { 
+/**
+ * With the space or line end that follows it, if any.
+ */
+text: string, rect: Highlight, };
 
-export type MatchCount = { page: number, count: number, };
+export type Review = { id: string, questions: Array<string>, rows: Array<ReviewLine>, };
 
-export type TextRange = { start: number, end: number, };
+export type ReviewEntry = { id: string, title: string, documents: number, };
+
+export type ReviewLine = { 
+/**
+ * The chat that holds its questions and answers.
+ */
+chat: string, 
+/**
+ * The document's id.
+ */
+document: string, file: string, 
+/**
+ * The replies so far, in the order of the questions.
+ */
+cells: Array<Message>, };
 
 export type Role = "user" | "assistant";
+
+/**
+ * The models with which search goes by meaning too.
+ */
+export type SearchModels = { installed: boolean, download_bytes: number, };
 
 export type Settings = { 
 /**
@@ -201,7 +356,11 @@ first_token_ms: number, tokens_per_second: number,
 /**
  * The speed at which the rest of the prompt was evaluated.
  */
-prompt_tokens_per_second: number, };
+prompt_tokens_per_second: number, 
+/**
+ * The writing time that drafting saved, judged by the steps that had no draft.
+ */
+drafting_saved_ms: number, };
 
 export type Status = { memory: Memory, thermal: Thermal | null, battery: Battery | null, 
 /**
@@ -209,12 +368,31 @@ export type Status = { memory: Memory, thermal: Thermal | null, battery: Battery
  */
 model: LoadedModel | null, };
 
+export type SummaryLength = "brief" | "standard" | "sections";
+
+export type SummaryPlan = { length: SummaryLength, 
+/**
+ * The subject to dwell on, if any.
+ */
+focus: string, };
+
+/**
+ * A part of a page's text, in UTF-16 units as JavaScript counts.
+ */
+export type TextRange = { start: number, end: number, };
+
 export type Thermal = { heat: Heat, 
 /**
  * macOS gives a state and no temperature.
  */
 celsius: number | null, };
 
-export type Update = { "kind": "progress", label: string, fraction: number | null, seconds_left: number | null, } | { "kind": "notice", text: string, } | { "kind": "thinking", text: string, } | { "kind": "text", text: string, } | { "kind": "sentence", text: string, citations: Array<Citation>, } | { "kind": "text_was_thinking" };
+export type Update = { "kind": "progress", label: string, fraction: number | null, seconds_left: number | null, } | { "kind": "notice", text: string, } | { "kind": "thinking", text: string, } | { "kind": "text", text: string, } | { "kind": "sentence", text: string, citations: Array<Citation>, doubts: Array<Doubt>, } | { "kind": "passages", passages: Array<Citation>, } | { "kind": "section", title: string, text: string, } | { "kind": "cell", row: number, column: number, } | { "kind": "text_was_thinking" };
 
 export type VaultState = { "state": "missing", keychain: boolean, } | { "state": "locked", passphrase: boolean, } | { "state": "open" };
+
+export type WatchedFolder = { name: string, 
+/**
+ * It can't be found now, as when its disk is unplugged.
+ */
+missing: boolean, };

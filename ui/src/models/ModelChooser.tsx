@@ -3,10 +3,11 @@ import { useEffect, useState } from "react";
 import { attempt } from "../controls/alerts";
 import { Button, IconButton } from "../controls/Button";
 import { Confirm, Dialog } from "../controls/Dialog";
-import type { ModelEntry, ModelList } from "../ipc/types";
+import type { ModelEntry, ModelList, SearchModels } from "../ipc/types";
 import { fileSize } from "../words/quantities";
 import {
   installModel,
+  installSearchModels,
   isInstalled,
   refreshModels,
   removeModel,
@@ -47,6 +48,7 @@ export function ModelChooser() {
               </section>
             ),
         )}
+        <SearchRow search={list.search} />
       </div>
       <ModelSetup />
       <div className="dialog-actions model-actions">
@@ -54,6 +56,36 @@ export function ModelChooser() {
         <Button onClick={() => showChooser(false)}>Done</Button>
       </div>
     </Dialog>
+  );
+}
+
+function SearchRow({ search: { installed, download_bytes } }: { search: SearchModels }) {
+  const busy = useModels(({ setup }) => setup !== null);
+  return (
+    <section>
+      <h3 className="eyebrow">For search</h3>
+      <div className="model-row">
+        <div className="model-text">
+          <strong>Search by meaning</strong>
+          <span>Two small English models that find passages worded unlike your question.</span>
+        </div>
+        {installed ? (
+          <span className="model-active">
+            <Check aria-hidden /> In use
+          </span>
+        ) : (
+          <Button
+            className="model-download"
+            icon={Download}
+            aria-label={`Download the search models, ${fileSize(download_bytes)}`}
+            disabled={busy}
+            onClick={() => attempt(installSearchModels())}
+          >
+            {fileSize(download_bytes)}
+          </Button>
+        )}
+      </div>
+    </section>
   );
 }
 

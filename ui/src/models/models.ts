@@ -58,6 +58,7 @@ async function setUp(command: (job: Job) => Promise<unknown>) {
 }
 
 export const installModel = (id: string | null) => setUp((job) => ipc.installModel(id, job));
+export const installSearchModels = () => setUp(ipc.installSearchModels);
 export const importModel = (folder: boolean) => setUp((job) => ipc.importModel(folder, job));
 export const selectModel = (id: string) => change(() => ipc.selectModel(id));
 export const removeModel = (id: string) => change(() => ipc.removeModel(id));

@@ -1,41 +1,33 @@
-import { BookOpen, Gauge, RotateCcw } from "lucide-react";
-import { Fragment, memo } from "react";
+import { BookOpen, Gauge, RotateCcw, ScrollText } from "lucide-react";
+import { memo, useState } from "react";
 import { Button } from "../controls/Button";
 import { CopyButton } from "../controls/CopyButton";
 import { Facts } from "../controls/Facts";
 import { Note } from "../controls/Note";
 import type { Message, Stats } from "../ipc/types";
-import { Markdown } from "../markdown/Markdown";
 import { count, speed } from "../words/quantities";
-import { CitationChip } from "./CitationChip";
+import { CitedText } from "./CitedText";
 import { coverageLines } from "./coverage";
-import { findMarks } from "./marks";
+import { GivenDialog } from "./GivenDialog";
+import { Passages } from "./Passages";
 import { Thinking } from "./Thinking";
 import "./reply.css";
 
 interface Props {
+  chat: string;
   message: Message;
   /** Only the last reply can be written again. */
   onRetry?: () => void;
 }
 
-export const Reply = memo(function Reply({ message, onRetry }: Props) {
+export const Reply = memo(function Reply({ chat, message, onRetry }: Props) {
   const { text, thinking, stats } = message;
   const lines = coverageLines(message);
-  const named = message.coverage.length > 1;
-  const insets = findMarks(message).map(({ offset, sources }) => ({
-    offset,
-    content: sources.map((source, index) => (
-      <Fragment key={index}>
-        {" "}
-        <CitationChip source={source} named={named} />
-      </Fragment>
-    )),
-  }));
+  const [showing, setShowing] = useState(false);
   return (
     <article className="reply" aria-label="Carrel" data-state={message.state}>
       {thinking && <Thinking text={thinking} />}
-      {text && <Markdown text={text} insets={insets} />}
+      {text && <CitedText message={message} />}
       <Outcome message={message} />
       <footer className="reply-footer">
         {lines.length > 0 && (
@@ -50,18 +42,34 @@ export const Reply = memo(function Reply({ message, onRetry }: Props) {
         )}
         <div className="reply-actions">
           {text && <CopyButton look="quiet" text={text} />}
-          {onRetry && <RetryButton onClick={onRetry} />}
-          {stats && <Details stats={stats} />}
+          {onRetry && <RetryButton label={retryLabel(message)} onClick={onRetry} />}
+          {message.coverage.some(({ read }) => read.length > 0) && (
+            <Button
+              look="quiet"
+              icon={ScrollText}
+              title="Show what the model was given"
+              onClick={() => setShowing(true)}
+            >
+              Sources
+            </Button>
+          )}
+          {stats && stats.prompt_tokens > 0 && <Details stats={stats} />}
         </div>
       </footer>
+      {showing && <GivenDialog chat={chat} reply={message.id} onClose={() => setShowing(false)} />}
     </article>
   );
 });
 
-export function RetryButton({ onClick }: { onClick: () => void }) {
+function retryLabel({ unknown, summary, state }: Message): string {
+  if (unknown.length > 0) return "Ask the model anyway";
+  return summary && state !== "done" ? "Continue" : "Retry";
+}
+
+export function RetryButton({ label, onClick }: { label: string; onClick: () => void }) {
   return (
     <Button look="quiet" icon={RotateCcw} onClick={onClick}>
-      Retry
+      {label}
     </Button>
   );
 }
@@ -70,12 +78,16 @@ export function Unfinished() {
   return <Note tone="warning">This reply was not finished.</Note>;
 }
 
-function Outcome({ message: { state, error, found, coverage } }: { message: Message }) {
+function Outcome({ message: { state, error, found, unknown, nearest } }: { message: Message }) {
   switch (state) {
     case "done":
       return (
-        !found &&
-        coverage.length > 0 && <Note>No answer could be traced to the pages that were read.</Note>
+        !found && (
+          <>
+            {unknown.length === 0 && <Note>No answer was found in the pages that were read.</Note>}
+            <Passages title="Nearest passages" passages={nearest} />
+          </>
+        )
       );
     case "cut":
       return <Note tone="warning">This reply reached the limit on its length.</Note>;

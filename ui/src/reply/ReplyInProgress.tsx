@@ -2,16 +2,25 @@ import { JobProgress } from "../controls/JobProgress";
 import { Note } from "../controls/Note";
 import { Markdown } from "../markdown/Markdown";
 import type { LiveReply } from "./live";
+import { Passages } from "./Passages";
 import { Thinking } from "./Thinking";
 import { usePaced } from "./usePaced";
 
 export function ReplyInProgress({ reply }: { reply: LiveReply }) {
-  const { notices, progress, stopping } = reply;
+  const { notices, passages, progress, sections, stopping } = reply;
   const thinking = usePaced(reply.thinking);
   const text = usePaced(reply.text);
   const idle = text ? "Writing" : "Working";
   return (
     <article className="reply" aria-label="Carrel" aria-busy data-state="writing">
+      {!text && <Passages title="Best passages" passages={passages} />}
+      {!text &&
+        sections.map((section, index) => (
+          <section key={index} className="finished-section" dir="auto">
+            <h2 className="eyebrow">{section.title}</h2>
+            <p>{section.text}</p>
+          </section>
+        ))}
       {thinking && <Thinking text={thinking} ongoing={!text} />}
       {text && <Markdown text={text} />}
       <JobProgress progress={stopping ? null : progress} idle={stopping ? "Stopping" : idle} />

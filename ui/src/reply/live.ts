@@ -1,5 +1,5 @@
 import type { Progress } from "../ipc/job";
-import type { Message, Update } from "../ipc/types";
+import type { Citation, Message, Update } from "../ipc/types";
 
 /** A reply that is being written. */
 export interface LiveReply {
@@ -10,6 +10,9 @@ export interface LiveReply {
   question: string | null;
   progress: Progress | null;
   notices: string[];
+  passages: Citation[];
+  /** Of a summary that is still to be put together. */
+  sections: { title: string; text: string }[];
   thinking: string;
   text: string;
   stopping: boolean;
@@ -21,6 +24,8 @@ export const newReply = (job: string, history: Message[], question: string | nul
   question,
   progress: null,
   notices: [],
+  passages: [],
+  sections: [],
   thinking: "",
   text: "",
   stopping: false,
@@ -38,8 +43,13 @@ export function applyUpdate(reply: LiveReply, update: Update): LiveReply {
       return { ...reply, progress: null, text: reply.text + update.text };
     case "text_was_thinking":
       return { ...reply, thinking: reply.thinking + reply.text, text: "" };
+    case "passages":
+      return { ...reply, passages: update.passages };
+    case "section":
+      return { ...reply, sections: [...reply.sections, update] };
+    // A sentence's words have already come as text, and a cell belongs to a review table.
     case "sentence":
-      // Its words have already come as text.
+    case "cell":
       return reply;
   }
 }

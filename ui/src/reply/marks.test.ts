@@ -7,6 +7,7 @@ const claim = (text: string, cited: number[], supported = true): Claim => ({
   text,
   citations: cited,
   supported,
+  doubts: [],
 });
 
 function check(text: string, claims: Claim[]) {
@@ -33,6 +34,14 @@ test("a claim that is not in the text, or cites nothing real, spoils no other", 
   expect(check("One. Two.", [claim("None.", [0]), claim("One.", [7]), claim("Two.", [2])])).toEqual(
     [[9, [9]]],
   );
+});
+
+test("a doubt is marked even where nothing is cited", () => {
+  const doubts = [{ text: "60", elsewhere: false }];
+  const claims = [{ ...claim("It is 60.", [], false), doubts }];
+  expect(findMarks({ text: "It is 60.", claims, citations })).toEqual([
+    { offset: 9, sources: [], doubts },
+  ]);
 });
 
 test("an unsupported claim's source is only the closest passage", () => {

@@ -1,4 +1,4 @@
-import type { Citation, Message } from "../ipc/types";
+import type { Citation, Doubt, Message } from "../ipc/types";
 
 export interface Source {
   citation: Citation;
@@ -10,9 +10,10 @@ export interface Source {
 export interface Mark {
   offset: number;
   sources: Source[];
+  doubts: Doubt[];
 }
 
-/** A mark after each claim that cites something, in order, with one source for each page. */
+/** A mark after each claim that has a source or a doubt, in order, with one source for each page. */
 export function findMarks({
   text,
   claims,
@@ -31,7 +32,8 @@ export function findMarks({
       )
       .slice(0, claim.supported ? undefined : 1)
       .map((citation) => ({ citation, matches: claim.supported }));
-    if (sources.length > 0) marks.push({ offset, sources });
+    const { doubts } = claim;
+    if (sources.length + doubts.length > 0) marks.push({ offset, sources, doubts });
   }
   return marks;
 }

@@ -9,11 +9,13 @@ import { Field } from "../controls/Field";
 import { Busy } from "../controls/JobProgress";
 import { Menu } from "../controls/Menu";
 import type { ChatEntry } from "../ipc/types";
+import { useReviews } from "../review/reviews";
 import { closeViewer } from "../viewer/place";
 
 export function ChatRow({ entry, onGo }: { entry: ChatEntry; onGo: () => void }) {
   const { id, title } = entry;
-  const current = useDesks((desks) => currentDesk(desks)?.chat?.id === id);
+  const reviewing = useReviews(({ open }) => open !== null);
+  const current = useDesks((desks) => currentDesk(desks)?.chat?.id === id) && !reviewing;
   const replying = useDesks(({ desks }) =>
     desks.some(({ chat, reply }) => chat?.id === id && reply),
   );

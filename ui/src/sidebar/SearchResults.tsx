@@ -12,10 +12,15 @@ import { Group } from "./Group";
 export function SearchResults({ query, onGo }: { query: string; onGo: () => void }) {
   const entries = useDesks((desks) => desks.entries);
   const chats = entries.filter(({ title }) => title.toLowerCase().includes(query.toLowerCase()));
-  const { value: hits, error } = useLoaded(
-    useCallback(() => search(query), [query]),
+  const quick = useLoaded(
+    useCallback(() => search(query, "keywords"), [query]),
     200,
   );
+  const { value: full } = useLoaded(
+    useCallback(async () => ({ query, hits: await search(query, "full") }), [query]),
+    700,
+  );
+  const hits = full?.query === query ? full.hits : quick.value;
   const open = (hit: Hit) => {
     openPassage({ ...hit, quote: hit.text });
     onGo();
@@ -48,8 +53,8 @@ export function SearchResults({ query, onGo }: { query: string; onGo: () => void
           ))}
         </Group>
       )}
-      {error && <Note tone="error">{error}</Note>}
-      {chats.length === 0 && hits?.length === 0 && (
+      {quick.error && <Note tone="error">{quick.error}</Note>}
+      {chats.length === 0 && full?.query === query && full.hits.length === 0 && (
         <p className="sidebar-empty" role="status">
           No chat title or passage matches “{query}”.
         </p>

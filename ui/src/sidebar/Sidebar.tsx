@@ -8,6 +8,7 @@ import { ChatRow } from "./ChatRow";
 import { groupByDay } from "./days";
 import { Group } from "./Group";
 import { LibraryList } from "./LibraryList";
+import { ReviewList } from "./ReviewList";
 import { SearchResults } from "./SearchResults";
 import "./sidebar.css";
 
@@ -62,6 +63,7 @@ function Shelves({ onGo }: { onGo: () => void }) {
         {entries.length === 0 && (
           <p className="sidebar-empty">Your chats will be kept here, encrypted.</p>
         )}
+        <ReviewList onGo={onGo} />
         {groupByDay(entries, new Date()).map(([day, chats]) => (
           <Group key={day} heading={day}>
             {chats.map((entry) => (

@@ -123,7 +123,8 @@ function useMeasuredHeights() {
       }),
   );
   const measure = useCallback(
-    (element: HTMLElement) => {
+    (element: HTMLElement | null) => {
+      if (!element) return;
       observer.observe(element);
       return () => observer.unobserve(element);
     },

@@ -32,8 +32,8 @@ function open(place: Place, goal: Goal) {
   useViewer.setState(({ visit }) => ({ place, goal, visit: visit + 1 }));
 }
 
-export const openDocument = ({ id, file }: Document) =>
-  open({ document: id, file, passage: null }, { page: 1 });
+export const openDocument = ({ id, file }: Pick<Document, "id" | "file">, page = 1) =>
+  open({ document: id, file, passage: null }, { page });
 
 export const openPassage = ({ document, file, page, quote }: Citation) =>
   open({ document, file, passage: { page, quote } }, { page, mark: "passage" });

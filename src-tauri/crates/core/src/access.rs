@@ -83,7 +83,7 @@ impl Carrel {
         blocking(move || vault.set_passphrase(&passphrase)).await.map_err(Error::from)
     }
 
-    /// Stops all jobs, lets them save, ends the model's worker and drops the keys. A vault that
+    /// Stops all jobs, lets them save, ends the models' workers and drops the keys. A vault that
     /// the keychain opens needs a `new_passphrase`, and leaves the keychain for good.
     pub async fn lock_vault(&self, new_passphrase: Option<&str>) -> Result<()> {
         if let Some(passphrase) = new_passphrase {
@@ -95,6 +95,7 @@ impl Carrel {
             locking.cancel();
         }
         *self.slot.queue().await = None;
+        self.finder.unload().await;
         carrel_worker::release_free_memory();
         Ok(())
     }
@@ -107,6 +108,17 @@ impl Carrel {
             tokio::spawn(async move { locked.await.map(|()| job.stop()) });
         }
         done.drop_guard()
+    }
+
+    /// Waits for the vault, and gives it with the token that locking it cancels.
+    pub(crate) async fn once_open(&self) -> (Arc<Vault>, CancellationToken) {
+        let mut access = self.access.subscribe();
+        loop {
+            if let Access::Open { vault, locking } = &*access.borrow_and_update() {
+                return (Arc::clone(vault), locking.clone());
+            }
+            access.changed().await.ok();
+        }
     }
 
     fn keep(&self, vault: Vault) {

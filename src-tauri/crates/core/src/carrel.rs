@@ -9,7 +9,10 @@ use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 use zeroize::Zeroizing;
 
-use crate::{Error, Memory, Result, Status, imports::Imports, runner::Slot, viewer::LastOriginal};
+use crate::{
+    Error, Memory, Result, Status, imports::Imports, runner::Slot, search::Finder,
+    viewer::LastOriginal,
+};
 
 #[derive(Clone)]
 pub struct Config {
@@ -69,6 +72,7 @@ pub struct Carrel {
     pub(crate) imports: Imports,
     pub(crate) store: Store,
     pub(crate) slot: Slot,
+    pub(crate) finder: Finder,
     pub(crate) last_original: LastOriginal,
 }
 
@@ -81,6 +85,7 @@ impl Carrel {
             imports: Imports::default(),
             store: Store::new(config.models.clone()),
             slot: Slot::new(),
+            finder: Finder::new(Store::new(config.models.clone()), config.workers.clone()),
             last_original: LastOriginal::default(),
             config,
         }

@@ -8,16 +8,14 @@ use crate::Carrel;
 const IDLE_WHILE_HIDDEN: Duration = Duration::from_secs(60);
 
 impl Carrel {
-    /// Ends the engine's worker if it has been idle for long enough. Call it every few seconds.
+    /// Ends each model's worker that has been idle for long enough. Call it every few seconds.
     ///
     /// There is nothing left to save by then: each reply and each stretch of reading saves its
     /// state before it ends its turn.
     pub fn hibernate_if_idle(&self, hidden: bool) {
         let idle = Duration::from_secs(self.settings().unwrap_or_default().idle_seconds);
-        if self
-            .slot
-            .unload_if_idle(if hidden { idle.min(IDLE_WHILE_HIDDEN) } else { idle }, |_| true)
-        {
+        let idle = if hidden { idle.min(IDLE_WHILE_HIDDEN) } else { idle };
+        if self.slot.unload_if_idle(idle, |_| true) | self.finder.unload_if_idle(idle) {
             tracing::info!("hibernating");
             carrel_worker::release_free_memory();
         }

@@ -26,6 +26,17 @@ impl Job {
         self.stop.cancel();
     }
 
+    /// A part of this job, whose progress and text are of no interest.
+    pub(crate) fn with_only_notices(&self) -> Self {
+        let whole = self.clone();
+        let on_update = move |update| {
+            if let Update::Notice { .. } = update {
+                whole.send(update);
+            }
+        };
+        Self { on_update: Arc::new(on_update), stop: self.stop.clone() }
+    }
+
     pub(crate) fn send(&self, update: Update) {
         (self.on_update)(update);
     }

@@ -3,12 +3,12 @@
 use std::{io, path::Path, sync::Arc};
 
 use carrel_documents::{DocumentError, Extraction, Limit, MAX_FILE_BYTES, Page};
-use carrel_vault::{DocumentRow, NewDocument, Original, PageRow, Vault};
+use carrel_vault::{DocumentRow, NewDocument, Original, PageRow, Passage, Vault};
 use tokio::io::AsyncReadExt;
 
 use crate::{
     Carrel, Document, Error, Extracted, ExtractedPage, Job, Result, carrel::blocking, job::Pace,
-    text,
+    text::Cutter,
 };
 
 impl Carrel {
@@ -91,7 +91,8 @@ impl Carrel {
         let original = Original { bytes, password: password.map(str::to_owned) };
         let (vault, name, format) = (Arc::clone(vault), name.to_owned(), format.name().to_owned());
         let stored = blocking(move || {
-            let pages = pages.into_iter().map(with_passages).collect();
+            let mut cutter = Cutter::default();
+            let pages = pages.into_iter().map(|page| with_passages(page, &mut cutter)).collect();
             vault.add_document(&NewDocument { name, format, original, pages, warnings })
         });
         Ok(stored.await?)
@@ -128,8 +129,8 @@ impl From<DocumentRow> for Document {
     }
 }
 
-fn with_passages(page: Page) -> (PageRow, Vec<std::ops::Range<usize>>) {
-    let passages = text::passages(&page.text, &page.furniture());
+fn with_passages(page: Page, cutter: &mut Cutter) -> (PageRow, Vec<Passage>) {
+    let passages = cutter.page(&page.text, &page.furniture());
     let Page { number, label, text, source, layout } = page;
     (
         PageRow { number, source: source.name().into(), label, text, layout: layout.to_bytes() },

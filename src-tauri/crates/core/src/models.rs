@@ -8,12 +8,13 @@ use std::{
 };
 
 use carrel_models::{
-    FALLBACK, Hub, Installed, Listing, ModelError, OnProgress, Progress, Stage, Store,
+    FALLBACK, Hub, Installed, Listing, ModelError, OnProgress, Progress, SEARCH_MODELS, Stage,
+    Store,
 };
 
 use crate::{
     Carrel, EngineKind, Error, Job, ModelEntry, ModelList, Options, Precision, Result,
-    carrel::blocking, job::Pace,
+    SearchModels, carrel::blocking, job::Pace,
 };
 
 pub(crate) const APPLE_SILICON: bool = cfg!(all(target_os = "macos", target_arch = "aarch64"));
@@ -29,20 +30,24 @@ impl Carrel {
             models: self.store.list(DEFAULT_ENGINE)?.into_iter().map(entry).collect(),
             recommended: recommended().into(),
             active: self.active_model(DEFAULT_ENGINE)?,
+            search: SearchModels {
+                installed: self.store.search_models().is_some(),
+                download_bytes: Store::search_models_bytes(),
+            },
         })
     }
 
-    /// Downloads a model if it is absent. With no name, takes the recommended one.
+    /// Downloads a model if it is absent, and the search models with it if they can be had. With
+    /// no name, takes the recommended one.
     pub async fn install_model(
         &self,
         name: Option<&str>,
         engine: Option<EngineKind>,
         job: &Job,
     ) -> Result<Installed> {
-        match name {
-            Some(name) => Ok(self.obtain(name, engine, job).await?),
-            None => self.obtain_recommended(engine, job).await,
-        }
+        let installed = self.obtain_any(name, engine, job).await?;
+        self.try_for_search_models(job).await?;
+        Ok(installed)
     }
 
     /// Copies a GGUF file or a model folder into the models folder.
@@ -64,10 +69,17 @@ impl Carrel {
 
     pub async fn verify_model(&self, id: &str, job: &Job) -> Result<()> {
         let id = id.to_owned();
-        Ok(self.with_progress(job, move |store, on| store.verify(&id, on)).await?)
+        let verify = move |store: &Store, on: OnProgress| match &*id {
+            SEARCH_MODELS => store.verify_search_models(on),
+            id => store.verify(id, on),
+        };
+        Ok(self.with_progress(job, verify).await?)
     }
 
     pub fn remove_model(&self, id: &str) -> Result<()> {
+        if id == SEARCH_MODELS {
+            return Ok(self.store.remove_search_models()?);
+        }
         self.slot.unload_if_idle(Duration::ZERO, |runner| runner.model.id == id);
         Ok(self.store.remove(id)?)
     }
@@ -101,7 +113,16 @@ impl Carrel {
                 None => job.notice(format!("{name} is not installed, so it is downloaded first.")),
             },
         }
-        self.install_model(name.as_deref(), options.engine, job).await
+        self.obtain_any(name.as_deref(), options.engine, job).await
+    }
+
+    /// Whether a command with these options may download the search models: it names a catalog
+    /// model, or has to download one anyway.
+    pub fn may_download(&self, options: &Options) -> bool {
+        match &options.model {
+            Some(name) => carrel_models::is_in_catalog(name),
+            None => !self.has_model(options),
+        }
     }
 
     /// The model that `options` ask for, if it is ready to load.
@@ -137,6 +158,18 @@ impl Carrel {
             .or_else(|| installed.into_iter().next()))
     }
 
+    async fn obtain_any(
+        &self,
+        name: Option<&str>,
+        engine: Option<EngineKind>,
+        job: &Job,
+    ) -> Result<Installed> {
+        match name {
+            Some(name) => Ok(self.obtain(name, engine, job).await?),
+            None => self.obtain_recommended(engine, job).await,
+        }
+    }
+
     async fn obtain_recommended(&self, engine: Option<EngineKind>, job: &Job) -> Result<Installed> {
         match self.obtain(recommended(), engine, job).await {
             Err(ModelError::Refused { .. }) => {
@@ -164,7 +197,7 @@ impl Carrel {
             .await
     }
 
-    async fn with_progress<T: Send + 'static>(
+    pub(crate) async fn with_progress<T: Send + 'static>(
         &self,
         job: &Job,
         work: impl FnOnce(&Store, OnProgress) -> T + Send + 'static,

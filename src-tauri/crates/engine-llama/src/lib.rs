@@ -1,4 +1,4 @@
-//! GGUF models on llama.cpp.
+//! GGUF models on llama.cpp, and the search models on its tensor library, ggml.
 //!
 //! `ffi` is a small safe wrapper over the C interface, and `attention` is a kernel that llama.cpp
 //! calls back. They hold all of the crate's `unsafe`.
@@ -6,8 +6,10 @@
 #[cfg(target_arch = "x86_64")]
 #[allow(unsafe_code)]
 mod attention;
+mod bert;
 #[allow(unsafe_code)]
 mod ffi;
 mod llama;
 
+pub use bert::Bert;
 pub use llama::Llama;

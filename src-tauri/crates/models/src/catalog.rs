@@ -9,6 +9,13 @@ use crate::Engine;
 /// The model to go on with when the hub refuses the recommended one.
 pub const FALLBACK: &str = "smollm2-1.7b";
 
+/// The id that stands for both search models.
+pub const SEARCH_MODELS: &str = "search";
+
+pub fn is_in_catalog(id: &str) -> bool {
+    entry(id).is_some()
+}
+
 /// The id of the Qwen that suits a machine. Without a GPU, larger models fit but are too slow.
 pub fn recommended(total_memory: u64, has_gpu: bool) -> &'static str {
     // A system reports somewhat less than the memory that it was sold with.
@@ -76,16 +83,42 @@ pub(crate) struct RemoteFile {
     pub sha256: Option<String>,
 }
 
-pub(crate) fn entries() -> &'static [Entry] {
-    #[derive(Deserialize)]
-    struct Catalog {
-        model: Vec<Entry>,
+#[derive(Debug, Deserialize)]
+pub(crate) struct Search {
+    pub embedder: SearchEntry,
+    pub prefixes: [String; 2],
+    pub reranker: SearchEntry,
+}
+
+impl Search {
+    pub fn entries(&self) -> [&SearchEntry; 2] {
+        [&self.embedder, &self.reranker]
     }
-    static CATALOG: LazyLock<Catalog> = LazyLock::new(|| {
-        toml::from_str(include_str!("../../../../models/catalog.toml"))
-            .expect("the catalog is compiled in, and a test parses it")
-    });
+}
+
+#[derive(Debug, Deserialize)]
+pub(crate) struct SearchEntry {
+    pub id: String,
+    pub source: Source,
+}
+
+#[derive(Deserialize)]
+struct Catalog {
+    model: Vec<Entry>,
+    search: Search,
+}
+
+static CATALOG: LazyLock<Catalog> = LazyLock::new(|| {
+    toml::from_str(include_str!("../../../../models/catalog.toml"))
+        .expect("the catalog is compiled in, and a test parses it")
+});
+
+pub(crate) fn entries() -> &'static [Entry] {
     &CATALOG.model
+}
+
+pub(crate) fn search() -> &'static Search {
+    &CATALOG.search
 }
 
 pub(crate) fn entry(id: &str) -> Option<&'static Entry> {

@@ -16,9 +16,9 @@ mod progress;
 mod rounding;
 mod store;
 
-pub use catalog::{FALLBACK, recommended};
+pub use catalog::{FALLBACK, SEARCH_MODELS, is_in_catalog, recommended};
 pub use choice::{Engine, Precision};
 pub use error::ModelError;
 pub use hub::Hub;
 pub use progress::{OnProgress, Progress, Stage};
-pub use store::{Installed, Listing, Store};
+pub use store::{Installed, Listing, SearchModels, Store};

@@ -31,25 +31,53 @@ CREATE TABLE pages (
 ) STRICT;
 CREATE INDEX pages_by_source ON pages (document, source, number);
 
--- `start` and `end` count bytes of the page's text.
+-- Offsets count bytes of the page's text. The header is that of a table that began before it.
+-- No id is used twice, so a vector that is still being made can't land on another passage.
 CREATE TABLE passages (
-    id         INTEGER PRIMARY KEY,
+    id         INTEGER PRIMARY KEY AUTOINCREMENT,
     document   TEXT NOT NULL REFERENCES documents ON DELETE CASCADE,
     page       INTEGER NOT NULL,
     start      INTEGER NOT NULL,
-    end        INTEGER NOT NULL
+    end        INTEGER NOT NULL,
+    header_start INTEGER NOT NULL,
+    header_end INTEGER NOT NULL,
+    heading    TEXT NOT NULL
 ) STRICT;
 CREATE INDEX passages_by_document ON passages (document);
 
--- Its rowid is the passage's id. Only a document's first passage has the name.
+-- Its rowid is the passage's id, and `context` its heading and header.
+-- Only a document's first passage has the name.
 CREATE VIRTUAL TABLE passage_index USING fts5 (
-    text, name, tokenize = 'porter unicode61 remove_diacritics 2'
+    text, context, name, tokenize = 'porter unicode61 remove_diacritics 2'
 );
 INSERT INTO passage_index (passage_index, rank) VALUES ('secure-delete', 1);
 
 CREATE TRIGGER unindex_passage AFTER DELETE ON passages BEGIN
     DELETE FROM passage_index WHERE rowid = old.id;
 END;
+
+CREATE TABLE vectors (
+    passage    INTEGER PRIMARY KEY REFERENCES passages ON DELETE CASCADE,
+    model      TEXT NOT NULL,
+    -- Of the text that was embedded.
+    digest     BLOB NOT NULL,
+    vector     BLOB NOT NULL
+) STRICT;
+CREATE INDEX vectors_by_text ON vectors (model, digest);
+
+CREATE TABLE notes (
+    document   TEXT NOT NULL REFERENCES documents ON DELETE CASCADE,
+    -- Of the model and its prompt.
+    digest     BLOB NOT NULL,
+    text       TEXT NOT NULL,
+    PRIMARY KEY (document, digest)
+) STRICT;
+
+CREATE TABLE reviews (
+    id         TEXT PRIMARY KEY,
+    -- A JSON list.
+    questions  TEXT NOT NULL
+) STRICT;
 
 CREATE TABLE collections (
     id         TEXT PRIMARY KEY,
@@ -84,6 +112,8 @@ CREATE TABLE chats (
     thinking   INTEGER NOT NULL DEFAULT 0,
     -- While it is set, the collection's documents stand in for the chat's own.
     collection TEXT REFERENCES collections ON DELETE SET NULL,
+    -- The review that it is a row of.
+    review     TEXT REFERENCES reviews ON DELETE CASCADE,
     updated_at REAL NOT NULL DEFAULT (unixepoch('subsec'))
 ) STRICT;
 
@@ -94,6 +124,11 @@ CREATE TABLE chat_documents (
     PRIMARY KEY (chat, document)
 ) STRICT;
 CREATE INDEX chat_documents_by_document ON chat_documents (document);
+
+CREATE TRIGGER drop_review_rows BEFORE DELETE ON documents BEGIN
+    DELETE FROM chats
+    WHERE review IS NOT NULL AND id IN (SELECT chat FROM chat_documents WHERE document = old.id);
+END;
 
 CREATE TRIGGER hand_down_documents BEFORE DELETE ON collections BEGIN
     DELETE FROM chat_documents WHERE chat IN (SELECT id FROM chats WHERE collection = old.id);

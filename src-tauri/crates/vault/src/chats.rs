@@ -58,11 +58,12 @@ impl Vault {
         found(self.db().query_row(&format!("{SELECT} WHERE id = ?"), [id], chat_row), "chat")
     }
 
-    /// The most recently used first.
+    /// The most recently used first, without the rows of reviews.
     pub fn chats(&self) -> Result<Vec<ChatRow>> {
         let db = self.db();
-        let mut select =
-            db.prepare(&format!("{SELECT} ORDER BY chats.updated_at DESC, rowid DESC"))?;
+        let mut select = db.prepare(&format!(
+            "{SELECT} WHERE review IS NULL ORDER BY chats.updated_at DESC, rowid DESC"
+        ))?;
         Ok(select.query_map([], chat_row)?.collect::<rusqlite::Result<_>>()?)
     }
 
@@ -136,6 +137,16 @@ impl Vault {
             })
         })?;
         Ok(rows.collect::<rusqlite::Result<_>>()?)
+    }
+
+    /// Each chat's id, with the details of its last message.
+    pub fn last_messages(&self) -> Result<Vec<(String, String)>> {
+        let db = self.db();
+        let mut select = db.prepare(
+            "SELECT chat, details FROM messages
+             WHERE id IN (SELECT max(id) FROM messages GROUP BY chat)",
+        )?;
+        Ok(select.query_map([], |row| row.try_into())?.collect::<rusqlite::Result<_>>()?)
     }
 
     /// Adds a question and its reply together, so that messages always come in pairs, whoever

@@ -1,11 +1,9 @@
 //! Documents: the original file, its pages and its passages.
 
-use std::ops::Range;
-
 use rusqlite::{Connection, OptionalExtension, Row, params};
 use sha2::{Digest, Sha256};
 
-use crate::{Result, Vault, VaultError, error::found, keys::random_id, search};
+use crate::{Passage, Result, Vault, VaultError, error::found, keys::random_id, passages, search};
 
 const PIECE: usize = 1 << 20;
 
@@ -49,8 +47,7 @@ pub struct NewDocument {
     pub name: String,
     pub format: String,
     pub original: Original,
-    /// Each page, with the byte ranges of its text that are to be searched.
-    pub pages: Vec<(PageRow, Vec<Range<usize>>)>,
+    pub pages: Vec<(PageRow, Vec<Passage>)>,
     pub warnings: Vec<String>,
 }
 
@@ -217,7 +214,7 @@ fn insert_content(db: &Connection, id: &str, new: &NewDocument) -> Result<()> {
             page.layout
         ])?;
         for passage in passages {
-            search::index_passage(db, id, page, passage.clone())?;
+            passages::insert(db, id, page, passage)?;
         }
     }
     search::index_name(db, id, &new.name)
@@ -234,7 +231,8 @@ pub(crate) mod tests {
             let source = if text.is_empty() { "unreadable" } else { "text" }.into();
             let row =
                 PageRow { number, source, label: None, text: text.to_string(), layout: vec![7] };
-            (row, Vec::from_iter((!text.is_empty()).then_some(0..text.len())))
+            let passage = Passage { bytes: 0..text.len(), ..Passage::default() };
+            (row, Vec::from_iter((!text.is_empty()).then_some(passage)))
         };
         NewDocument {
             name: name.into(),
@@ -274,6 +272,9 @@ pub(crate) mod tests {
     fn removal_leaves_no_trace_even_with_the_key() {
         let (folder, vault, _) = new_vault();
         let id = vault.add_document(&document("zanzibar.txt", &["about zanzibar"])).unwrap().id;
+        vault.set_note(&id, "a prompt", "on zanzibar").unwrap();
+        assert_eq!(vault.note(&id, "a prompt").unwrap().unwrap(), "on zanzibar");
+        assert_eq!(vault.note(&id, "another").unwrap(), None);
         let chat = vault.create_chat(std::slice::from_ref(&id)).unwrap();
         let question = NewMessage { text: "Where?", details: "{}" };
         vault.add_exchange(&chat, &question, &NewMessage::default()).unwrap();

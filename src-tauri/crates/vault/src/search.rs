@@ -1,87 +1,76 @@
 //! Keyword search over passages, on FTS5 with Porter stemming and BM25.
 
-use std::ops::Range;
-
 use rusqlite::{Connection, params};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::{PageRow, Result, Vault};
+use crate::{Result, Vault};
 
+/// Where a search looks.
 #[derive(Debug, Clone, Copy)]
-pub struct Query<'a> {
-    /// Words or phrases, of which a passage must hold one. No character has a special meaning.
-    pub terms: &'a [String],
-    /// `None` searches the whole vault.
-    pub documents: Option<&'a [String]>,
-    pub limit: usize,
+pub enum Scope<'a> {
+    Vault,
+    Documents(&'a [String]),
+    Passages(&'a [i64]),
 }
 
-#[derive(Debug, Clone, PartialEq)]
-pub struct PassageRow {
-    pub document: String,
-    pub name: String,
-    pub page: u32,
-    /// Where `text` stands in the page's text, in bytes.
-    pub range: Range<usize>,
-    pub text: String,
+impl Scope<'_> {
+    /// A condition that the passage with the id in `column` is in it, and the value for its `?1`.
+    pub(crate) fn condition(self, column: &str) -> (String, String) {
+        let list = "SELECT value FROM json_each(?1)";
+        match self {
+            Self::Vault => ("?1 = ''".into(), String::new()),
+            Self::Documents(ids) => (
+                format!("{column} IN (SELECT id FROM passages WHERE document IN ({list}))"),
+                serde_json::Value::from(ids).to_string(),
+            ),
+            Self::Passages(ids) => {
+                (format!("{column} IN ({list})"), serde_json::Value::from(ids).to_string())
+            }
+        }
+    }
+}
+
+/// What a passage must hold. Each string is a word or a phrase, in which no character is special.
+#[derive(Debug, Clone, Copy)]
+pub enum Words<'a> {
+    Any(&'a [String]),
+    All(&'a [String]),
 }
 
 impl Vault {
-    /// Best first.
-    pub fn search(&self, query: Query) -> Result<Vec<PassageRow>> {
-        if query.terms.is_empty() {
-            return Ok(Vec::new());
-        }
+    /// Passages' ids with their scores, best first.
+    pub fn match_words(&self, words: Words, scope: Scope, limit: usize) -> Result<Vec<(i64, f32)>> {
+        let (terms, operator) = match words {
+            Words::Any([]) | Words::All([]) => return Ok(Vec::new()),
+            Words::Any(terms) => (terms, " OR "),
+            Words::All(terms) => (terms, " AND "),
+        };
         let quoted = |term: &String| format!("\"{}\"", indexed(term).replace(['"', '\0'], " "));
-        let any_term = query.terms.iter().map(quoted).collect::<Vec<_>>().join(" OR ");
-        let documents = query.documents.map(|ids| serde_json::Value::from(ids).to_string());
+        let expression = terms.iter().map(quoted).collect::<Vec<_>>().join(operator);
+        // The plus keeps SQLite from running the whole match once for each passage in scope.
+        let (in_scope, ids) = scope.condition("+rowid");
 
         let db = self.db();
-        let mut select = db.prepare_cached(
-            "WITH best AS MATERIALIZED (
-                 SELECT document, page, start, end, rank
-                 FROM passage_index JOIN passages ON passages.id = passage_index.rowid
-                 WHERE passage_index MATCH ?1
-                   AND (?2 IS NULL OR document IN (SELECT value FROM json_each(?2)))
-                 ORDER BY rank LIMIT ?3)
-             SELECT best.document, name, page, start, end, pages.text FROM best
-             JOIN documents ON documents.id = best.document
-             JOIN pages ON pages.document = best.document AND pages.number = page
-             ORDER BY rank",
-        )?;
-        let limit = i64::try_from(query.limit).unwrap_or(i64::MAX);
-        let rows = select.query_map(params![any_term, documents, limit], |row| {
-            let range = row.get::<_, u32>(3)? as usize..row.get::<_, u32>(4)? as usize;
-            let text = row.get::<_, String>(5)?.get(range.clone()).unwrap_or_default().to_owned();
-            Ok(PassageRow {
-                document: row.get(0)?,
-                name: row.get(1)?,
-                page: row.get(2)?,
-                range,
-                text,
-            })
-        })?;
+        let mut select = db.prepare_cached(&format!(
+            "SELECT rowid, -bm25(passage_index) AS score FROM passage_index
+             WHERE {in_scope} AND passage_index MATCH ?2 ORDER BY score DESC, rowid LIMIT ?3"
+        ))?;
+        let limit = i64::try_from(limit).unwrap_or(i64::MAX);
+        let rows = select.query_map(params![ids, expression, limit], |row| row.try_into())?;
         Ok(rows.collect::<rusqlite::Result<_>>()?)
     }
 }
 
-pub(crate) fn index_passage(
-    db: &Connection,
-    document: &str,
-    page: &PageRow,
-    range: Range<usize>,
-) -> Result<()> {
-    let id = db
-        .prepare_cached("INSERT INTO passages (document, page, start, end) VALUES (?, ?, ?, ?)")?
-        .insert(params![document, page.number, range.start as i64, range.end as i64])?;
-    db.prepare_cached("INSERT INTO passage_index (rowid, text) VALUES (?, ?)")?
-        .execute(params![id, indexed(page.text.get(range).unwrap_or_default())])?;
+pub(crate) fn index_passage(db: &Connection, id: i64, text: &str, context: &str) -> Result<()> {
+    db.prepare_cached("INSERT INTO passage_index (rowid, text, context) VALUES (?, ?, ?)")?
+        .execute(params![id, indexed(text), indexed(context)])?;
     Ok(())
 }
 
 pub(crate) fn index_name(db: &Connection, document: &str, name: &str) -> Result<()> {
     db.execute(
-        "UPDATE passage_index SET name = ? WHERE rowid = (SELECT min(id) FROM passages WHERE document = ?)",
+        "UPDATE passage_index SET name = ?
+         WHERE rowid = (SELECT min(id) FROM passages WHERE document = ?)",
         [&indexed(name), document],
     )?;
     Ok(())
@@ -89,12 +78,16 @@ pub(crate) fn index_name(db: &Connection, document: &str, name: &str) -> Result<
 
 /// FTS5 takes a run of Chinese or Japanese as one word. With each character set apart, a word of
 /// any length is found as a phrase. Korean gains too, as its endings are written onto the word.
+/// Digits are parted from letters, so that "Q3" is "Q 3", and from a footnote's raised mark.
 fn indexed(text: &str) -> String {
     let mut spaced = String::with_capacity(text.len());
-    for c in text.nfkc() {
+    for c in text.chars().map(|c| if "⁰¹²³⁴⁵⁶⁷⁸⁹".contains(c) { ' ' } else { c }).nfkc()
+    {
         if matches!(c, '\u{3040}'..='\u{30FF}' | '\u{3400}'..='\u{9FFF}' | '\u{AC00}'..='\u{D7A3}' | '\u{20000}'..='\u{323AF}')
         {
             spaced.extend([' ', c, ' ']);
+        } else if spaced.ends_with(|last: char| last.is_ascii_digit() != c.is_ascii_digit()) {
+            spaced.extend([' ', c]);
         } else {
             spaced.push(c);
         }
@@ -108,22 +101,30 @@ mod tests {
     use crate::{documents::tests::document, vault::tests::new_vault};
 
     #[test]
-    fn stems_accents_chinese_words_and_file_names_are_found() {
+    fn stems_accents_chinese_words_clause_numbers_and_file_names_are_found() {
         let (_folder, vault, _) = new_vault();
-        let pages = ["Parties", "Either party terminates it.", "本合同的租金每月支付", "Le résumé"];
+        let pages = [
+            "Parties, in clause 3.12",
+            "12.3 Either party terminates it in FY2031.",
+            "本合同的租金每月支付",
+            "Le résumé costs 250³",
+        ];
         let lease = [vault.add_document(&document("harbour_lease.pdf", &pages)).unwrap().id];
         vault.add_document(&document("other.txt", &["Termination fees"])).unwrap();
-        let pages = |term: &str, documents| {
-            let hits = vault.search(Query { terms: &[term.into()], documents, limit: 9 }).unwrap();
-            hits.iter().map(|hit| hit.page).collect::<Vec<_>>()
+        let pages = |term: &str, scope| {
+            let found = vault.match_words(Words::Any(&[term.into()]), scope, 9).unwrap();
+            let rows = vault.passages(&Vec::from_iter(found.iter().map(|hit| hit.0))).unwrap();
+            rows.iter().map(|row| row.page).collect::<Vec<_>>()
         };
 
-        assert_eq!(pages("terminating", Some(&lease[..])), [2]);
-        assert_eq!(pages("terminating", None).len(), 2);
-        assert_eq!(pages("租金", None), [3]);
-        assert_eq!(pages("金租", None), [0; 0]);
-        assert_eq!(pages("RESUME", None), [4]);
-        assert_eq!(pages("harbour", None), [1]);
+        assert_eq!(pages("terminating", Scope::Documents(&lease)), [2]);
+        assert_eq!(pages("terminating", Scope::Vault).len(), 2);
+        for (term, page) in
+            [("租金", 3), ("RESUME", 4), ("250", 4), ("harbour", 1), ("12.3", 2), ("FY 2031", 2)]
+        {
+            assert_eq!(pages(term, Scope::Vault), [page], "{term}");
+        }
+        assert_eq!(pages("金租", Scope::Vault), [0; 0]);
     }
 
     #[test]
@@ -137,10 +138,8 @@ mod tests {
             let term: String =
                 (0..random.usize(..6)).map(|_| parts[random.usize(..parts.len())]).collect();
             let terms = [term, "two".into()];
-            assert_eq!(
-                vault.search(Query { terms: &terms, documents: None, limit: 5 }).unwrap().len(),
-                1
-            );
+            assert_eq!(vault.match_words(Words::Any(&terms), Scope::Vault, 5).unwrap().len(), 1);
+            assert!(vault.match_words(Words::All(&terms), Scope::Vault, 5).is_ok());
         }
     }
 }

@@ -66,6 +66,12 @@ pub struct Details {
     pub thinking: Option<String>,
     /// False when the documents don't hold the answer.
     pub found: bool,
+    /// The passages that come nearest, when `found` is false.
+    pub nearest: Vec<Citation>,
+    /// What the question names and the documents don't. The model is then asked only on a retry.
+    pub unknown: Vec<String>,
+    /// What kind of summary it is, if it is one.
+    pub summary: Option<SummaryPlan>,
     pub citations: Vec<Citation>,
     pub claims: Vec<Claim>,
     /// One for each document. Empty in a chat with no documents.
@@ -91,8 +97,60 @@ pub struct Claim {
     pub text: String,
     /// Indices into the citations.
     pub citations: Vec<usize>,
-    /// Whether the cited text holds most of the sentence's words, and all of its numbers.
+    /// Whether the cited text holds most of the sentence's words, and it has no `doubts`.
     pub supported: bool,
+    pub doubts: Vec<Doubt>,
+}
+
+/// A quote, number, date or name of a claim that is not where it should be.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Doubt {
+    /// As it stands in the claim.
+    pub text: String,
+    /// Whether the documents hold it somewhere, though the cited text doesn't.
+    pub elsewhere: bool,
+}
+
+impl std::fmt::Display for Doubt {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let verdict =
+            if self.elsewhere { "not in the cited passage" } else { "not found in the documents" };
+        write!(f, "“{}” {verdict}", self.text)
+    }
+}
+
+/// Any text, tied to documents.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Checked {
+    pub citations: Vec<Citation>,
+    pub claims: Vec<Claim>,
+}
+
+/// The documents' text that the model had for a reply.
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct Given {
+    pub passages: Vec<Citation>,
+    /// How many pages it had beyond these.
+    pub more_pages: usize,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct SummaryPlan {
+    pub length: SummaryLength,
+    /// The subject to dwell on, if any.
+    pub focus: String,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "lowercase")]
+pub enum SummaryLength {
+    /// One paragraph.
+    Brief,
+    #[default]
+    Standard,
+    /// A paragraph for each stretch of pages, under its heading.
+    Sections,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]

@@ -3,6 +3,8 @@
 use serde::Serialize;
 use ts_rs::TS;
 
+use super::Citation;
+
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 pub struct Document {
     pub id: String,
@@ -29,7 +31,38 @@ pub struct Hit {
     pub document: String,
     pub file: String,
     pub page: u32,
+    /// The heading that it stands under.
+    pub heading: Option<String>,
+    /// The header of the table whose rows it starts with.
+    pub header: Option<String>,
     pub text: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Hits {
+    /// Best first.
+    pub hits: Vec<Hit>,
+    pub times: SearchTimes,
+}
+
+/// The steps of a search. The first use of each model includes loading it.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
+pub struct SearchTimes {
+    pub embedding_ms: u64,
+    pub matching_ms: u64,
+    pub reranking_ms: u64,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct Overview {
+    pub outline: Vec<Heading>,
+    pub key_sentences: Vec<Citation>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct Heading {
+    pub text: String,
+    pub page: u32,
 }
 
 /// A file's text, read without adding it to the vault.

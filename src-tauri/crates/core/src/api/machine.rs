@@ -37,6 +37,14 @@ pub struct ModelList {
     pub recommended: String,
     /// The installed model that answers when none is named.
     pub active: Option<String>,
+    pub search: SearchModels,
+}
+
+/// The models with which search goes by meaning too.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, TS)]
+pub struct SearchModels {
+    pub installed: bool,
+    pub download_bytes: u64,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]

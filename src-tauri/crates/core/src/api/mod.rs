@@ -6,6 +6,7 @@ mod document;
 mod error;
 mod library;
 mod machine;
+mod review;
 mod update;
 mod viewer;
 
@@ -15,6 +16,7 @@ pub use document::*;
 pub use error::*;
 pub use library::*;
 pub use machine::*;
+pub use review::*;
 pub use update::*;
 pub use viewer::*;
 
@@ -42,8 +44,11 @@ mod tests {
             Coverage,
             Details,
             Document,
+            Doubt,
             Error,
             ErrorCode,
+            Given,
+            Heading,
             Heat,
             Highlight,
             Hit,
@@ -57,14 +62,21 @@ mod tests {
             MessageState,
             ModelEntry,
             ModelList,
+            Overview,
             PageMatch,
             PageOutline,
             PageView,
             PageWord,
+            Review,
+            ReviewEntry,
+            ReviewLine,
             Role,
+            SearchModels,
             Settings,
             Stats,
             Status,
+            SummaryLength,
+            SummaryPlan,
             TextRange,
             Thermal,
             Update,

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::Citation;
+use super::{Citation, Doubt};
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
@@ -18,7 +18,13 @@ pub enum Update {
     Text { text: String },
     /// A sentence that `Text` has now completed, as the finished message will hold it, with the
     /// white space after it. For a display that can't take text back.
-    Sentence { text: String, citations: Vec<Citation> },
+    Sentence { text: String, citations: Vec<Citation>, doubts: Vec<Doubt> },
+    /// The best passages so far, before the model's first word.
+    Passages { passages: Vec<Citation> },
+    /// A finished section of a summary that is still to be put together.
+    Section { title: String, text: String },
+    /// A cell of a review table has been stored.
+    Cell { row: usize, column: usize },
     /// The answer so far was thinking, and moves there.
     TextWasThinking,
 }

@@ -82,6 +82,6 @@ mod tests {
 
         let Listing { files, unlisted } = list(folder.path(), &[at("own")]);
         assert_eq!(files, ["A.PDF", "b/c/deep.md", "z.txt"].map(at));
-        assert_eq!(unlisted, [PathBuf::new(); 0]);
+        assert!(unlisted.is_empty());
     }
 }

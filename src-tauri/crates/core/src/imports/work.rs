@@ -8,10 +8,9 @@ use std::{
 
 use carrel_vault::{ImportRow, Lane, Vault, VaultError};
 use tokio::time::{sleep, timeout};
-use tokio_util::sync::CancellationToken;
 
 use super::Imports;
-use crate::{Carrel, Error, ErrorCode, Job, Result, Update, carrel::Access, file_name};
+use crate::{Carrel, Error, ErrorCode, Job, Result, Update, file_name};
 
 /// How soon a change that another window made is noticed.
 const POLL: Duration = Duration::from_secs(1);
@@ -28,16 +27,6 @@ impl Carrel {
                 tracing::warn!("the import queue is held up: {error}");
                 locking.run_until_cancelled(sleep(10 * POLL)).await;
             }
-        }
-    }
-
-    async fn once_open(&self) -> (Arc<Vault>, CancellationToken) {
-        let mut access = self.access.subscribe();
-        loop {
-            if let Access::Open { vault, locking } = &*access.borrow_and_update() {
-                return (Arc::clone(vault), locking.clone());
-            }
-            access.changed().await.ok();
         }
     }
 

@@ -4,21 +4,24 @@ use carrel_engine::{Finish, Prompt, Role, Turn};
 use carrel_vault::NewMessage;
 
 use super::{
-    evidence::Evidence,
     excerpt::{Excerpt, Place},
     history::{Exchange, Reading, Request},
-    prompts,
+    lookup::Lookup,
+    prompts::{self, Manner},
     record::{Record, to_json},
-    retrieve,
+    retrieve::{self, CANDIDATES},
     sequel::Sequel,
     writer::{Step, Writer},
 };
-use crate::{MessageState, Result};
+use crate::{
+    Depth, Job, MessageState, Result,
+    search::{Finder, Found, Question},
+};
 
 const ANSWER_TOKENS: usize = 1024;
 const THINKING_TOKENS: usize = 8192;
 /// The bounds on the passages of one question. Between them, a faster machine reads more.
-const PASSAGE_TOKENS: (usize, usize) = (1100, 3000);
+const PASSAGE_TOKENS: (usize, usize) = (850, 3000);
 
 /// A prompt that fits the context, and what it holds.
 struct Plan {
@@ -33,6 +36,8 @@ struct Plan {
 struct Asked<'a> {
     earlier: &'a [Exchange],
     question: &'a str,
+    finder: &'a Finder,
+    manner: Manner,
     thinking: bool,
     /// The most tokens that the prompt may take.
     room: usize,
@@ -43,17 +48,42 @@ pub(super) fn room(context: usize, max_tokens: usize) -> usize {
     context - max_tokens.max(ANSWER_TOKENS).min(context / 4)
 }
 
+/// Looks for the best passages, and shows them.
+pub(super) async fn find(
+    finder: &Finder,
+    record: &mut Record<'_>,
+    earlier: &[Exchange],
+    question: &str,
+    depth: Depth,
+    job: &Job,
+) -> Result<Found> {
+    let questions = earlier.iter().filter(|exchange| exchange.request.summary.is_none());
+    let questions = Vec::from_iter(questions.map(|exchange| exchange.question.as_str()));
+    let (question, ids) = (Question::new(question, &questions), retrieve::ids(&record.documents));
+    let found = finder.find(record.vault, &question, Some(&ids), CANDIDATES, depth, job).await?;
+    record.show_passages(retrieve::shown(&found.passages));
+    Ok(found)
+}
+
 pub(super) async fn write(
     writer: &mut Writer<'_, '_>,
+    finder: &Finder,
     earlier: &[Exchange],
     last: &Exchange,
     thinking: bool,
 ) -> Result<MessageState> {
+    // A retry asks the model all the same.
+    if last.reply.text.is_empty() && declines(writer.record, &last.question) {
+        find(finder, writer.record, earlier, &last.question, Depth::Full, writer.job).await?;
+        return Ok(MessageState::Done);
+    }
     let thinking = thinking && writer.runner.engine.info().can_think;
     let max_tokens =
         writer.options.max_tokens.unwrap_or(if thinking { THINKING_TOKENS } else { ANSWER_TOKENS });
     let room = room(writer.context(), max_tokens);
-    let asked = Asked { earlier, question: &last.question, thinking, room };
+    let manner =
+        Manner { names_files: writer.record.documents.len() > 1, is_terse: last.request.alone };
+    let asked = Asked { earlier, question: &last.question, finder, manner, thinking, room };
 
     let Plan { turns, prompt, given, passages, forgotten_exchanges } =
         plan(writer, &asked, last.request.reading).await?;
@@ -67,7 +97,8 @@ pub(super) async fn write(
 
     let shared =
         writer.record.documents.iter().filter(|_| whole).map(|document| document.id.clone());
-    writer.sequel = Some(Sequel { turns, thinking, shared: shared.collect() });
+    writer.sequel =
+        Some(Sequel { turns, thinking, shared: shared.collect(), goes_on: !last.request.alone });
 
     let progress = |share: f64| {
         let label = match (given.is_empty(), whole) {
@@ -77,7 +108,7 @@ pub(super) async fn write(
         };
         (label, share)
     };
-    let evidence = Evidence::new(&given, &last.question);
+    let evidence = writer.record.evidence(&given, &last.question);
     let step =
         Step { prompt, max_tokens, thinking, evidence, drop_fragment: false, progress: &progress };
     let mark_read = |record: &mut Record| {
@@ -92,6 +123,22 @@ pub(super) async fn write(
     Ok(if finish == Finish::Length { MessageState::Cut } else { MessageState::Done })
 }
 
+/// Says so, if the question is about something that the documents never name.
+fn declines(record: &mut Record, question: &str) -> bool {
+    // What could not be read may name it.
+    let documents = &record.documents;
+    if documents.is_empty() || documents.iter().any(|document| !document.unreadable.is_empty()) {
+        return false;
+    }
+    let unknown = Lookup::new(record.vault, documents).unknown_subjects(question);
+    if !unknown.is_empty() {
+        let text = format!("The documents don’t mention “{}”.", unknown.join("” or “"));
+        record.edit(|draft| draft.insert(&text));
+    }
+    record.unknown = unknown.into_iter().map(str::to_owned).collect();
+    !record.unknown.is_empty()
+}
+
 async fn plan(writer: &mut Writer<'_, '_>, asked: &Asked<'_>, reading: Reading) -> Result<Plan> {
     if writer.record.documents.is_empty() {
         return fit(writer, asked, prompts::plain_chat(), Vec::new(), Vec::new()).await;
@@ -100,28 +147,24 @@ async fn plan(writer: &mut Writer<'_, '_>, asked: &Asked<'_>, reading: Reading) 
         match whole(writer, asked, reading).await? {
             Some(plan) => return Ok(plan),
             None if reading == Reading::Whole => {
-                writer.notice(
-                    "The documents don't fit the model's context, so the best passages are read."
-                        .into(),
+                writer.job.notice(
+                    "The documents don't fit the model's context, so the best passages are read.",
                 );
             }
             None => {}
         }
     }
-    let earlier_question = asked
-        .earlier
-        .last()
-        .filter(|exchange| !exchange.request.summary)
-        .map(|exchange| exchange.question.as_str());
-    let tokens = (writer.runner.quick_tokens / 2)
+    let Asked { finder, earlier, question, .. } = *asked;
+    writer.job.busy("Finding the best passages");
+    let found = find(finder, writer.record, earlier, question, Depth::Full, writer.job).await?;
+    let found = retrieve::worth_reading(writer.record.vault, &writer.record.documents, found)?;
+    let tokens = (writer.runner.quick_tokens / 3)
         .clamp(PASSAGE_TOKENS.0, PASSAGE_TOKENS.1)
         .min(asked.room / 2);
     let mut bytes = 4 * tokens;
     loop {
-        let Record { vault, documents, .. } = &*writer.record;
-        let passages =
-            retrieve::passages(vault, documents, asked.question, earlier_question, bytes)?;
-        let is_least = passages.len() <= 1 && bytes < tokens;
+        let passages = retrieve::places(&found, bytes);
+        let is_least = bytes < tokens;
         let plan = fit(writer, asked, prompts::reader(&[]), Vec::new(), passages).await?;
         // Figures, and some scripts, take far more tokens for their bytes.
         if plan.prompt.tokens.len() <= asked.room || is_least {
@@ -175,16 +218,16 @@ async fn fit(
                 .filter_map(|place| place.excerpt(vault, documents).transpose())
                 .collect::<Result<Vec<_>>>()?;
             given.extend_from_slice(&excerpts);
-            Ok::<_, crate::Error>(prompts::question(&excerpts, text))
+            Ok::<_, crate::Error>(prompts::question(&excerpts, text, asked.manner))
         };
         let mut turns = vec![system.clone()];
         for Exchange { question: text, request, reply, .. } in
             earlier[forgotten..].iter().filter(|exchange| !exchange.reply.text.is_empty())
         {
-            turns.push(question(
-                if request.summary { prompts::SUMMARIZE_DOCUMENT } else { text },
-                &request.passages,
-            )?);
+            turns.push(match &request.summary {
+                Some(plan) => prompts::Brief::new(plan, &pages).whole(),
+                None => question(text, &request.passages)?,
+            });
             turns.push(Turn::new(Role::Assistant, &reply.text));
         }
         turns.push(question(asked.question, &passages)?);

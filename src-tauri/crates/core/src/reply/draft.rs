@@ -39,6 +39,11 @@ impl Draft {
         [self.finished.as_str(), &self.open].concat().trim_end().to_owned()
     }
 
+    /// The paragraph that was begun last.
+    pub fn paragraph(&self) -> &str {
+        self.finished.get(self.paragraph.0..).unwrap_or_default().trim()
+    }
+
     pub fn is_looping(&self) -> bool {
         self.repeats >= LOOP
     }
@@ -91,10 +96,7 @@ impl Draft {
     pub fn insert(&mut self, text: &str) -> Vec<Update> {
         self.finished.truncate(self.finished.trim_end_matches(' ').len());
         self.finished += text;
-        vec![
-            Update::Text { text: text.into() },
-            Update::Sentence { text: text.into(), citations: Vec::new() },
-        ]
+        vec![Update::Text { text: text.into() }, uncited(text)]
     }
 
     /// Moves the paragraph to the thinking.
@@ -110,7 +112,7 @@ impl Draft {
     fn keep(&mut self, sentence: &str) -> Option<Update> {
         if self.evidence.is_empty() {
             self.finished += sentence;
-            return Some(Update::Sentence { text: sentence.into(), citations: Vec::new() });
+            return Some(uncited(sentence));
         }
         let sentence = without_markers(sentence);
         let claim = without_list_mark(sentence.trim());
@@ -127,12 +129,12 @@ impl Draft {
             let ends_line = line_end.contains('\n') && self.finished.ends_with(' ');
             return ends_line.then(|| {
                 self.finished += line_end;
-                Update::Sentence { text: line_end.into(), citations: Vec::new() }
+                uncited(line_end)
             });
         }
         self.finished += &sentence;
 
-        let mut citations = Vec::new();
+        let (mut citations, mut doubts) = Default::default();
         if claim.contains(char::is_alphanumeric) {
             // A lead-in, or a refusal, says nothing that a page could bear out.
             let asserts =
@@ -143,10 +145,11 @@ impl Draft {
                 text: claim.into(),
                 citations: numbers,
                 supported: support.supported,
+                doubts: support.doubts.clone(),
             });
-            citations = support.citations;
+            (citations, doubts) = (support.citations, support.doubts);
         }
-        Some(Update::Sentence { text: sentence, citations })
+        Some(Update::Sentence { text: sentence, citations, doubts })
     }
 
     fn number(&mut self, citation: &Citation) -> usize {
@@ -157,14 +160,20 @@ impl Draft {
     }
 }
 
-/// Removes markers such as "[Page 3]" or "[pp. 3-4]", which the model may have invented.
+fn uncited(text: &str) -> Update {
+    Update::Sentence { text: text.into(), citations: Vec::new(), doubts: Vec::new() }
+}
+
+/// Removes markers such as "[Page 3]", "[pp. 3-4]" or "[2]", which the model may have invented.
 fn without_markers(sentence: &str) -> String {
     let is_marker = |inside: &str| {
         let inside = inside.to_lowercase();
-        let numbers =
-            ["pages", "page", "pp.", "p."].iter().find_map(|word| inside.strip_prefix(word));
+        let numbers = ["pages", "page", "pp.", "p.", "source", ""]
+            .iter()
+            .find_map(|word| inside.strip_prefix(word));
         numbers.is_some_and(|numbers| {
-            numbers.chars().all(|c| c.is_ascii_digit() || " ,-–".contains(c))
+            numbers.contains(char::is_numeric)
+                && numbers.chars().all(|c| c.is_ascii_digit() || " ,-–".contains(c))
         })
     };
     let mut parts = sentence.split('[');
@@ -172,6 +181,9 @@ fn without_markers(sentence: &str) -> String {
     for part in parts {
         match part.split_once(']') {
             Some((inside, rest)) if is_marker(inside) => {
+                // With it goes the address that would make it a link.
+                let address = rest.strip_prefix('(').and_then(|rest| rest.split_once(')'));
+                let rest = address.map_or(rest, |(_, rest)| rest);
                 kept.truncate(kept.trim_end_matches(' ').len());
                 kept += if kept.is_empty() { rest.trim_start() } else { rest };
             }
@@ -221,7 +233,7 @@ mod tests {
     #[test]
     fn each_sentence_is_cited_by_code_and_the_models_markers_go() {
         let draft = write(
-            "Terms:\n1. Rent is $1,200 and the fee $50 [Page 9].\n2. The landlord repairs the roof [sic].",
+            "Terms:\n1. Rent is $1,200 and the fee $50 [Page 9][2](#p2).\n2. The landlord repairs the roof [sic].",
             false,
         );
 
@@ -242,10 +254,10 @@ mod tests {
         let once = write(&format!("{sentence}{sentence}Rent is due."), false);
         assert_eq!((once.text(), once.is_looping()), (format!("{sentence}Rent is due."), false));
 
-        let list = format!("{sentence}{sentence}\n1. {sentence}\n2. Rent is due.");
+        let list = format!("{sentence}{sentence}\nNo pets.\n1. {sentence}\n2. Rent is due.");
         assert_eq!(
             write(&list, false).text(),
-            format!("{sentence} \n1. {sentence}\n2. Rent is due.")
+            format!("{sentence} \nNo pets.\n1. {sentence}\n2. Rent is due.")
         );
 
         let looping = write(&sentence.repeat(4), false);

@@ -5,8 +5,11 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::excerpt::Excerpt;
-use crate::{Citation, text};
+use super::{excerpt::Excerpt, lookup::Lookup};
+use crate::{
+    Citation, Doubt,
+    text::{self, Fact, Sort},
+};
 
 /// Shares of a claim's weight: that its best quote must hold to be cited at all, that a second
 /// quote must add, and that all quotes must hold for the claim to count as supported.
@@ -26,33 +29,46 @@ pub(super) struct Evidence {
     /// For each stem, how many sentences hold it.
     frequency: HashMap<String, usize>,
     sentences: usize,
+    asked: String,
     question: HashSet<String>,
+    /// All of the excerpts, with their files' names.
+    source: String,
+    documents: Option<Lookup>,
 }
 
 #[derive(Debug)]
 struct Quote {
     citation: Citation,
     stems: HashSet<String>,
-    is_pair: bool,
+    /// For a quote of two sentences, the stems that only the one has, and only the other.
+    halves: Option<[HashSet<String>; 2]>,
 }
 
 #[derive(Debug, Default, PartialEq)]
 pub(super) struct Support {
     pub citations: Vec<Citation>,
     pub supported: bool,
+    pub doubts: Vec<Doubt>,
 }
 
 impl Evidence {
     pub fn new(excerpts: &[Excerpt], question: &str) -> Self {
-        let mut evidence = Self { question: text::stems(question), ..Self::default() };
+        let mut evidence =
+            Self { asked: question.into(), question: text::stems(question), ..Self::default() };
         for excerpt in excerpts {
             evidence.add(excerpt);
         }
         evidence
     }
 
+    /// Has a fact that the excerpts lack looked for in the rest of their documents.
+    pub fn among(self, documents: Lookup) -> Self {
+        Self { documents: Some(documents), ..self }
+    }
+
     fn add(&mut self, excerpt: &Excerpt) {
-        let quote = |text: &str, stems, is_pair| {
+        self.source.extend([&excerpt.file, "\n", &excerpt.text, "\n"]);
+        let quote = |text: &str, stems, halves| {
             let Excerpt { document, file, page, .. } = excerpt;
             let citation = Citation {
                 document: document.clone(),
@@ -60,7 +76,7 @@ impl Evidence {
                 page: *page,
                 quote: text.trim().into(),
             };
-            Quote { citation, stems, is_pair }
+            Quote { citation, stems, halves }
         };
         let mut previous: Option<(&str, HashSet<String>)> = None;
         for sentence in text::sentences(&excerpt.text) {
@@ -73,11 +89,15 @@ impl Evidence {
                 let stems = text::stems(part);
                 stems.iter().for_each(|stem| *self.frequency.entry(stem.clone()).or_default() += 1);
                 self.sentences += 1;
-                self.quotes.push(quote(part, stems.clone(), false));
+                self.quotes.push(quote(part, stems.clone(), None));
                 // Only whole sentences adjoin with nothing between them.
                 let whole = (parts.len() == 1).then_some((sentence, stems));
                 if let (Some((first, a)), Some((second, b))) = (&previous, &whole) {
-                    self.quotes.push(quote(&[*first, *second].concat(), a | b, true));
+                    self.quotes.push(quote(
+                        &[*first, *second].concat(),
+                        a | b,
+                        Some([a - b, b - a]),
+                    ));
                 }
                 previous = whole;
             }
@@ -95,7 +115,7 @@ impl Evidence {
             let nearest = self.best(&self.question, self.weight(self.question.iter()), CITED);
             return Support {
                 citations: Vec::from_iter(nearest.map(|quote| quote.citation.clone())),
-                supported: false,
+                ..Support::default()
             };
         }
 
@@ -103,11 +123,32 @@ impl Evidence {
         let mut citations = Vec::new();
         for least in [CITED, ALSO_CITED] {
             let Some(quote) = self.best(&open, total, least) else { break };
+            if !citations.is_empty() && !shares_a_word(&open, &quote.stems) {
+                break;
+            }
             open.retain(|stem| !quote.stems.contains(stem));
             citations.push(quote.citation.clone());
         }
-        let enough = 1.0 - self.weight(open.iter()) / total >= SUPPORTED;
-        Support { supported: enough && !open.iter().any(|stem| text::is_number(stem)), citations }
+        let cited = String::from_iter(citations.iter().flat_map(|it| [&it.quote, "\n"]));
+        let facts = text::facts(claim);
+        let doubts = Vec::from_iter(facts.iter().filter_map(|fact| self.doubt(fact, &cited)));
+        // A number in another spelling has now been checked as a fact.
+        open.retain(|stem| !text::is_number(stem));
+        let enough = !citations.is_empty() && 1.0 - self.weight(open.iter()) / total >= SUPPORTED;
+        Support { supported: enough && doubts.is_empty(), citations, doubts }
+    }
+
+    /// A figure must stand in the cited text. A name or a quote need only be the documents' own:
+    /// a sentence says "the company" where its claim gives the name.
+    fn doubt(&self, fact: &Fact, cited: &str) -> Option<Doubt> {
+        if fact.is_in(cited) {
+            return None;
+        }
+        let elsewhere =
+            self.documents.as_ref().is_some_and(|it| it.holds(fact)) || fact.is_in(&self.source);
+        // The year that was asked about stands in a table's header, and not in the row.
+        let is_figure = matches!(fact.sort, Sort::Number | Sort::Date) && !fact.is_in(&self.asked);
+        (is_figure || !elsewhere).then(|| Doubt { text: fact.text.into(), elsewhere })
     }
 
     /// The quote that holds the most of `stems`, if that is at least the share `least` of `total`.
@@ -116,8 +157,10 @@ impl Evidence {
         let scored = self.quotes.iter().filter_map(|quote| {
             let share = self.weight(stems.intersection(&quote.stems)) / total;
             let topical = self.weight(self.question.intersection(&quote.stems)) / question_total;
-            let cost = if quote.is_pair { PAIR_COST } else { 0.0 };
-            (share >= least).then_some((share + QUESTION_WEIGHT * topical - cost, quote))
+            let cost = if quote.halves.is_some() { PAIR_COST } else { 0.0 };
+            let all_count = quote.halves.iter().flatten().all(|half| shares_a_word(stems, half));
+            (share >= least && all_count)
+                .then_some((share + QUESTION_WEIGHT * topical - cost, quote))
         });
         // Of equals, the first.
         scored
@@ -134,6 +177,11 @@ impl Evidence {
     }
 }
 
+/// No sentence joins a quote for a number alone: a wrong number would often find one.
+fn shares_a_word(claim: &HashSet<String>, sentence: &HashSet<String>) -> bool {
+    claim.intersection(sentence).any(|stem| !text::is_number(stem))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -145,7 +193,7 @@ mod tests {
     ];
 
     fn support(question: &str, claim: &str) -> (Vec<(u32, String)>, bool) {
-        let Support { citations, supported } =
+        let Support { citations, supported, .. } =
             Evidence::new(&excerpts("lease", &PAGES), question).support(claim);
         assert!(
             citations
@@ -166,6 +214,36 @@ mod tests {
         let (citations, supported) =
             support("", "Either party may terminate the lease upon 60 days' written notice.");
         assert_eq!((citations[0].0, supported), (2, false));
+    }
+
+    #[test]
+    fn changing_any_one_digit_of_a_supported_claim_gets_it_marked() {
+        let evidence = Evidence::new(&excerpts("lease", &PAGES), "");
+        for claim in ["The tenant pays 1,200 a month.", "Notice is 90 days.", "The deposit is 90."]
+        {
+            assert!(evidence.support(claim).supported, "{claim}");
+            for (at, old) in claim.char_indices().filter(|(_, c)| c.is_ascii_digit()) {
+                for digit in ('0'..='9').filter(|&digit| digit != old) {
+                    let changed = format!("{}{digit}{}", &claim[..at], &claim[at + 1..]);
+                    let Support { supported, doubts, .. } = evidence.support(&changed);
+                    assert!(!supported && doubts.len() == 1, "{changed}");
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn a_doubt_says_whether_the_documents_hold_the_fact_somewhere_else() {
+        let evidence = Evidence::new(&excerpts("lease", &PAGES), "");
+        let claim = "The tenant Tomas pays a rent of $90 a month, “come what may”.";
+        assert_eq!(
+            Vec::from_iter(evidence.support(claim).doubts.iter().map(Doubt::to_string)),
+            [
+                "“come what may” not found in the documents",
+                "“Tomas” not found in the documents",
+                "“90” not in the cited passage"
+            ]
+        );
     }
 
     #[test]

@@ -5,7 +5,7 @@ use std::{collections::BTreeSet, ops::Range};
 use carrel_vault::{DocumentRow, Vault};
 use serde::{Deserialize, Serialize};
 
-use crate::{Coverage, Result};
+use crate::{Citation, Coverage, Result};
 
 /// English takes about four. No real text takes more than this.
 const MOST_BYTES_PER_TOKEN: usize = 8;
@@ -26,13 +26,15 @@ impl Excerpt {
         documents: &[DocumentRow],
         tokens: usize,
     ) -> Result<Option<Vec<Self>>> {
-        if documents.iter().map(|document| document.text_bytes).sum::<usize>()
-            > tokens * MOST_BYTES_PER_TOKEN
-        {
+        if !Self::may_fit(documents.iter().map(|document| document.text_bytes).sum(), tokens) {
             return Ok(None);
         }
         let pages = documents.iter().map(|document| Self::pages_of(vault, document));
         Ok(Some(pages.collect::<Result<Vec<_>>>()?.concat()))
+    }
+
+    pub fn may_fit(bytes: usize, tokens: usize) -> bool {
+        bytes <= tokens * MOST_BYTES_PER_TOKEN
     }
 
     /// Says how far reading has come, at a share of `pages`.
@@ -53,6 +55,12 @@ impl Excerpt {
             text,
         };
         Ok(vault.page_texts(&document.id)?.into_iter().map(page).collect())
+    }
+}
+
+impl From<Citation> for Excerpt {
+    fn from(Citation { document, file, page, quote }: Citation) -> Self {
+        Self { document, file, page, text: quote }
     }
 }
 

@@ -4,7 +4,7 @@ use carrel_vault::MessageRow;
 use serde::{Deserialize, Serialize};
 
 use super::excerpt::Place;
-use crate::Message;
+use crate::{Message, SummaryPlan};
 
 /// How much of the documents an answer reads.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -22,7 +22,9 @@ pub enum Reading {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(super) struct Request {
-    pub summary: bool,
+    pub summary: Option<SummaryPlan>,
+    /// Whether it is asked as if the chat had no history, as a review table's questions are.
+    pub alone: bool,
     pub reading: Reading,
     pub passages: Vec<Place>,
 }

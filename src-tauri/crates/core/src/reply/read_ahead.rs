@@ -1,6 +1,6 @@
 //! Reading a chat's documents before anyone asks about them.
 
-use carrel_engine::{Event, Finish, Generate, Input};
+use carrel_engine::{Event, Finish, Generate, Input, Role, Turn};
 use carrel_vault::{Owners, Vault};
 use tokio_util::sync::CancellationToken;
 
@@ -60,7 +60,7 @@ async fn read(
     else {
         return Ok(Ended::TooLong);
     };
-    let turns = vec![prompts::reader(&pages), prompts::question(&[], "?")];
+    let turns = vec![prompts::reader(&pages), Turn::new(Role::User, "?")];
     let prompt =
         runner.engine.tokenize(Input::Chat { turns, thinking: vault.chat(chat)?.thinking }).await?;
     if prompt.tokens.len() > room {

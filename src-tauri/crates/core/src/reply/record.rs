@@ -1,23 +1,36 @@
 //! The stored message of a reply, kept up to date while the reply is written.
 
-use std::time::{Duration, Instant};
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use carrel_vault::{DocumentRow, NewMessage, Vault};
 use serde::Serialize;
 
-use super::{draft::Draft, excerpt::PagesRead, prompts};
-use crate::{Details, ErrorCode, Job, Message, MessageState, Result, Role, Stats, Update};
+use super::{
+    draft::Draft,
+    evidence::Evidence,
+    excerpt::{Excerpt, PagesRead},
+    lookup::Lookup,
+    prompts,
+};
+use crate::{
+    Citation, Details, ErrorCode, Job, Message, MessageState, Result, Role, Stats, Update,
+};
 
 /// A crash loses at most this much of a reply.
 const SAVE_EVERY: Duration = Duration::from_secs(1);
 
 pub(super) struct Record<'a> {
-    pub vault: &'a Vault,
+    pub vault: &'a Arc<Vault>,
     pub documents: Vec<DocumentRow>,
     pub draft: Draft,
     pub read: PagesRead,
     pub forgotten_messages: usize,
     pub stats: Option<Stats>,
+    pub unknown: Vec<String>,
+    best_passages: Vec<Citation>,
     /// The message as it stood: empty, unless this is a retry.
     before: &'a Message,
     job: &'a Job,
@@ -26,7 +39,7 @@ pub(super) struct Record<'a> {
 
 impl<'a> Record<'a> {
     pub fn new(
-        vault: &'a Vault,
+        vault: &'a Arc<Vault>,
         documents: Vec<DocumentRow>,
         before: &'a Message,
         job: &'a Job,
@@ -39,10 +52,22 @@ impl<'a> Record<'a> {
             read,
             forgotten_messages: 0,
             stats: None,
+            unknown: Vec::new(),
+            best_passages: Vec::new(),
             before,
             job,
             saved_at: None,
         }
+    }
+
+    pub fn evidence(&self, excerpts: &[Excerpt], question: &str) -> Evidence {
+        Evidence::new(excerpts, question).among(Lookup::new(self.vault, &self.documents))
+    }
+
+    /// Shows them now, and offers them again if no answer is found.
+    pub fn show_passages(&mut self, passages: Vec<Citation>) {
+        self.best_passages.clone_from(&passages);
+        self.job.send(Update::Passages { passages });
     }
 
     /// Changes the draft, and passes on the updates that come of it.
@@ -80,11 +105,15 @@ impl<'a> Record<'a> {
     fn message(&self, state: MessageState, error: Option<String>) -> Message {
         let Draft { thinking, claims, citations, .. } = &self.draft;
         let refused = claims.first().is_some_and(|claim| prompts::is_refusal(&claim.text));
+        let found = self.documents.is_empty() || (!refused && !citations.is_empty());
         let details = Details {
             state,
             error,
             thinking: Some(thinking.trim().to_owned()).filter(|thinking| !thinking.is_empty()),
-            found: self.documents.is_empty() || (!refused && !citations.is_empty()),
+            found,
+            nearest: if found { Vec::new() } else { self.best_passages.clone() },
+            unknown: self.unknown.clone(),
+            summary: self.before.details.summary.clone(),
             citations: citations.clone(),
             claims: claims.clone(),
             coverage: self.documents.iter().map(|document| self.read.coverage(document)).collect(),

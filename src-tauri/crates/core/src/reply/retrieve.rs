@@ -1,131 +1,117 @@
 //! Choosing the passages that a question is answered from.
 
-use carrel_vault::{DocumentRow, Query, Vault};
+use std::cmp::Reverse;
+
+use carrel_vault::{DocumentRow, PassageRow, Vault};
 
 use super::excerpt::Place;
-use crate::{Result, text};
+use crate::{Citation, Result, search::Found};
 
-/// Passages that hold about `bytes` of text together, in reading order: the pages that the
-/// question names, then the best matches. If nothing matches, the start of each document.
-pub(super) fn passages(
+/// How many passages are looked for, and how many of them the user is shown.
+pub(super) const CANDIDATES: usize = 20;
+const SHOWN: usize = 3;
+/// A passage that the reranker scores this far below the best would only distract the model.
+const FAR_BELOW: f32 = 6.0;
+/// If none scores more than this, the question is probably about the document as a whole.
+const NO_MATCH: f32 = -5.0;
+/// However short a passage is, it counts for so many bytes: many scraps distract too.
+const LEAST_BYTES: usize = 650;
+
+pub(super) fn ids(documents: &[DocumentRow]) -> Vec<String> {
+    documents.iter().map(|document| document.id.clone()).collect()
+}
+
+/// The best passages, as the user sees them.
+pub(super) fn shown(found: &[PassageRow]) -> Vec<Citation> {
+    let citation = |PassageRow { document, name, page, text, .. }: &PassageRow| Citation {
+        document: document.clone(),
+        file: name.clone(),
+        page: *page,
+        quote: text.clone(),
+    };
+    found.iter().take(SHOWN).map(citation).collect()
+}
+
+/// Those of `found` that are worth the model's reading, best first.
+pub(super) fn worth_reading(
     vault: &Vault,
     documents: &[DocumentRow],
-    question: &str,
-    earlier_question: Option<&str>,
-    bytes: usize,
-) -> Result<Vec<Place>> {
-    let mut terms = text::search_terms(question);
-    if let Some(earlier) = earlier_question.filter(|_| text::leans_on_earlier_question(question)) {
-        terms.extend(text::search_terms(earlier));
+    found: Found,
+) -> Result<Vec<PassageRow>> {
+    let Found { mut passages, pinned, scores, .. } = found;
+    if let Some(best) = scores.values().copied().reduce(f32::max) {
+        let mut rest = passages.split_off(pinned.min(passages.len()));
+        rest.retain(|it| scores.get(&it.id).is_some_and(|&score| score >= best - FAR_BELOW));
+        if let ([document], ..NO_MATCH) = (documents, best) {
+            passages.extend(vault.passages(&vault.opening_passages(&document.id, 1)?)?);
+        }
+        passages.extend(rest);
     }
-    let ids: Vec<String> = documents.iter().map(|document| document.id.clone()).collect();
-    let hits = vault.search(Query { terms: &terms, documents: Some(&ids), limit: 40 })?;
+    if passages.is_empty() { openings(vault, documents) } else { Ok(passages) }
+}
 
-    let mut candidates = pages(vault, documents, &named_pages(question))?;
-    candidates.extend(hits.into_iter().map(|hit| Place {
-        document: hit.document,
-        page: hit.page,
-        bytes: hit.range,
-    }));
-    if candidates.is_empty() {
-        candidates = pages(vault, documents, &[1, 2, 3, 4, 5])?;
+/// What a question that matches nothing is answered from.
+pub(super) fn openings(vault: &Vault, documents: &[DocumentRow]) -> Result<Vec<PassageRow>> {
+    let each = CANDIDATES.div_ceil(documents.len().max(1)).min(4) as u32;
+    let mut ids = Vec::new();
+    for document in documents.iter().take(CANDIDATES) {
+        ids.extend(vault.opening_passages(&document.id, each)?);
     }
+    Ok(vault.passages(&ids)?)
+}
 
+/// The first of `found` that hold about `bytes` of text together, with their tables' headers. The
+/// best page comes last, next to the question, where a model attends most.
+pub(super) fn places(found: &[PassageRow], bytes: usize) -> Vec<Place> {
     let mut room = bytes;
     let mut chosen = Vec::new();
-    for place in candidates {
-        if place.bytes.len() > room && !chosen.is_empty() {
+    for PassageRow { document, page, place, .. } in found {
+        let size = LEAST_BYTES.max(place.header.len() + place.bytes.len());
+        if size > room && !chosen.is_empty() {
             break;
         }
-        if !chosen.contains(&place) {
-            room = room.saturating_sub(place.bytes.len());
-            chosen.push(place);
-        }
+        room = room.saturating_sub(size);
+        let ranges = [&place.header, &place.bytes].into_iter().filter(|bytes| !bytes.is_empty());
+        chosen.extend(ranges.map(|bytes| Place {
+            document: document.clone(),
+            page: *page,
+            bytes: bytes.clone(),
+        }));
     }
     chosen.sort_by_key(|place| {
-        (ids.iter().position(|id| *id == place.document), place.page, place.bytes.start)
+        let rank =
+            found.iter().position(|it| (&it.document, it.page) == (&place.document, place.page));
+        (Reverse(rank), place.bytes.start)
     });
     chosen.dedup_by(|next, kept| {
-        let overlaps = (&next.document, next.page) == (&kept.document, kept.page)
+        let adjoins = (&next.document, next.page) == (&kept.document, kept.page)
             && next.bytes.start <= kept.bytes.end + 2;
-        if overlaps {
+        if adjoins {
             kept.bytes.end = kept.bytes.end.max(next.bytes.end);
         }
-        overlaps
+        adjoins
     });
-    Ok(chosen)
-}
-
-/// The passages of those pages of each document.
-fn pages(vault: &Vault, documents: &[DocumentRow], numbers: &[u32]) -> Result<Vec<Place>> {
-    let mut places = Vec::new();
-    for &page in numbers {
-        for document in documents.iter().filter(|document| (1..=document.pages).contains(&page)) {
-            let ranges = text::passages(&vault.page(&document.id, page)?.text, &[]);
-            places.extend(ranges.into_iter().map(|bytes| Place {
-                document: document.id.clone(),
-                page,
-                bytes,
-            }));
-        }
-    }
-    Ok(places)
-}
-
-/// The 14 of "on page 14".
-fn named_pages(question: &str) -> Vec<u32> {
-    let question = question.to_lowercase();
-    let words: Vec<&str> =
-        question.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    let names_a_page = |word| matches!(word, "page" | "pages" | "p" | "slide");
-    words
-        .windows(2)
-        .filter(|pair| names_a_page(pair[0]))
-        .filter_map(|pair| pair[1].parse().ok())
-        .collect()
+    chosen
 }
 
 #[cfg(test)]
 mod tests {
-    use carrel_vault::{NewDocument, Original, PageRow};
-
     use super::*;
+    use crate::search::tests::add;
 
     #[test]
-    fn a_question_finds_its_page_by_words_by_number_or_by_the_question_before() {
+    fn rows_come_with_their_header_and_neighbours_are_joined() {
         let vault = Vault::in_memory().unwrap();
-        let page = |(number, text): (u32, &str)| {
-            let row = PageRow {
-                number,
-                source: "text".into(),
-                label: None,
-                text: text.into(),
-                layout: Vec::new(),
-            };
-            (row, text::passages(text, &[]))
-        };
-        let pages = (1..).zip([
-            "Parties to this lease.",
-            "The warranty runs for two years.",
-            "Rent is due monthly.",
-        ]);
-        let original = Original { bytes: vec![1], password: None };
-        let new = NewDocument {
-            name: "a".into(),
-            format: "text".into(),
-            original,
-            pages: pages.map(page).collect(),
-            warnings: Vec::new(),
-        };
-        let documents = [vault.add_document(&new).unwrap()];
-        let found = |question, earlier| {
-            let places = passages(&vault, &documents, question, earlier, 40).unwrap();
-            places.iter().map(|place| place.page).collect::<Vec<_>>()
+        let rows = String::from_iter((0..300).map(|n| format!("Shop {n} | {n}.50\n")));
+        let documents = [add(&vault, "a", &[&format!("Shop | Sales\n{rows}")])];
+        let all = openings(&vault, &documents).unwrap();
+        let texts = |found: &[PassageRow], bytes| {
+            let excerpt = |place: &Place| place.excerpt(&vault, &documents).unwrap().unwrap().text;
+            Vec::from_iter(places(found, bytes).iter().map(excerpt))
         };
 
-        assert_eq!(found("When is the rent due?", Some("Is there a warranty?")), [3]);
-        assert_eq!(found("And when does that end?", Some("Is there a warranty?")), [2]);
-        assert_eq!(found("What is on p. 2?", None), [2]);
-        assert_eq!(found("What is on page 99?", None), [1]);
+        let found = [all[3].clone(), all[2].clone()];
+        assert_eq!(texts(&found, 10), ["Shop | Sales", &all[3].text]);
+        assert_eq!(texts(&found, 5000)[1], format!("{}\n{}", all[2].text, all[3].text));
     }
 }

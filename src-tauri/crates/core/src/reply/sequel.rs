@@ -18,6 +18,8 @@ pub(super) struct Sequel {
     pub thinking: bool,
     /// The documents in the system turn, whose snapshot other chats can share.
     pub shared: Vec<String>,
+    /// False if the next question will be asked without this one.
+    pub goes_on: bool,
 }
 
 impl Sequel {
@@ -61,6 +63,9 @@ impl Sequel {
                     stop,
                 )
                 .await;
+        }
+        if !self.goes_on {
+            return Ok(());
         }
         // The reply as the template shows it later can differ from what the model wrote, and is
         // then read again. But not after a Stop, when the user wants the machine to rest.

@@ -18,7 +18,7 @@ pub(super) struct Writer<'a, 'r> {
     /// Set if the chat's next prompt will go on from this reply's.
     pub sequel: Option<Sequel>,
     slot: &'a Slot,
-    job: &'a Job,
+    pub job: &'a Job,
     tally: Tally,
     pace: Pace,
 }
@@ -43,24 +43,13 @@ impl<'a, 'r> Writer<'a, 'r> {
         options: &'a Options,
         job: &'a Job,
     ) -> Self {
-        Self {
-            tally: Tally::new(&runner.model),
-            runner,
-            record,
-            options,
-            slot,
-            job,
-            pace: Pace::default(),
-            sequel: None,
-        }
+        let tally = Tally::new(&runner.model);
+        record.stats = Some(tally.stats());
+        Self { tally, runner, record, options, slot, job, pace: Pace::default(), sequel: None }
     }
 
     pub fn context(&self) -> usize {
         self.runner.engine.info().context
-    }
-
-    pub fn notice(&self, text: String) {
-        self.job.notice(text);
     }
 
     pub async fn prompt(&mut self, turns: Vec<Turn>, thinking: bool) -> Result<Prompt> {

@@ -60,9 +60,14 @@ impl Slot {
 
     /// Takes a turn when all who asked before have had theirs.
     pub async fn queue(&self) -> Turn {
-        let turn = Arc::clone(&self.runner).lock_owned().await;
+        let turn = self.wait_for_turn().await;
         self.last_used.send_replace(Instant::now());
         turn
+    }
+
+    /// The same for work that needs only the processor, and not the model.
+    pub async fn wait_for_turn(&self) -> Turn {
+        Arc::clone(&self.runner).lock_owned().await
     }
 
     /// Runs background work to its end, but cancels `stop` as soon as there is a claim.

@@ -42,6 +42,10 @@ pub(crate) fn stems(text: &str) -> HashSet<String> {
     words(text).into_iter().filter(|word| !STOP_WORDS.contains(word.as_str())).map(stem).collect()
 }
 
+pub(super) fn is_stop_word(word: &str) -> bool {
+    STOP_WORDS.contains(word)
+}
+
 pub(crate) fn is_number(word: &str) -> bool {
     word.starts_with(|c: char| c.is_ascii_digit())
 }
@@ -53,7 +57,9 @@ pub(crate) fn leans_on_earlier_question(question: &str) -> bool {
 }
 
 /// In lower case. Chinese and Japanese have no spaces, so each pair of neighbours counts as a word.
-fn words(text: &str) -> Vec<String> {
+pub(super) fn words(text: &str) -> Vec<String> {
+    // A footnote's raised mark is no digit of the number before it.
+    let text = text.chars().map(|c| if "⁰¹²³⁴⁵⁶⁷⁸⁹".contains(c) { ' ' } else { c });
     let text = text.nfkc().collect::<String>().to_lowercase().replace('’', "'");
     let mut words = Vec::new();
     let is_unspaced = |c: char| matches!(c, '\u{3040}'..='\u{30FF}' | '\u{3400}'..='\u{9FFF}' | '\u{20000}'..='\u{323AF}');

@@ -4,10 +4,12 @@
 //! safely nor reach the loader's and the scheduler's options.
 
 mod context;
+mod graph;
 mod log;
 mod sampler;
 mod weights;
 
 pub use context::{Context, ContextOptions, Logits, Part, Sequence};
+pub use graph::{Graph, Parameter, Value};
 pub use sampler::Sampler;
 pub use weights::{Weights, has_gpu};

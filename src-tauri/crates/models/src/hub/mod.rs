@@ -36,6 +36,8 @@ pub struct Hub {
     stall: Duration,
     /// The pause after a first failure. It doubles while failures bring no progress.
     pause: Duration,
+    /// How many failures in a row end a download.
+    max_failures: u32,
 }
 
 /// A repository's wanted files at one commit.
@@ -70,7 +72,13 @@ impl Hub {
             proxy: None,
             stall: Duration::from_secs(60),
             pause: Duration::from_millis(500),
+            max_failures: 5,
         }
+    }
+
+    /// For a download that other work waits for and can do without: it hardly retries.
+    pub fn impatient(self) -> Self {
+        Self { max_failures: 2, ..self }
     }
 
     /// Fills in what the catalog leaves open. A fully pinned source needs no request.

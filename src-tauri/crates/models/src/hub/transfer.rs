@@ -17,8 +17,6 @@ use crate::{
     progress::{Meter, TICK},
 };
 
-const MAX_FAILURES: u32 = 5;
-
 pub(super) enum Fault {
     /// Another attempt may succeed.
     Passing(String),
@@ -143,7 +141,9 @@ impl<'a> Attempts<'a> {
         self.failures += 1;
         match fault {
             Fault::Final(error) => Err(error),
-            Fault::Passing(cause) if self.failures == MAX_FAILURES => Err(self.hub.failure(cause)),
+            Fault::Passing(cause) if self.failures == self.hub.max_failures => {
+                Err(self.hub.failure(cause))
+            }
             Fault::Passing(_) => {
                 tracing::warn!(failures = self.failures, "a request to the hub failed");
                 meter.wait(self.hub.pause * (1 << (self.failures - 1)))

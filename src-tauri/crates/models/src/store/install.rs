@@ -61,12 +61,12 @@ impl Store {
         let local = Local::open(source)?;
         let id = match id {
             Some(id) if !name::is_id(id) => return Err(ModelError::BadId { id: id.into() }),
-            Some(id) if catalog::entry(id).is_some() => {
+            Some(id) if is_reserved(id) => {
                 return Err(ModelError::Taken { id: id.into() });
             }
             Some(id) => id.into(),
             None => match name::id_from(&local.name()) {
-                id if catalog::entry(&id).is_some() => format!("{id}-imported"),
+                id if is_reserved(&id) => format!("{id}-imported"),
                 id => id,
             },
         };
@@ -132,6 +132,10 @@ impl Store {
         }
         result
     }
+}
+
+fn is_reserved(id: &str) -> bool {
+    catalog::is_in_catalog(id) || id == catalog::SEARCH_MODELS
 }
 
 fn download(claim: &Claim, source: &Source, hub: &Hub, meter: &mut Meter) -> Result<Installed> {

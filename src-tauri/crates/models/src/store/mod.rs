@@ -4,12 +4,14 @@ mod install;
 mod local;
 mod name;
 mod record;
+mod search;
 mod slot;
 #[cfg(test)]
 mod tests;
 
 use std::path::PathBuf;
 
+pub use self::search::SearchModels;
 use self::{local::Local, name::Name, record::Record, slot::Slot};
 use crate::{
     Engine, OnProgress, Stage, catalog, disk,

@@ -1,0 +1,28 @@
+//! Telling a summary that another process is writing from one that was left when the app ended.
+
+use std::fs::File;
+
+use crate::{Carrel, Details, MessageState, Result};
+
+const LOCK: &str = "summaries.lock";
+
+impl Carrel {
+    /// The chats whose summary [`Carrel::retry`] should go on with. None while any is being written.
+    pub fn abandoned_summaries(&self) -> Result<Vec<String>> {
+        let lock = File::create(self.config.home.join(LOCK)).ok();
+        let Some(_lock) = lock.filter(|lock| lock.try_lock().is_ok()) else {
+            return Ok(Vec::new());
+        };
+        let is_abandoned = |details: &str| {
+            let Details { state, summary, .. } = serde_json::from_str(details).unwrap_or_default();
+            state == MessageState::Unfinished && summary.is_some()
+        };
+        let last = self.vault()?.last_messages()?.into_iter();
+        Ok(last.filter(|(_, details)| is_abandoned(details)).map(|(chat, _)| chat).collect())
+    }
+
+    /// Holds for as long as the file is open. With no data folder, there is no one to tell.
+    pub(crate) fn mark_summarizing(&self) -> Option<File> {
+        File::create(self.config.home.join(LOCK)).ok().filter(|lock| lock.lock_shared().is_ok())
+    }
+}

@@ -1,0 +1,95 @@
+//! The two small models that search uses. They have a store of their own inside the models
+//! folder, so that neither is ever taken for a chat model.
+
+use std::path::PathBuf;
+
+use super::{
+    Store,
+    record::{self, Origin, Record, VERSION},
+    slot::Slot,
+};
+use crate::{
+    Engine, Hub, OnProgress, Stage,
+    catalog::{self, SearchEntry},
+    error::{ModelError, Result},
+    progress::Meter,
+};
+
+/// They run on ggml, which comes with llama.cpp.
+const ENGINE: Engine = Engine::Llama;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct SearchModels {
+    /// Names the embedder. Vectors from different ones can't be compared.
+    pub embedder_id: &'static str,
+    pub embedder: PathBuf,
+    /// What the embedder was trained to find before a query, and before a passage.
+    pub prefixes: [&'static str; 2],
+    pub reranker: PathBuf,
+}
+
+impl Store {
+    /// `None` unless both are installed and whole.
+    pub fn search_models(&self) -> Option<SearchModels> {
+        let catalog::Search { embedder, reranker, prefixes } = catalog::search();
+        Some(SearchModels {
+            embedder_id: &embedder.id,
+            embedder: folder(&self.search_slot(embedder))?,
+            prefixes: prefixes.each_ref().map(String::as_str),
+            reranker: folder(&self.search_slot(reranker))?,
+        })
+    }
+
+    /// What a download of both takes.
+    pub fn search_models_bytes() -> u64 {
+        catalog::search().entries().iter().map(|entry| entry.source.bytes()).sum()
+    }
+
+    /// Downloads whichever is absent or damaged.
+    pub fn install_search_models(&self, hub: &Hub, on: OnProgress) -> Result<()> {
+        let mut meter = Meter::new(Stage::Downloading, on);
+        for entry in catalog::search().entries() {
+            let slot = self.search_slot(entry);
+            let claim = slot.claim(ENGINE, &mut meter)?;
+            if folder(&slot).is_some() {
+                continue;
+            }
+            let snapshot = hub.snapshot(&entry.source, &mut meter)?;
+            let download = claim.download_folder(&snapshot.revision)?;
+            let files = hub.download(&snapshot, &download, 0, &mut meter)?;
+            let (id, repository, revision) =
+                (entry.id.clone(), snapshot.repository, snapshot.revision);
+            let origin = Origin::Hub { repository, revision, files: files.clone() };
+            let record =
+                Record { version: VERSION, id, engine: ENGINE, origin, precision: None, files };
+            claim.commit(&download, &record)?;
+        }
+        Ok(())
+    }
+
+    pub fn verify_search_models(&self, on: OnProgress) -> Result<()> {
+        let store = self.search_store();
+        catalog::search().entries().iter().try_for_each(|entry| store.verify(&entry.id, on))
+    }
+
+    pub fn remove_search_models(&self) -> Result<()> {
+        let store = self.search_store();
+        catalog::search().entries().iter().try_for_each(|entry| match store.remove(&entry.id) {
+            Err(ModelError::NotInstalled { .. }) => Ok(()),
+            removed => removed,
+        })
+    }
+
+    fn search_store(&self) -> Self {
+        Self::new(self.folder.join(".search"))
+    }
+
+    fn search_slot(&self, entry: &SearchEntry) -> Slot {
+        self.search_store().slot(&entry.id)
+    }
+}
+
+fn folder(slot: &Slot) -> Option<PathBuf> {
+    let (record, folder) = (slot.record(ENGINE).ok()??, slot.folder(ENGINE));
+    record.files.iter().all(|file| record::check_length(&folder, file).is_ok()).then_some(folder)
+}

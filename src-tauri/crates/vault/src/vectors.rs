@@ -1,0 +1,142 @@
+//! Passages' embeddings, and the search for the nearest.
+//!
+//! A vector is kept as one signed byte for each dimension, scaled to fill that range. Search reads
+//! all that are in scope, which is exact and holds none of them in memory.
+
+use rusqlite::params;
+use sha2::{Digest, Sha256};
+
+use crate::{Result, Scope, Vault};
+
+impl Vault {
+    /// The ids of the passages that have no vector from `model`, the latest document's first.
+    pub fn unembedded(&self, model: &str, scope: Scope) -> Result<Vec<i64>> {
+        let (in_scope, ids) = scope.condition("id");
+        let db = self.db();
+        let mut select = db.prepare_cached(&format!(
+            "SELECT id FROM passages WHERE {in_scope}
+             AND id NOT IN (SELECT passage FROM vectors INDEXED BY vectors_by_text WHERE model = ?2)
+             ORDER BY id DESC"
+        ))?;
+        Ok(select.query_map([&ids, model], |row| row.get(0))?.collect::<rusqlite::Result<_>>()?)
+    }
+
+    /// Gives each passage the vector of another with the same text, if there is one: drafts of a
+    /// document share most of theirs. Returns the rest.
+    pub fn share_vectors(
+        &self,
+        model: &str,
+        passages: Vec<(i64, String)>,
+    ) -> Result<Vec<(i64, String)>> {
+        let mut db = self.db();
+        let transaction = db.transaction()?;
+        let mut rest = Vec::new();
+        for (id, text) in passages {
+            let shared = transaction
+                .prepare_cached(
+                    "INSERT OR REPLACE INTO vectors
+                     SELECT passages.id, model, digest, vector FROM vectors, passages
+                     WHERE passages.id = ? AND model = ? AND digest = ? LIMIT 1",
+                )?
+                .execute(params![id, model, digest(&text)])?;
+            if shared == 0 {
+                rest.push((id, text));
+            }
+        }
+        transaction.commit()?;
+        Ok(rest)
+    }
+
+    /// Takes passages' ids and texts, and a vector for each. One that has been deleted is passed over.
+    pub fn set_vectors(
+        &self,
+        model: &str,
+        passages: &[(i64, String)],
+        vectors: &[Vec<f32>],
+    ) -> Result<()> {
+        let mut db = self.db();
+        let transaction = db.transaction()?;
+        for ((id, text), vector) in passages.iter().zip(vectors) {
+            let bytes = Vec::from_iter(quantized(vector).into_iter().map(i8::cast_unsigned));
+            transaction
+                .prepare_cached(
+                    "INSERT OR REPLACE INTO vectors SELECT id, ?, ?, ? FROM passages WHERE id = ?",
+                )?
+                .execute(params![model, digest(text), bytes, id])?;
+        }
+        Ok(transaction.commit()?)
+    }
+
+    /// Passages' ids with the cosine of their angle to `vector`, nearest first.
+    pub fn match_vector(
+        &self,
+        model: &str,
+        vector: &[f32],
+        scope: Scope,
+        limit: usize,
+    ) -> Result<Vec<(i64, f32)>> {
+        let query = quantized(vector);
+        let (in_scope, ids) = scope.condition("passage");
+        let db = self.db();
+        let mut select = db.prepare_cached(&format!(
+            "SELECT passage, vector FROM vectors WHERE {in_scope} AND +model = ?2"
+        ))?;
+        let scored = select.query_map([&ids, model], |row| {
+            Ok((row.get(0)?, cosine(&query, row.get_ref(1)?.as_blob()?)))
+        })?;
+        let mut scored: Vec<(i64, f32)> = scored.collect::<rusqlite::Result<_>>()?;
+        scored.sort_by(|a, b| b.1.total_cmp(&a.1));
+        scored.truncate(limit);
+        Ok(scored)
+    }
+}
+
+fn digest(text: &str) -> Vec<u8> {
+    Sha256::digest(text)[..16].to_vec()
+}
+
+fn quantized(vector: &[f32]) -> Vec<i8> {
+    let largest = vector.iter().fold(f32::EPSILON, |largest, value| value.abs().max(largest));
+    vector.iter().map(|value| (value / largest * 127.0).round() as i8).collect()
+}
+
+fn cosine(query: &[i8], stored: &[u8]) -> f32 {
+    let (mut product, mut squares) = (0, [0, 0]);
+    for (&a, &b) in query.iter().zip(stored) {
+        let (a, b) = (i32::from(a), i32::from(b.cast_signed()));
+        product += a * b;
+        squares = [squares[0] + a * a, squares[1] + b * b];
+    }
+    product as f32 / (squares[0] as f32 * squares[1] as f32).sqrt().max(1.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{documents::tests::document, vault::tests::new_vault};
+
+    #[test]
+    fn vectors_are_matched_in_scope_shared_by_text_and_deleted_with_their_document() {
+        let (_folder, vault, _) = new_vault();
+        let add = |name, pages| [vault.add_document(&document(name, pages)).unwrap().id];
+        let with_texts = |ids: Vec<i64>| {
+            Vec::from_iter(vault.passages(&ids).unwrap().into_iter().map(|row| (row.id, row.text)))
+        };
+        let nearest = |model, scope| vault.match_vector(model, &[0.1, 0.9], scope, 9).unwrap();
+
+        let draft = add("draft", &["east", "north"]);
+        let wanting = with_texts(vault.unembedded("m", Scope::Vault).unwrap());
+        vault.set_vectors("m", &wanting, &[vec![0.0, 3.0], vec![1.0, 0.0]]).unwrap();
+        assert_eq!(with_texts(vec![nearest("m", Scope::Vault)[0].0])[0].1, "north");
+        assert!(nearest("another", Scope::Vault).is_empty());
+        assert_eq!(vault.unembedded("another", Scope::Vault).unwrap().len(), 2);
+
+        let signed = add("signed", &["north", "west"]);
+        let wanting = with_texts(vault.unembedded("m", Scope::Documents(&signed)).unwrap());
+        assert_eq!(vault.share_vectors("m", wanting.clone()).unwrap(), wanting[..1]);
+        vault.remove_document(&draft[0]).unwrap();
+        let [(id, cosine)] = nearest("m", Scope::Vault)[..] else { panic!() };
+        assert!(id == wanting[1].0 && (cosine - 0.9939).abs() < 1e-3, "{cosine}");
+        assert!(nearest("m", Scope::Documents(&draft)).is_empty());
+    }
+}

@@ -1,0 +1,133 @@
+//! Summaries, by the real model, and the outline that needs none.
+
+use std::sync::{Arc, Mutex};
+
+use carrel_core::{Job, MessageState, SummaryLength, SummaryPlan, Update};
+use serde_json::json;
+
+use crate::{
+    replies::{assert_quotes_are_on_their_pages, chat_about, long_report, stopping},
+    support::{Desk, LEASE, assert_mentions, quick},
+};
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_long_summary_reads_every_page_in_order_and_cites_them_in_order() {
+    let desk = Desk::new();
+    let carrel = desk.core().await;
+    let chat = chat_about(&carrel, &desk.file("report.txt", long_report(18))).await;
+    let pages = Arc::new(Mutex::new(Vec::<u32>::new()));
+    let seen = Arc::clone(&pages);
+    let job = Job::new(move |update| {
+        if let Update::Progress { label, .. } = update {
+            let page = label.strip_prefix("Reading page ").and_then(|rest| rest.split(' ').next());
+            seen.lock().unwrap().extend(page.map(|page| page.parse::<u32>().unwrap()));
+        }
+    });
+    let options = carrel_core::Options { max_tokens: Some(160), ..quick() };
+    let summary =
+        carrel.summarize(&chat, SummaryPlan::default(), &options, &job).await.unwrap().details;
+
+    let mut pages = pages.lock().unwrap().clone();
+    pages.dedup();
+    assert_eq!(pages, Vec::from_iter(1..=18));
+    assert_eq!(summary.coverage[0].read, pages);
+    assert!(summary.stats.unwrap().prompt_tokens > 8192);
+    assert!(
+        summary.citations.first().unwrap().page < 9 && summary.citations.last().unwrap().page > 9
+    );
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_stopped_summary_keeps_its_notes_and_names_only_what_it_read() {
+    let desk = Desk::new();
+    let carrel = desk.core().await;
+    let chat = chat_about(&carrel, &desk.file("report.txt", long_report(60))).await;
+    let job = stopping(
+        |update| matches!(update, Update::Progress { label, .. } if label.starts_with("Reading page 8 ")),
+    );
+    let summary = carrel.summarize(&chat, SummaryPlan::default(), &quick(), &job).await.unwrap();
+
+    let read = &summary.details.coverage[0].read;
+    assert_eq!(summary.details.state, MessageState::Stopped);
+    assert!(
+        read.iter().copied().eq(1..=read.len() as u32) && (1..8).contains(&read.len()),
+        "{read:?}"
+    );
+    assert!(!summary.text.is_empty());
+    assert_eq!(carrel.chat(&chat).unwrap().messages[1], summary);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_killed_summary_goes_on_after_a_restart_and_another_length_reuses_its_sections() {
+    let desk = Desk::new();
+    let carrel = desk.core().await;
+    let chat = chat_about(&carrel, &desk.file("report.txt", long_report(18))).await;
+    let plan = |length| SummaryPlan { length, focus: "pipes".into() };
+    let options = carrel_core::Options { max_tokens: None, ..quick() };
+
+    let (send, mut sections) = tokio::sync::mpsc::unbounded_channel();
+    let job = Job::new(move |update| {
+        if let Update::Section { title, .. } = update {
+            send.send(title).ok();
+        }
+    });
+    let second_section = async {
+        assert_mentions(&sections.recv().await.unwrap(), "Pages 1");
+        sections.recv().await.unwrap();
+        assert_eq!(carrel.abandoned_summaries().unwrap(), [""; 0]);
+    };
+    // Dropping the future leaves what the death of the process would.
+    tokio::select! {
+        ended = carrel.summarize(&chat, plan(SummaryLength::Brief), &options, &job) => panic!("{ended:?}"),
+        () = second_section => {}
+    }
+    drop(carrel);
+
+    let (carrel, job) = (desk.core().await, Job::silent());
+    assert_eq!(carrel.abandoned_summaries().unwrap(), [&*chat]);
+    let brief = carrel.retry(&chat, &options, &job).await.unwrap().details;
+    assert_eq!(
+        (brief.state, &brief.coverage[0].read),
+        (MessageState::Done, &Vec::from_iter(1..=18))
+    );
+    assert!(brief.stats.unwrap().prompt_tokens < 8192);
+
+    let long =
+        carrel.summarize(&chat, plan(SummaryLength::Sections), &options, &job).await.unwrap();
+    assert!(long.text.matches("#### Page").count() > 2, "{}", long.text);
+    assert_eq!(long.details.stats.unwrap().prompt_tokens, 0);
+    assert_eq!(long.details.coverage[0].read.len(), 18);
+}
+
+#[test]
+fn several_documents_are_summarized_each_and_then_together() {
+    let desk = Desk::new();
+    let mill = desk.file("mill.txt", "Tomas pays a rent of 500 euros for the mill each month.");
+    let reply = desk.reply(&["summarize", &desk.lease(), &mill, "--length", "brief"]);
+    let headings =
+        reply["answer"].as_str().unwrap().lines().filter(|line| line.starts_with("### "));
+    assert_eq!(Vec::from_iter(headings), ["### lease.pdf", "### mill.txt", "### Taken together"]);
+    assert_eq!(
+        (&reply["coverage"][0]["read"], &reply["coverage"][1]["read"]),
+        (&json!([1, 2, 3]), &json!([1]))
+    );
+}
+
+#[test]
+fn an_outline_and_key_sentences_need_no_model() {
+    let desk = Desk::new();
+    let text = format!("1. The Parties\n\n{}\u{c}Annex B\n\n{} {}", LEASE[0], LEASE[1], LEASE[2]);
+    let file = desk.file("lease.txt", text);
+    let mut outline = desk.command(&["outline", &file, "--json"]);
+    let printed = crate::support::succeeds(outline.env("CARREL_MODELS", desk.path("no-models")));
+
+    let overview: serde_json::Value = serde_json::from_str(&printed).unwrap();
+    let headings =
+        json!([{ "text": "1. The Parties", "page": 1 }, { "text": "Annex B", "page": 2 }]);
+    assert_eq!(overview["outline"], headings);
+    assert_quotes_are_on_their_pages(
+        &desk,
+        &file,
+        &json!({ "citations": overview["key_sentences"] }),
+    );
+}
