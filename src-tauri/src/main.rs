@@ -3,20 +3,13 @@
 mod cli;
 mod window;
 
-use std::process::ExitCode;
-
 use carrel_core::{Carrel, Config, Result};
 use cli::Arguments;
 
-fn main() -> ExitCode {
+fn main() {
     carrel_worker::forbid_core_dumps();
-    match run(Arguments::from_command_line()) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            cli::report(&error);
-            ExitCode::FAILURE
-        }
-    }
+    let ended = run(Arguments::from_command_line()).inspect_err(cli::report);
+    carrel_worker::exit_now(ended.is_err().into());
 }
 
 fn run(arguments: Arguments) -> Result<()> {

@@ -4,6 +4,7 @@ import { LEASE, pdf, QUESTION } from "./harness/pdf";
 import { Window } from "./harness/window";
 
 const MILL = "Tomas may end the lease of the mill with ninety days of written notice.";
+const TOMAS = "When may Tomas end the lease?";
 
 test("key sentences show at once, a stranger's name is declined, and an answer shows its sources", async () => {
   const machine = new Machine();
@@ -11,7 +12,7 @@ test("key sentences show at once, a stranger's name is declined, and an answer s
   await window.setUp();
   expect(await window.text(".key-sentences")).toContain("ninety days of written notice. p. 2");
 
-  await window.ask("When may Tomas end the lease?");
+  await window.ask(TOMAS);
   await window.outcome();
   expect(await window.text(".markdown")).toBe("The documents don’t mention “Tomas”.");
   await (await window.find("[aria-label='Nearest passages'] button")).click();
@@ -29,10 +30,11 @@ test("a review table is filled, and is there after a restart", async () => {
   await window.press("Review table");
   await window.fill("Question 1", QUESTION);
   await window.press("Another question");
-  await window.fill("Question 2", "When may Tomas end the lease?");
+  await window.fill("Question 2", TOMAS);
   await window.press("Make the table");
   await window.find(".review tbody tr:last-child td:last-child .citation");
   const cells = await window.texts(".review td");
+  expect(await window.texts(".review thead th")).toEqual(["Document", QUESTION, TOMAS]);
   expect(cells).toHaveLength(4);
   expect(cells[1]).toMatch(/^Not found/);
   await window.close();

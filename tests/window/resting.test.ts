@@ -63,7 +63,7 @@ test("Lock ends the model and leaves nothing in the window, and the passphrase o
   await window.ask(QUESTION);
   await window.outcome();
   expect(engines()).toHaveLength(1);
-  await window.browser.execute(() => Object.assign(globalThis, { leftOver: true }));
+  await window.browser.execute(() => void Object.assign(globalThis, { leftOver: true }));
 
   await window.press("Lock");
   await window.find("//h1[.='Carrel is locked']");

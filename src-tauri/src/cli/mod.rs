@@ -17,6 +17,8 @@ mod terminal;
 mod vault;
 mod wording;
 
+use std::time::Duration;
+
 pub use arguments::Arguments;
 use arguments::Command;
 use carrel_core::{Bench, Carrel, Depth, Error, Job, Result, SummaryPlan};
@@ -43,7 +45,8 @@ pub fn run(carrel: &Carrel, command: Command, json: bool) -> Result<()> {
         result
     });
     cli.display.clear();
-    runtime.shutdown_background();
+    // A task may still hold the vault, which should close in good order. A prompt may never end.
+    runtime.shutdown_timeout(Duration::from_secs(1));
     result
 }
 
@@ -52,7 +55,7 @@ async fn stop_on_interrupt(job: Job) {
     if tokio::signal::ctrl_c().await.is_ok() {
         job.stop();
         tokio::signal::ctrl_c().await.ok();
-        std::process::exit(130);
+        carrel_worker::exit_now(130);
     }
 }
 

@@ -52,6 +52,7 @@ pub fn run(carrel: Carrel, files: Vec<PathBuf>) -> Result<()> {
             tauri::async_runtime::block_on(async {
                 tokio::time::timeout(LAST_WRITE, &mut imports).await.ok()
             });
+            carrel_worker::exit_now(0);
         }
     });
     Ok(())

@@ -129,9 +129,11 @@ export class Window {
   }
 
   async fill(label: string, value: string) {
-    await (await this.find(`//input[@id=//label[.="${label}"]/@for]`)).click();
+    const input = await this.find(`//input[@id=//label[.="${label}"]/@for]`);
+    await input.click();
     await this.browser.keys([Key.Control, "a"]);
-    await this.browser.keys(value.split(""));
+    await this.browser.keys(Key.Backspace);
+    await input.addValue(value);
   }
 
   close() {

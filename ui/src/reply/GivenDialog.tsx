@@ -1,5 +1,6 @@
 import { useCallback } from "react";
 import { Dialog } from "../controls/Dialog";
+import { Busy } from "../controls/JobProgress";
 import { Note } from "../controls/Note";
 import { useLoaded } from "../controls/useLoaded";
 import { given } from "../ipc/commands";
@@ -16,6 +17,7 @@ export function GivenDialog(props: { chat: string; reply: number; onClose: () =>
       description="Besides your question and the chat so far, it had only this of your documents."
       onClose={onClose}
     >
+      {!value && !error && <Busy />}
       {error && <Note tone="error">{error}</Note>}
       {value && <Passages whole title="Given text" passages={value.passages} onOpen={onClose} />}
       {value?.passages.length === 0 && <Note>Its documents are no longer in this chat.</Note>}

@@ -22,7 +22,7 @@ interface Props {
 
 export const Reply = memo(function Reply({ chat, message, onRetry }: Props) {
   const { text, thinking, stats } = message;
-  const lines = coverageLines(message);
+  const lines = message.unknown.length > 0 ? ["The model was not asked"] : coverageLines(message);
   const [showing, setShowing] = useState(false);
   return (
     <article className="reply" aria-label="Carrel" data-state={message.state}>

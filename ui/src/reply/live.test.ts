@@ -16,7 +16,9 @@ test("text that turns out to be thinking leaves the answer", () => {
 
 test("a finished sentence is not shown twice", () => {
   const text = "Because. ";
-  expect(after({ kind: "text", text }, { kind: "sentence", text, citations: [], doubts: [] }).text).toBe(text);
+  expect(
+    after({ kind: "text", text }, { kind: "sentence", text, citations: [], doubts: [] }).text,
+  ).toBe(text);
 });
 
 test("the first word ends the progress, and a notice stays", () => {

@@ -36,7 +36,7 @@ pub fn connect<T: DeserializeOwned>(
         while let Ok(frame) = Frame::read(&mut input) {
             on_frame(frame);
         }
-        os::exit_now();
+        crate::exit_now(0);
     })?;
     Ok(outbox)
 }
@@ -59,12 +59,6 @@ mod os {
         }
         Ok(Box::new(File::from(pipe)))
     }
-
-    /// Skips C++ destructors, which would free memory that the working thread still uses.
-    pub fn exit_now() -> ! {
-        // SAFETY: `_exit` has no preconditions.
-        unsafe { libc::_exit(0) }
-    }
 }
 
 #[cfg(not(unix))]
@@ -73,9 +67,5 @@ mod os {
 
     pub fn private_stdout() -> io::Result<Box<dyn Write + Send>> {
         Ok(Box::new(io::stdout()))
-    }
-
-    pub fn exit_now() -> ! {
-        std::process::exit(0)
     }
 }

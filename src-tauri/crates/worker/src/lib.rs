@@ -11,4 +11,4 @@ mod process;
 pub use child::{Outbox, connect};
 pub use frame::Frame;
 pub use parent::{Worker, WorkerError};
-pub use process::{forbid_core_dumps, release_free_memory};
+pub use process::{exit_now, forbid_core_dumps, release_free_memory};

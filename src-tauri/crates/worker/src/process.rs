@@ -1,4 +1,4 @@
-//! Settings of the app's own process.
+//! This process's own settings, and its end.
 
 #![allow(unsafe_code)]
 
@@ -9,6 +9,18 @@ pub fn forbid_core_dumps() {
     unsafe {
         libc::setrlimit(libc::RLIMIT_CORE, &libc::rlimit { rlim_cur: 0, rlim_max: 0 });
     }
+}
+
+/// Ends the process without C libraries' destructors. Those of SQLCipher and llama.cpp free memory
+/// that another thread may still be using. Nothing is flushed.
+pub fn exit_now(status: i32) -> ! {
+    #[cfg(unix)]
+    // SAFETY: has no preconditions.
+    unsafe {
+        libc::_exit(status)
+    }
+    #[cfg(not(unix))]
+    std::process::exit(status)
 }
 
 /// glibc keeps freed memory for reuse until it is asked to give it back.

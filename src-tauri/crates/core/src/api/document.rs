@@ -45,11 +45,14 @@ pub struct Hits {
     pub times: SearchTimes,
 }
 
-/// The steps of a search. The first use of each model includes loading it.
+/// The steps of a search.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
 pub struct SearchTimes {
+    /// Starting the worker and loading the embedder, or waiting for them.
+    pub loading_ms: u64,
     pub embedding_ms: u64,
     pub matching_ms: u64,
+    /// With loading the reranker, the first time.
     pub reranking_ms: u64,
 }
 

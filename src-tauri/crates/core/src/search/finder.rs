@@ -145,6 +145,8 @@ impl Search<'_> {
 
         let mut vector = None;
         if let Some(SearchModels { embedder_id, embedder, prefixes: [prefix, _], .. }) = models {
+            self.finder.encode(embedder, Vec::new()).await?;
+            times.loading_ms = lap();
             let query = vec![Texts::One(format!("{prefix}{}", self.text))];
             let embedded = self.finder.encode(embedder, query).await?.concat();
             vector = Some((*embedder_id, embedded));
