@@ -22,7 +22,7 @@ use crate::{Error, ErrorCode, Job, Result, SearchTimes, text};
 /// How many passages are taken from keywords and from vectors, and how many of them are reranked.
 const MATCHED: usize = 100;
 const RERANKED: usize = 24;
-/// A passage with none of the question's words and a lower score than this has nothing to do with it.
+/// Some vector is always nearest. Where no word of a query is found, a passage must score above this.
 const UNRELATED: f32 = -10.0;
 /// How many passages of a named page or part, or with a quoted phrase, go before all others.
 const PINNED: usize = 4;
@@ -162,9 +162,10 @@ impl Search<'_> {
         let mut scores = Vec::new();
         if let Some(models) = models {
             scores = self.rerank(&models.reranker, &ranked).await?;
-            let related = by_score(scores.iter().copied().filter(|it| it.1 > UNRELATED).collect());
-            ranked = fuse([&related, &ranked]);
-            ranked.retain(|id| related.contains(id) || matches.by_words.contains(id));
+            ranked = fuse([&by_score(scores.clone()), &ranked]);
+            if matches.by_words.is_empty() {
+                ranked.retain(|id| scores.iter().any(|it| it.0 == *id && it.1 > UNRELATED));
+            }
         }
         times.reranking_ms = lap();
 
