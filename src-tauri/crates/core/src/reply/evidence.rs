@@ -16,6 +16,8 @@ use crate::{
 const CITED: f64 = 0.3;
 const ALSO_CITED: f64 = 0.2;
 const SUPPORTED: f64 = 0.7;
+/// The share that a second quote must add in words alone, before its numbers count as the claim's.
+const VOUCHES: f64 = 0.15;
 /// A quote of two sentences must hold this much more than one of a single sentence.
 const PAIR_COST: f64 = 0.12;
 /// How much the question's words count. They settle where a short answer such as "42" came from.
@@ -120,16 +122,19 @@ impl Evidence {
         }
 
         let total = self.weight(open.iter());
-        let mut citations = Vec::new();
+        let (mut citations, mut cited) = (Vec::new(), String::new());
         for least in [CITED, ALSO_CITED] {
             let Some(quote) = self.best(&open, total, least) else { break };
             if !citations.is_empty() && !shares_a_word(&open, &quote.stems) {
                 break;
             }
+            let words = open.intersection(&quote.stems).filter(|stem| !text::is_number(stem));
+            if citations.is_empty() || self.weight(words) / total >= VOUCHES {
+                cited.extend([&quote.citation.quote, "\n"]);
+            }
             open.retain(|stem| !quote.stems.contains(stem));
             citations.push(quote.citation.clone());
         }
-        let cited = String::from_iter(citations.iter().flat_map(|it| [&it.quote, "\n"]));
         let facts = text::facts(claim);
         let doubts = Vec::from_iter(facts.iter().filter_map(|fact| self.doubt(fact, &cited)));
         // A number in another spelling has now been checked as a fact.
