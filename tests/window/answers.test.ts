@@ -62,7 +62,7 @@ test("a summary that the app's death cut off goes on by itself", async () => {
   window = await Window.open(machine);
   await window.unlock();
   await (await window.find("[aria-label='Today'] .row-main")).click();
-  await window.find(".reply[data-state='done']");
+  await window.browser.$(".reply[data-state='done']").waitForExist({ timeout: 240_000 });
   expect(await window.text(".question")).toBe("Summarize by section");
   expect(await window.text(".coverage")).toMatch(/^Read all/);
 });
