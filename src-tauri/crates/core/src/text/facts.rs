@@ -47,9 +47,8 @@ impl Fact<'_> {
                 let parts = self.text.split('…').flat_map(|part| part.split("..."));
                 parts.map(spaced).all(|part| part.trim().is_empty() || source.contains(&part))
             }
-            Sort::Date | Sort::Number => {
-                figures(self.text, true).is_subset(&figures(source, false))
-            }
+            Sort::Date => holds_date(source, &figures(self.text, true)),
+            Sort::Number => figures(self.text, true).is_subset(&figures(source, false)),
             Sort::Name => stems(self.text).is_subset(&stems(source)),
         }
     }
@@ -163,6 +162,26 @@ fn figures(text: &str, is_claim: bool) -> HashSet<String> {
         figures.insert(number);
     }
     figures
+}
+
+/// Where the source names the month, the day must stand beside it and the year after it.
+fn holds_date(source: &str, date: &HashSet<String>) -> bool {
+    let tokens = tokens(source);
+    let names_month = |&at: &usize| {
+        month(tokens[at].text).is_some_and(|month| date.contains(&format!("month {month}")))
+    };
+    let around = |at: usize| {
+        // "3rd of"
+        let is_of_day =
+            |it: &&Token| it.text.len() <= 2 || it.text.parse().is_ok_and(|day: u8| day <= 31);
+        let day = tokens[..at].iter().rev().take(3).take_while(is_of_day);
+        &source[tokens[at - day.count()].start..tokens[(at + 4).min(tokens.len() - 1)].end()]
+    };
+    let mut places = Vec::from_iter((0..tokens.len()).filter(names_month).map(around));
+    if places.is_empty() {
+        places.push(source);
+    }
+    places.into_iter().any(|place| date.is_subset(&figures(place, false)))
 }
 
 fn is_iso_date(text: &str) -> bool {
@@ -284,6 +303,14 @@ mod tests {
         {
             assert_eq!(missing(claim, source).len(), 1, "{claim}");
         }
+    }
+
+    #[test]
+    fn a_date_is_not_pieced_together_from_others() {
+        let source =
+            "Plan for 2031-2034, revised on the 3rd of May 2031, as of June 30, 2029 and 2030";
+        assert_eq!(missing("In May 2034.", source), ["May 2034"]);
+        assert_eq!(missing("On May 3, 2031 and June 30, 2030.", source), [""; 0]);
     }
 
     #[test]
