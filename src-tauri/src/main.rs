@@ -12,12 +12,12 @@ fn main() {
     carrel_worker::exit_now(ended.is_err().into());
 }
 
-fn run(arguments: Arguments) -> Result<()> {
+fn run(mut arguments: Arguments) -> Result<()> {
     let config = Config::from_env()?;
     carrel_core::start_logging(&config.home);
     let carrel = Carrel::new(config);
-    match arguments.command {
-        Some(command) => cli::run(&carrel, command, arguments.json),
+    match arguments.command.take() {
+        Some(command) => cli::run(&carrel, command, &arguments),
         None => window::run(carrel, arguments.files),
     }
 }

@@ -71,6 +71,7 @@ impl Desk {
                 ("HOME", self.path("user")),
             ])
             .envs([("TMPDIR", self.path("tmp")), ("XDG_RUNTIME_DIR", self.path("tmp"))])
+            .env("CARREL_SENSORS", self.path("sensors"))
             .env("CARREL_PASSPHRASE", PASSPHRASE)
             .stdin(Stdio::null());
         command
@@ -109,8 +110,13 @@ impl Desk {
     pub async fn core(&self) -> Carrel {
         let workers = Path::new(CARREL).parent().unwrap().to_owned();
         let passphrase = Some(PASSPHRASE.to_owned().into());
-        let carrel =
-            Carrel::new(Config { home: self.home(), models: models(), workers, passphrase });
+        let carrel = Carrel::new(Config {
+            home: self.home(),
+            models: models(),
+            workers,
+            sensors: self.path("sensors"),
+            passphrase,
+        });
         if carrel.vault_state().await.unwrap() != carrel_core::VaultState::Open {
             carrel.create_vault(None).await.unwrap();
         }

@@ -33,7 +33,8 @@ def write_gguf(folder: Path, file: Path) -> None:
     config = json.loads((folder / "config.json").read_text())["text_config"]
     writer = gguf.GGUFWriter(file, "qwen35")
     _add_shape(writer, config)
-    _add_tokenizer(writer, folder, config["vocab_size"])
+    add_tokenizer(writer, folder, config["vocab_size"])
+    writer.add_chat_template((folder / "chat_template.jinja").read_text())
     for name, tensor in mx.load(str(folder / "model.safetensors")).items():
         name, block = name.removeprefix("language_model.model."), ""
         if name.startswith("layers."):
@@ -70,7 +71,7 @@ def _add_shape(writer: gguf.GGUFWriter, config: Config) -> None:
     writer.add_ssm_inner_size(config["linear_num_value_heads"] * config["linear_value_head_dim"])
 
 
-def _add_tokenizer(writer: gguf.GGUFWriter, folder: Path, size: int) -> None:
+def add_tokenizer(writer: gguf.GGUFWriter, folder: Path, size: int) -> None:
     tokenizer = json.loads((folder / "tokenizer.json").read_text())
     texts = [f"[PAD{token}]" for token in range(size)]
     types = [gguf.TokenType.UNUSED] * size
@@ -86,7 +87,6 @@ def _add_tokenizer(writer: gguf.GGUFWriter, folder: Path, size: int) -> None:
     writer.add_token_merges([" ".join(pair) for pair in tokenizer["model"]["merges"]])
     writer.add_eos_token_id(texts.index("<|im_end|>"))
     writer.add_add_bos_token(False)
-    writer.add_chat_template((folder / "chat_template.jinja").read_text())
 
 
 def _convert(name: str, tensor: np.ndarray, config: Config) -> np.ndarray:

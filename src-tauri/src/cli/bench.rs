@@ -29,7 +29,7 @@ fn describe(report: &BenchReport) -> String {
     let header = ["Tokens", "Reading", "Writing", "First token", "Restored", "Snapshot", "Energy"]
         .map(String::from);
     format!(
-        "{} on {}, {} threads ({})\n\n{}\nLoading: {}\nPeak memory: {}\n{}",
+        "{} on {}, {} threads ({})\n\n{}\nLoading: {}\nPeak memory: {}, estimated at {}\n{}",
         report.model,
         report.engine,
         report.threads,
@@ -37,6 +37,7 @@ fn describe(report: &BenchReport) -> String {
         wording::table([header].into_iter().chain(report.rows.iter().map(row))),
         seconds(report.load_ms),
         wording::size(report.peak_memory_bytes),
+        wording::size(report.estimate.total_bytes),
         report
             .perplexity
             .map(|perplexity| format!("Perplexity: {perplexity:.3}"))

@@ -34,15 +34,24 @@ struct Cli<'a> {
     job: Job,
 }
 
-pub fn run(carrel: &Carrel, command: Command, json: bool) -> Result<()> {
+pub fn run(carrel: &Carrel, command: Command, arguments: &Arguments) -> Result<()> {
     let runtime = tokio::runtime::Runtime::new().map_err(Error::failed)?;
     let display = Display::new();
-    let cli = Cli { carrel, json, job: display.job(), display };
+    let cli = Cli { carrel, json: arguments.json, job: display.job(), display };
     let result = runtime.block_on(async {
         tokio::spawn(stop_on_interrupt(cli.job.clone()));
-        let result = cli.dispatch(command).await;
-        carrel.finish_saving().await;
-        result
+        let speed = arguments.speed.map(|speed| speed.governed());
+        let work = async {
+            let result = cli.dispatch(command).await;
+            carrel.finish_saving().await;
+            result
+        };
+        tokio::select! {
+            // So that the first reading comes before any work.
+            biased;
+            never = carrel.govern(speed.flatten()), if speed != Some(None) => match never {},
+            result = work => result,
+        }
     });
     cli.display.clear();
     // A task may still hold the vault, which should close in good order. A prompt may never end.

@@ -1,6 +1,10 @@
 //! `models`.
 
-use carrel_core::{Installed, ModelEntry, ModelList, Result, SEARCH_MODELS, SearchModels};
+use carrel_core::{
+    Fit, FoundModel, Installed, ModelEntry, ModelList, Result, SEARCH_MODELS, SearchModels,
+};
+use std::path::Path;
+
 use serde_json::json;
 
 use super::{Cli, arguments::Models, wording};
@@ -11,14 +15,22 @@ impl Cli<'_> {
         match command {
             Models::List => {
                 let list = carrel.models()?;
-                let row = |ModelEntry { id, about, download_bytes, path, .. }: &ModelEntry| {
+                let row = |ModelEntry {
+                               id, about, download_bytes, path, fit, outdated, ..
+                           }: &ModelEntry| {
                     let state = match path {
                         Some(_) if list.active.as_ref() == Some(id) => "in use".into(),
                         Some(_) => "installed".into(),
                         None => wording::size(*download_bytes),
                     };
                     let suits = if *id == list.recommended { " (suits this machine)" } else { "" };
-                    [id.clone(), state, format!("{about}{suits}")]
+                    let update = if *outdated { " (has an update)" } else { "" };
+                    [
+                        id.clone(),
+                        state,
+                        fit.map_or("", verdict).into(),
+                        format!("{about}{suits}{update}"),
+                    ]
                 };
                 let SearchModels { installed, download_bytes } = list.search;
                 let state =
@@ -26,6 +38,7 @@ impl Cli<'_> {
                 let search = [
                     SEARCH_MODELS.into(),
                     state,
+                    String::new(),
                     "Two small models with which search goes by meaning too.".into(),
                 ];
                 self.print(&list, || wording::table(list.models.iter().map(row).chain([search])))
@@ -34,7 +47,42 @@ impl Cli<'_> {
                 carrel.install_search_models(job).await?;
                 self.print(&json!({ "id": id }), || "The search models are installed.".into())
             }
-            Models::Pull { id, engine } => {
+            Models::Pull { id: Some(id), engine, precision: Some(precision) } => {
+                self.installed(&carrel.install_model_as(&id, engine, precision, job).await?)
+            }
+            Models::Found => {
+                let found = carrel.found_models();
+                let row = |it: &FoundModel| {
+                    let note = if it.needs_conversion { "must be converted" } else { "" };
+                    [it.id.clone(), it.holder.clone(), wording::size(it.bytes), note.into()]
+                };
+                self.print(&json!({ "models": found }), || wording::table(found.iter().map(row)))
+            }
+            Models::Link { model } if Path::new(&model).exists() => {
+                self.installed(&carrel.link_model(model.as_ref(), None, None, job).await?)
+            }
+            Models::Link { model } => self.installed(&carrel.link_found_model(&model, job).await?),
+            Models::Fit(flags) => {
+                let fit = carrel.fit(&flags.into())?;
+                self.print(&fit, || describe(fit))
+            }
+            Models::Update { id, engine } => {
+                let updated = carrel.update_model(&id, engine, job).await?;
+                self.print(&json!({ "id": id, "updated": updated }), || match updated {
+                    true => format!("Updated {id}. `carrel models rollback {id}` goes back."),
+                    false => format!("{id} is up to date."),
+                })
+            }
+            Models::Rollback { id, engine } => {
+                self.installed(&carrel.roll_back_model(&id, engine).await?)
+            }
+            Models::Remove { id, earlier: true } => {
+                carrel.remove_earlier_revision(&id, None).await?;
+                self.print(&json!({ "id": id }), || {
+                    format!("Only one revision of {id} is kept now.")
+                })
+            }
+            Models::Pull { id, engine, .. } => {
                 self.installed(&carrel.install_model(id.as_deref(), engine, job).await?)
             }
             Models::Import { path, id, engine, precision } => self.installed(
@@ -60,7 +108,7 @@ impl Cli<'_> {
                     ids.iter().map(|id| format!("{id} is intact.\n")).collect()
                 })
             }
-            Models::Remove { id } => {
+            Models::Remove { id, earlier: false } => {
                 carrel.remove_model(&id)?;
                 self.print(&json!({ "removed": id }), || format!("Removed {id}."))
             }
@@ -72,4 +120,25 @@ impl Cli<'_> {
             format!("{id} is installed.")
         })
     }
+}
+
+fn verdict(fit: Fit) -> &'static str {
+    match fit {
+        Fit { fits: false, .. } => "too large",
+        Fit { low_memory: true, .. } => "low-memory mode",
+        _ => "fits",
+    }
+}
+
+fn describe(fit: Fit) -> String {
+    let parts = [
+        ("Weights", fit.weights_bytes),
+        ("Keys and values", fit.kv_bytes),
+        ("Reading buffers", fit.reading_bytes),
+        ("Snapshot copy", fit.snapshot_bytes),
+        ("Programs", fit.program_bytes),
+        ("In all", fit.total_bytes),
+    ];
+    let table = wording::table(parts.map(|(name, bytes)| [name.into(), wording::size(bytes)]));
+    format!("{table}\nWith a context of {} tokens: {}.", fit.context, verdict(fit))
 }

@@ -152,6 +152,7 @@ impl Cli<'_> {
                 }
                 coverage => lines.extend(coverage_lines(coverage)),
             }
+            lines.extend(details.stand_ins.iter().map(ToString::to_string));
             if details.forgotten_messages > 0 {
                 lines.push(format!(
                     "The model no longer sees the first {} messages.",

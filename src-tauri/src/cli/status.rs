@@ -19,12 +19,16 @@ impl Cli<'_> {
 
         let readings = [
             ("Memory", Some(format!("{free} free of {total}"))),
+            ("Pressure", status.memory.pressure.map(|pressure| format!("{pressure:?}"))),
             ("Heat", heat),
             ("Battery", battery),
+            ("Saving power", status.low_power.map(|on| if on { "Yes" } else { "No" }.into())),
         ];
         let row = |(name, reading): (&str, Option<String>)| {
             [name.into(), reading.unwrap_or_else(|| "unavailable".into())]
         };
-        self.print(&status, || wording::table(readings.map(row)))
+        self.print(&status, || {
+            wording::table(readings.map(row)) + status.explanation.as_deref().unwrap_or_default()
+        })
     }
 }

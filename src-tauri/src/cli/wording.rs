@@ -1,19 +1,12 @@
 //! Figures, pages and citations in plain words.
 
+pub use carrel_core::in_words as size;
 use carrel_core::{Citation, Coverage, Doubt, Message};
 
 pub fn time_left(seconds: u64) -> String {
     match seconds {
         ..90 => format!(", about {seconds} s left"),
         _ => format!(", about {} min left", seconds.div_ceil(60)),
-    }
-}
-
-pub fn size(bytes: u64) -> String {
-    match bytes as f64 {
-        bytes @ 1e9.. => format!("{:.1} GB", bytes / 1e9),
-        bytes @ 1e6.. => format!("{:.0} MB", bytes / 1e6),
-        bytes => format!("{:.0} kB", (bytes / 1e3).ceil()),
     }
 }
 

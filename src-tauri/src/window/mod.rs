@@ -1,12 +1,10 @@
 //! The desktop window.
 
+mod background;
 mod commands;
 mod jobs;
-mod library;
 mod offers;
 mod picker;
-mod reviews;
-mod viewer_commands;
 
 use std::{path::PathBuf, time::Duration};
 
@@ -14,8 +12,7 @@ use carrel_core::{Carrel, Error, Result};
 use jobs::Jobs;
 use offers::Offers;
 use tauri::{
-    App, AppHandle, DragDropEvent, Emitter, Manager, RunEvent, Url, WebviewWindowBuilder, Window,
-    WindowEvent,
+    App, DragDropEvent, Emitter, Manager, RunEvent, Url, WebviewWindowBuilder, Window, WindowEvent,
 };
 
 /// How long quitting waits for a document that is being stored.
@@ -38,13 +35,13 @@ pub fn run(carrel: Carrel, files: Vec<PathBuf>) -> Result<()> {
         .on_window_event(on_window_event)
         .setup(|app| {
             offers::offer(app.handle(), files);
-            tauri::async_runtime::spawn(hibernate_when_idle(app.handle().clone()));
+            tauri::async_runtime::spawn(background::rest_when_idle(app.handle().clone()));
             Ok(open_window(app)?)
         })
         .build(tauri::generate_context!())
         .map_err(|error| Error::failed(format!("The window can't be opened: {error}")))?;
 
-    let mut imports = tauri::async_runtime::spawn(library::work_imports(app.handle().clone()));
+    let mut imports = tauri::async_runtime::spawn(background::work(app.handle().clone()));
     app.run(move |_, event| {
         // A file that is being read goes back to waiting. Else the next start would blame it.
         if let RunEvent::Exit = event {
@@ -68,16 +65,6 @@ fn open_window(app: &App) -> tauri::Result<()> {
         window.incognito(config.incognito && !driven).on_navigation(is_own).build()?;
     }
     Ok(())
-}
-
-async fn hibernate_when_idle(app: AppHandle) {
-    loop {
-        tokio::time::sleep(Duration::from_secs(3)).await;
-        let is_hidden = |window: &tauri::WebviewWindow| {
-            window.is_minimized().unwrap_or(false) || !window.is_visible().unwrap_or(true)
-        };
-        app.state::<Carrel>().hibernate_if_idle(app.webview_windows().values().all(is_hidden));
-    }
 }
 
 fn on_window_event(window: &Window, event: &WindowEvent) {

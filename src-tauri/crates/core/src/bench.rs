@@ -35,8 +35,8 @@ impl Carrel {
         let mut peak_memory_bytes = 0;
         let watch_memory = async {
             loop {
-                peak_memory_bytes = peak_memory_bytes.max(carrel_sensors::app_memory());
-                tokio::time::sleep(Duration::from_millis(500)).await;
+                peak_memory_bytes = peak_memory_bytes.max(carrel_sensors::app_memory().all_bytes);
+                tokio::time::sleep(Duration::from_millis(100)).await;
             }
         };
         let report = tokio::select! {
@@ -59,7 +59,9 @@ impl Carrel {
         let purpose = if bench.exact_kv { Purpose::Exact } else { Purpose::Chat };
         self.resolve_model(options, job).await?;
         let fresh_worker = async || {
-            *self.slot.queue().await = None;
+            if let Some(mut old) = self.slot.queue().await.take() {
+                old.engine.end().await;
+            }
             self.lease(options, purpose, job).await
         };
 
@@ -68,6 +70,7 @@ impl Carrel {
         let load_ms = started.elapsed().as_millis() as u64;
         let (info, Stats { engine, model, .. }) =
             (runner.engine.info().clone(), Tally::new(&runner.model).stats());
+        let estimate = runner.fit();
         let tokens = runner.engine.tokenize(Input::Raw(text)).await?.tokens;
         if tokens.len() < 2 {
             return Err(Error::failed("The text is too short to measure with"));
@@ -137,6 +140,7 @@ impl Carrel {
             rows,
             perplexity,
             peak_memory_bytes: 0,
+            estimate,
         })
     }
 }
@@ -150,8 +154,13 @@ async fn run(
 ) -> Result<Stats> {
     let mut tally = Tally::new(&runner.model);
     runner.restore(vault, &prompt.tokens[..prompt.shared]).await?;
-    let request =
-        Generate { prompt: prompt.clone(), sampling: Sampling::GREEDY, max_tokens, draft: false };
+    let request = Generate {
+        prompt: prompt.clone(),
+        sampling: Sampling::GREEDY,
+        max_tokens,
+        draft: false,
+        resumed: 0,
+    };
     let (requested, mut pace) = (Instant::now(), crate::job::Pace::default());
     let on_event = |event| {
         if let Event::Reading { done, total } = event {
@@ -161,7 +170,7 @@ async fn run(
             ));
         }
     };
-    let outcome = runner.engine.generate(request, &job.stop, on_event).await?;
+    let outcome = runner.generate(request, None, job, &job.stop, on_event).await?;
     if outcome.finish == Finish::Cancelled {
         return Err(Error::stopped());
     }

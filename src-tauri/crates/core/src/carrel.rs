@@ -10,7 +10,7 @@ use tokio_util::sync::CancellationToken;
 use zeroize::Zeroizing;
 
 use crate::{
-    Error, Memory, Result, Status, imports::Imports, runner::Slot, search::Finder,
+    Error, Result, governor::Governor, imports::Imports, runner::Slot, search::Finder,
     viewer::LastOriginal,
 };
 
@@ -21,12 +21,14 @@ pub struct Config {
     pub models: PathBuf,
     /// Holds the `carrel-*` executables.
     pub workers: PathBuf,
+    /// Where Linux's `sys` and `proc` are: `/`, or a recording of their sensors.
+    pub sensors: PathBuf,
     /// Opens or creates the vault, with no prompt and no keychain.
     pub passphrase: Option<Zeroizing<String>>,
 }
 
 impl Config {
-    /// Reads `CARREL_HOME`, `CARREL_MODELS` and `CARREL_PASSPHRASE`. An empty one counts as unset.
+    /// Reads the `CARREL_*` variables. An empty one counts as unset.
     pub fn from_env() -> Result<Self> {
         let folder = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
         let usual =
@@ -44,6 +46,7 @@ impl Config {
             models: folder("CARREL_MODELS").unwrap_or_else(|| home.join("models")),
             home,
             workers,
+            sensors: folder("CARREL_SENSORS").unwrap_or_else(|| "/".into()),
             passphrase: passphrase.map(Zeroizing::new),
         })
     }
@@ -72,6 +75,7 @@ pub struct Carrel {
     pub(crate) imports: Imports,
     pub(crate) store: Store,
     pub(crate) slot: Slot,
+    pub(crate) governor: Governor,
     pub(crate) finder: Finder,
     pub(crate) last_original: LastOriginal,
 }
@@ -85,23 +89,10 @@ impl Carrel {
             imports: Imports::default(),
             store: Store::new(config.models.clone()),
             slot: Slot::new(),
+            governor: Governor::new(),
             finder: Finder::new(Store::new(config.models.clone()), config.workers.clone()),
             last_original: LastOriginal::default(),
             config,
-        }
-    }
-
-    pub fn status(&self) -> Status {
-        let system = carrel_sensors::memory();
-        Status {
-            memory: Memory {
-                total_bytes: system.total_bytes,
-                available_bytes: system.available_bytes,
-                app_bytes: carrel_sensors::app_memory(),
-            },
-            thermal: carrel_sensors::thermal(),
-            battery: carrel_sensors::battery(),
-            model: self.slot.shown(),
         }
     }
 

@@ -24,6 +24,7 @@ impl Carrel {
             sampling: options.sampling(runner.engine.info(), false),
             max_tokens: options.max_tokens.unwrap_or(DEFAULT_TOKENS),
             draft: false,
+            resumed: 0,
         };
 
         let (mut text, mut pace, requested) = (String::new(), Pace::default(), Instant::now());
@@ -39,7 +40,7 @@ impl Carrel {
             }
             Event::Speed(_) | Event::Thinking(_) | Event::TextWasThinking => {}
         };
-        let outcome = runner.engine.generate(request, &job.stop, on_event).await?;
+        let outcome = runner.generate(request, None, job, &job.stop, on_event).await?;
         if outcome.finish == Finish::Cancelled {
             return Err(Error::stopped());
         }

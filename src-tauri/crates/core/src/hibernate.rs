@@ -14,7 +14,10 @@ impl Carrel {
     /// state before it ends its turn.
     pub fn hibernate_if_idle(&self, hidden: bool) {
         let idle = Duration::from_secs(self.settings().unwrap_or_default().idle_seconds);
-        let idle = if hidden { idle.min(IDLE_WHILE_HIDDEN) } else { idle };
+        self.unload_idle(if hidden { idle.min(IDLE_WHILE_HIDDEN) } else { idle });
+    }
+
+    pub(crate) fn unload_idle(&self, idle: Duration) {
         if self.slot.unload_if_idle(idle, |_| true) | self.finder.unload_if_idle(idle) {
             tracing::info!("hibernating");
             carrel_worker::release_free_memory();

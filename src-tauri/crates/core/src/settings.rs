@@ -1,10 +1,13 @@
 //! The user's settings, and the cache of snapshots that they govern.
 
+use std::{fs, io::Write, time::Duration};
+
 use carrel_vault::Vault;
 
-use crate::{Carrel, Error, Result, Settings, carrel::blocking};
+use crate::{Carrel, Error, Preferences, Result, Settings, carrel::blocking};
 
 const NAME: &str = "settings";
+const PREFERENCES: &str = "preferences.json";
 
 pub(crate) fn read(vault: &Vault) -> Result<Settings> {
     Ok(vault.setting(NAME)?.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default())
@@ -20,6 +23,32 @@ impl Carrel {
         self.vault()?
             .set_setting(NAME, &serde_json::to_string(&settings).map_err(Error::failed)?)?;
         self.shrink_cache(settings.cache_quota_bytes).await
+    }
+
+    /// Read anew each time, because another process may have changed them.
+    pub fn preferences(&self) -> Preferences {
+        serde_json::from_slice(&fs::read(self.config.home.join(PREFERENCES)).unwrap_or_default())
+            .unwrap_or_default()
+    }
+
+    /// A new budget holds from the next question on.
+    pub fn set_preferences(&self, preferences: Preferences) -> Result<()> {
+        if preferences.memory_budget_bytes != self.preferences().memory_budget_bytes {
+            self.unload_idle(Duration::ZERO);
+        }
+        self.write_file(PREFERENCES, &serde_json::to_vec(&preferences).map_err(Error::failed)?)
+    }
+
+    /// Replaces a plain file of the data folder in one step.
+    pub(crate) fn write_file(&self, name: &str, bytes: &[u8]) -> Result<()> {
+        carrel_vault::create_folder(&self.config.home)?;
+        let written = tempfile::NamedTempFile::new_in(&self.config.home).and_then(|mut file| {
+            file.write_all(bytes)?;
+            Ok(file.persist(self.config.home.join(name))?)
+        });
+        written
+            .map(drop)
+            .map_err(|error| Error::failed(format!("The choice can't be saved: {error}")))
     }
 
     /// The size of all snapshots.

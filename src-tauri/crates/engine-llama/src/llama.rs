@@ -7,7 +7,7 @@ use std::{
 
 use carrel_engine::{EngineError, Load, Model, Result, Sampling, Token, Traits};
 
-use crate::ffi::{self, Context, ContextOptions, Logits, Part, Sampler, Sequence, Weights};
+use crate::ffi::{Context, ContextOptions, Logits, Part, Placement, Sampler, Sequence, Weights};
 
 /// Names the layout of exported states. The dependency is pinned, and a test holds this to it.
 const LLAMA_CPP_SYS: &str = "0.1.161";
@@ -54,10 +54,11 @@ impl Model for Llama {
     const CHECKS_DRAFTS: bool = true;
 
     fn load(request: &Load) -> Result<Self> {
-        let weights = Weights::load(&request.path)?;
+        let weights = Weights::load(&request.path, Placement::of(request))?;
+        let usual_batch = if weights.placement() == Placement::Gpu { GPU_BATCH } else { CPU_BATCH };
         let options = ContextOptions {
             tokens: request.context.min(weights.trained_context()),
-            batch: if ffi::has_gpu() { GPU_BATCH } else { CPU_BATCH },
+            batch: request.streaming.map_or(usual_batch, |streaming| streaming.batch),
             threads: request.threads,
             quantize_kv: request.quantize_kv,
         };

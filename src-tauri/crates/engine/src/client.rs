@@ -3,10 +3,11 @@
 use std::{ops::Range, path::Path};
 
 use carrel_worker::{Frame, Worker, WorkerError};
+use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    EngineError, Event, Generate, Input, Load, ModelInfo, Outcome, Prompt, Result, Token,
+    Effort, EngineError, Event, Generate, Input, Load, ModelInfo, Outcome, Prompt, Result, Token,
     protocol::{Request, Response},
 };
 
@@ -26,11 +27,22 @@ impl Engine {
         let mut pipe = Pipe {
             worker: Worker::spawn_with(folder, worker, &[HUGE_PAGES])?,
             open_request: false,
+            effort: watch::channel(Effort::Full).1,
         };
         match pipe.call(Request::Load(load)).await? {
             Response::Loaded(info) => Ok(Self { pipe, info }),
             _ => Err(unexpected()),
         }
+    }
+
+    /// Has each generation follow `effort`, as it changes.
+    pub fn obey(&mut self, effort: watch::Receiver<Effort>) {
+        self.pipe.effort = effort;
+    }
+
+    /// Returns when the worker has ended, and its memory is free.
+    pub async fn end(&mut self) {
+        self.pipe.worker.end().await;
     }
 
     pub fn info(&self) -> &ModelInfo {
@@ -128,6 +140,7 @@ impl Engine {
 struct Pipe {
     worker: Worker<Request, Response>,
     open_request: bool,
+    effort: watch::Receiver<Effort>,
 }
 
 impl Pipe {
@@ -143,6 +156,9 @@ impl Pipe {
         stop: &CancellationToken,
         mut on_frame: impl FnMut(Frame<Response>),
     ) -> Result<Response> {
+        let mut effort = self.effort.clone();
+        let first = *effort.borrow_and_update();
+        self.worker.send(&Request::Effort(first), &[]).await?;
         self.open(request).await?;
         let mut stopping = false;
         loop {
@@ -151,6 +167,10 @@ impl Pipe {
                 () = stop.cancelled(), if !stopping => {
                     stopping = true;
                     self.worker.send(&Request::Cancel, &[]).await?;
+                }
+                Ok(()) = effort.changed() => {
+                    let now = *effort.borrow_and_update();
+                    self.worker.send(&Request::Effort(now), &[]).await?;
                 }
                 frame = self.receive() => {
                     if !self.open_request {

@@ -1,6 +1,6 @@
 //! The generation loop: reuse what the state holds, read the rest, write.
 
-use std::{ops::ControlFlow, time::Instant};
+use std::time::{Duration, Instant};
 
 use crate::{
     EngineError, Event, Finish, Generate, Model, Outcome, Prompt, Result, Token, drafting::Drafter,
@@ -12,7 +12,8 @@ const TOKENS_PER_SPEED_REPORT: usize = 8;
 /// Where a generation's events go, and how it learns that it should stop.
 pub(crate) trait Listener {
     fn event(&mut self, event: Event);
-    fn cancelled(&self) -> bool;
+    /// Comes before each step, with the time that the last one took. Gives the reason to end here.
+    fn rest(&mut self, worked: Duration) -> Option<Finish>;
 }
 
 pub(crate) fn generate<M: Model>(
@@ -27,9 +28,9 @@ pub(crate) fn generate<M: Model>(
     check(state, tokens, spare)?;
 
     let reused_tokens = state.rewind(&tokens[..tokens.len() - spare])?;
-    let read = read(state, &request.prompt, listener)?;
+    let interrupted = read(state, &request.prompt, listener)?;
     let mut outcome = Outcome {
-        finish: if read.is_break() { Finish::Cancelled } else { Finish::Done },
+        finish: interrupted.unwrap_or(Finish::Done),
         tokens: Vec::new(),
         reused_tokens,
         evaluated_tokens: state.tokens().len() - reused_tokens,
@@ -37,7 +38,7 @@ pub(crate) fn generate<M: Model>(
         writing_seconds: 0.0,
         drafting_saved_seconds: 0.0,
     };
-    if read.is_continue() && request.max_tokens > 0 {
+    if interrupted.is_none() && request.max_tokens > 0 {
         write(state, request, listener, started, &mut outcome)?;
     }
     Ok(outcome)
@@ -55,7 +56,7 @@ pub(crate) fn perplexity<M: Model>(
         (&tokens[..tokens.len() - 1], &tokens[1..], state.model.traits().batch);
     let mut sum = 0.0;
     for (given, following) in given.chunks(batch).zip(targets.chunks(batch)) {
-        if listener.cancelled() {
+        if listener.rest(Duration::ZERO) == Some(Finish::Cancelled) {
             return Err(EngineError::Failed("scoring was cancelled".into()));
         }
         sum += state.score(given, following)?.into_iter().map(f64::from).sum::<f64>();
@@ -86,11 +87,12 @@ fn read<M: Model>(
     state: &mut State<M>,
     prompt: &Prompt,
     listener: &mut impl Listener,
-) -> Result<ControlFlow<()>> {
+) -> Result<Option<Finish>> {
     let (recurrent, batch) = (state.model.traits().recurrent, state.model.traits().batch);
     let stops =
         if recurrent { vec![prompt.shared, prompt.history, prompt.settled] } else { vec![] };
     let (start, end) = (state.tokens().len(), prompt.tokens.len());
+    let mut worked = Duration::ZERO;
     loop {
         let at = state.tokens().len();
         if stops.contains(&at) {
@@ -98,14 +100,16 @@ fn read<M: Model>(
         }
         listener.event(Event::Reading { done: at - start, total: end - start });
         if at == end {
-            return Ok(ControlFlow::Continue(()));
+            return Ok(None);
         }
-        if listener.cancelled() {
-            return Ok(ControlFlow::Break(()));
+        if let Some(finish) = listener.rest(worked) {
+            return Ok(Some(finish));
         }
+        let step = Instant::now();
         let next =
             stops.iter().copied().filter(|&stop| stop > at).fold(end.min(at + batch), usize::min);
         state.append(&prompt.tokens[at..next])?;
+        worked = step.elapsed();
     }
 }
 
@@ -118,17 +122,23 @@ fn write<M: Model>(
 ) -> Result<()> {
     let limit = request.max_tokens.min(state.model.traits().context - state.tokens().len());
     let mut output = Output::new(request.prompt.output);
+    // Their events have been sent. This brings back an open tag, or half a character.
+    for &token in
+        &request.prompt.tokens[request.prompt.tokens.len().saturating_sub(request.resumed)..]
+    {
+        output.push(&state.model.piece(token));
+    }
     let stop_tokens = state.model.traits().stop_tokens.clone();
     let drafts = request.draft && M::CHECKS_DRAFTS && !state.model.traits().recurrent;
-    let mut drafter = Drafter::default();
+    let (mut drafter, mut worked) = (Drafter::default(), Duration::ZERO);
     state.model.begin(&request.sampling)?;
     outcome.finish = 'reply: loop {
         let before = outcome.tokens.len();
         if before == limit {
             break Finish::Length;
         }
-        if listener.cancelled() {
-            break Finish::Cancelled;
+        if let Some(finish) = listener.rest(worked) {
+            break finish;
         }
         let step = Instant::now();
         let guess = if drafts && before > 0 {
@@ -139,10 +149,11 @@ fn write<M: Model>(
         let draft =
             Vec::from_iter(guess.iter().copied().take_while(|token| !stop_tokens.contains(token)));
         let written = state.next(&draft)?;
+        worked = step.elapsed();
         if before == 0 {
             outcome.reading_seconds = started.elapsed().as_secs_f64();
         } else {
-            drafter.record(draft.len(), written.len(), step.elapsed());
+            drafter.record(draft.len(), written.len(), worked);
         }
 
         for token in written {
@@ -162,7 +173,9 @@ fn write<M: Model>(
         }
     };
     outcome.drafting_saved_seconds = drafter.seconds_saved();
-    output.finish().into_iter().for_each(|event| listener.event(event));
+    if outcome.finish != Finish::Paused {
+        output.finish().into_iter().for_each(|event| listener.event(event));
+    }
     Ok(())
 }
 
@@ -185,14 +198,20 @@ mod tests {
             self.events.push(event);
         }
 
-        fn cancelled(&self) -> bool {
-            self.cancel_after.is_some_and(|count| self.events.len() >= count)
+        fn rest(&mut self, _: Duration) -> Option<Finish> {
+            self.cancel_after.filter(|&count| self.events.len() >= count).map(|_| Finish::Cancelled)
         }
     }
 
     fn run(state: &mut State<Scripted>, turns: &[&str], cancel_after: Option<usize>) -> Outcome {
         let prompt = chat(&state.model, turns);
-        let request = Generate { prompt, sampling: Sampling::GREEDY, max_tokens: 50, draft: true };
+        let request = Generate {
+            prompt,
+            sampling: Sampling::GREEDY,
+            max_tokens: 50,
+            draft: true,
+            resumed: 0,
+        };
         let outcome = generate(state, &request, &mut Heard { cancel_after, ..Heard::default() });
         assert_eq!(state.tokens(), state.model.held);
         outcome.unwrap()
@@ -271,7 +290,13 @@ mod tests {
         let mut state = State::new(Scripted::new(false, "Yes."));
         let prompt = chat(&state.model, &[DOCUMENT, "One?"]);
         let length = prompt.tokens.len();
-        let request = Generate { prompt, sampling: Sampling::GREEDY, max_tokens: 50, draft: true };
+        let request = Generate {
+            prompt,
+            sampling: Sampling::GREEDY,
+            max_tokens: 50,
+            draft: true,
+            resumed: 0,
+        };
 
         state.model.traits.context = length;
         let refused = generate(&mut state, &request, &mut Heard::default());

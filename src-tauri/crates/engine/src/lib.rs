@@ -16,6 +16,7 @@ mod scripted;
 mod serve;
 mod state;
 mod template;
+mod throttle;
 
 pub use client::Engine;
 pub use encoder::{Encode, Encoder, Texts, serve_encoder};

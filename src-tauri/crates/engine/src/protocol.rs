@@ -29,7 +29,7 @@ impl From<std::io::Error> for EngineError {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Load {
     /// A GGUF file for llama.cpp, a folder for MLX.
     pub path: PathBuf,
@@ -38,6 +38,29 @@ pub struct Load {
     pub threads: usize,
     /// Whether the engine may keep keys and values in 8 bits.
     pub quantize_kv: bool,
+    /// Whether the model is a mixture of experts.
+    pub has_experts: bool,
+    /// Set to leave a mixture's experts on disk.
+    pub streaming: Option<Streaming>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Streaming {
+    /// The most bytes of experts that the engine itself keeps.
+    pub cache_bytes: u64,
+    /// How many tokens to read at once. Each expert is loaded once for all of them.
+    pub batch: usize,
+}
+
+/// How hard a generation may work. It can change while one runs.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Effort {
+    #[default]
+    Full,
+    /// Works for this percentage of the time, and rests in between.
+    Percent(u8),
+    /// Ends the generation with [`Finish::Paused`].
+    Pause,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -143,12 +166,14 @@ pub struct Generate {
     pub max_tokens: usize,
     /// Whether to speed up quoting by drafting from the prompt, where the model allows.
     pub draft: bool,
+    /// How many tokens at the prompt's end this reply wrote before a pause.
+    pub resumed: usize,
 }
 
 impl Generate {
     /// Reads the prompt, and writes nothing.
     pub fn read(prompt: Prompt) -> Self {
-        Self { prompt, sampling: Sampling::GREEDY, max_tokens: 0, draft: false }
+        Self { prompt, sampling: Sampling::GREEDY, max_tokens: 0, draft: false, resumed: 0 }
     }
 }
 
@@ -167,16 +192,19 @@ pub enum Event {
     TextWasThinking,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Finish {
     /// The model ended its reply.
+    #[default]
     Done,
     /// The reply reached `max_tokens`, or the end of the context.
     Length,
     Cancelled,
+    /// A request with the same prompt, and the tokens so far as [`Generate::resumed`], goes on.
+    Paused,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Outcome {
     pub finish: Finish,
     /// What was generated, without the stop token.
@@ -189,6 +217,23 @@ pub struct Outcome {
     pub writing_seconds: f64,
     /// Negative if drafts cost more than they saved.
     pub drafting_saved_seconds: f64,
+}
+
+impl Outcome {
+    /// Adds the outcome of going on after a pause.
+    pub fn extend(&mut self, more: Self) {
+        if self.tokens.is_empty() {
+            let read_before = self.reused_tokens + self.evaluated_tokens;
+            let lost = read_before.saturating_sub(more.reused_tokens);
+            self.reused_tokens += more.reused_tokens.saturating_sub(read_before);
+            self.evaluated_tokens += more.evaluated_tokens.saturating_sub(lost);
+            self.reading_seconds += more.reading_seconds;
+        }
+        self.finish = more.finish;
+        self.tokens.extend(more.tokens);
+        self.writing_seconds += more.writing_seconds;
+        self.drafting_saved_seconds += more.drafting_saved_seconds;
+    }
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -212,8 +257,9 @@ pub(crate) enum Request {
     },
     Piece,
     EndOfPieces,
-    /// The one request that may be sent while another is open. It has no response of its own.
+    /// This and `Effort` may be sent while a request is open, and have no response of their own.
     Cancel,
+    Effort(Effort),
 }
 
 #[derive(Debug, Serialize, Deserialize)]

@@ -5,19 +5,20 @@ use std::{
     process::ExitCode,
     sync::{
         Arc,
-        atomic::{AtomicBool, Ordering},
         mpsc::{self, Receiver},
     },
+    time::Duration,
 };
 
 use carrel_worker::{Frame, Outbox};
 
 use crate::{
-    EngineError, Event, Model, ModelInfo, Result,
+    EngineError, Event, Finish, Model, ModelInfo, Result,
     generate::{Listener, generate, perplexity},
     prompt::Prompter,
     protocol::{Request, Response},
     state::State,
+    throttle::Throttle,
 };
 
 /// The most bytes of an exported state in one frame.
@@ -25,20 +26,21 @@ const PIECE: usize = 1 << 20;
 
 /// Answers the app's requests until it closes the pipe.
 pub fn serve<M: Model>() -> ExitCode {
-    let cancelled = Arc::new(AtomicBool::new(false));
+    let throttle = Arc::new(Throttle::default());
     let (sender, inbox) = mpsc::channel();
-    let flag = Arc::clone(&cancelled);
+    let orders = Arc::clone(&throttle);
     // A request comes only after the one before it was answered, so it can't hide that one's cancel.
-    let connected = carrel_worker::connect(move |frame: Frame<Request>| {
-        let is_cancel = matches!(frame.message, Request::Cancel);
-        flag.store(is_cancel, Ordering::Relaxed);
-        if !is_cancel {
+    let connected = carrel_worker::connect(move |frame: Frame<Request>| match frame.message {
+        Request::Cancel => orders.set_cancelled(true),
+        Request::Effort(effort) => orders.set_effort(effort),
+        _ => {
+            orders.set_cancelled(false);
             sender.send(frame).ok();
         }
     });
     let Ok(outbox) = connected else { return ExitCode::FAILURE };
 
-    let mut app = App { inbox, outbox, cancelled };
+    let mut app = App { inbox, outbox, throttle };
     let mut loaded: Option<Loaded<M>> = None;
     while let Ok(Frame { message, .. }) = app.inbox.recv() {
         let response = match (message, &mut loaded) {
@@ -111,7 +113,11 @@ impl<M: Model> Loaded<M> {
                     imported => imported.map(|()| Response::Done),
                 }
             }
-            Request::Load(_) | Request::Piece | Request::EndOfPieces | Request::Cancel => {
+            Request::Load(_)
+            | Request::Piece
+            | Request::EndOfPieces
+            | Request::Cancel
+            | Request::Effort(_) => {
                 return Err(out_of_turn());
             }
         };
@@ -125,7 +131,7 @@ impl<M: Model> Loaded<M> {
 struct App {
     inbox: Receiver<Frame<Request>>,
     outbox: Outbox,
-    cancelled: Arc<AtomicBool>,
+    throttle: Arc<Throttle>,
 }
 
 impl Listener for App {
@@ -134,8 +140,8 @@ impl Listener for App {
         self.outbox.send(&Response::Event(event), &[]).ok();
     }
 
-    fn cancelled(&self) -> bool {
-        self.cancelled.load(Ordering::Relaxed)
+    fn rest(&mut self, worked: Duration) -> Option<Finish> {
+        self.throttle.rest(worked)
     }
 }
 
@@ -143,7 +149,7 @@ struct OutgoingPieces<'a>(&'a mut App);
 
 impl Write for OutgoingPieces<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if self.0.cancelled() {
+        if self.0.throttle.is_cancelled() {
             return Err(io::Error::other("saving the state was cancelled"));
         }
         let piece = &bytes[..bytes.len().min(PIECE)];

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
-use crate::Engine;
+use crate::{Engine, Experts, Shape};
 
 /// The model to go on with when the hub refuses the recommended one.
 pub const FALLBACK: &str = "smollm2-1.7b";
@@ -30,14 +30,28 @@ pub fn recommended(total_memory: u64, has_gpu: bool) -> &'static str {
     }
 }
 
+/// The small model to offer beside `id`, to take over when the machine is hot.
+pub fn stand_in_for(id: &str) -> Option<&'static str> {
+    entry(id)?.stand_in.as_deref()
+}
+
 #[derive(Debug, Deserialize)]
 pub(crate) struct Entry {
     pub id: String,
     pub name: String,
     pub about: String,
     pub licence: String,
+    stand_in: Option<String>,
+    experts: Option<Mixture>,
     #[serde(flatten)]
     sources: Sources,
+}
+
+#[derive(Debug, Deserialize)]
+struct Mixture {
+    count: u64,
+    used: u64,
+    percent_of_weights: u64,
 }
 
 #[derive(Debug, Deserialize)]
@@ -48,6 +62,19 @@ enum Sources {
 }
 
 impl Entry {
+    /// Whether it comes unquantized, so that any precision can be made of it.
+    pub fn is_original(&self) -> bool {
+        matches!(self.sources, Sources::Original { .. })
+    }
+
+    pub fn guess_shape(&self, engine: Engine) -> Shape {
+        let bytes = self.source(engine).bytes();
+        let bytes = if self.is_original() { bytes / 10 * 3 } else { bytes };
+        let experts =
+            |it: &Mixture| Experts::new(bytes / 100 * it.percent_of_weights, it.count, it.used);
+        Shape::guess(bytes, self.experts.as_ref().and_then(experts))
+    }
+
     pub fn source(&self, engine: Engine) -> &Source {
         match (&self.sources, engine) {
             (Sources::ReadyMade { gguf, .. }, Engine::Llama) => gguf,

@@ -91,6 +91,16 @@ pub(crate) fn copy(from: &Path, folder: &Path, name: &str, meter: &mut Meter) ->
     output.seal()
 }
 
+/// Makes `name` stand for a file elsewhere. On Windows a symbolic link takes a privilege.
+pub(crate) fn link(to: &Path, folder: &Path, name: &str, meter: &mut Meter) -> Result<Sealed> {
+    let (to, path) = (to.canonicalize().at(to)?, folder.join(name));
+    #[cfg(unix)]
+    std::os::unix::fs::symlink(&to, &path).at(&path)?;
+    #[cfg(not(unix))]
+    fs::hard_link(&to, &path).at(&path)?;
+    Ok(Sealed { name: name.into(), bytes: length(&to), sha256: sha256(&to, meter)? })
+}
+
 pub(crate) fn sha256(path: &Path, meter: &mut Meter) -> Result<String> {
     let mut hasher = Sha256::new();
     read_through(path, meter, |chunk| {
@@ -168,6 +178,6 @@ pub(crate) fn require_space(folder: &Path, bytes: u64) -> Result<()> {
 
 /// Some network and FUSE file systems report no blocks at all, which isn't the same as full.
 fn free_space(folder: &Path) -> Option<u64> {
-    let volume = rustix::fs::statvfs(folder).ok().filter(|volume| volume.f_blocks > 0)?;
-    Some(volume.f_bavail.saturating_mul(volume.f_frsize))
+    let volume = fs4::statvfs(folder).ok().filter(|volume| volume.total_space() > 0)?;
+    Some(volume.available_space())
 }

@@ -47,6 +47,8 @@ pub enum ModelError {
     #[error("{id} isn't installed. `carrel models list` shows the models that are.")]
     NotInstalled { id: String },
 
+    #[error("No other revision of {id} is kept. One is, after `carrel models update`.")]
+    NoEarlier { id: String },
     #[error("The id {id} is taken. Choose another, or remove the model that has it.")]
     Taken { id: String },
 

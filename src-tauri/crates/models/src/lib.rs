@@ -14,11 +14,13 @@ mod hub;
 mod mlx;
 mod progress;
 mod rounding;
+mod shape;
 mod store;
 
-pub use catalog::{FALLBACK, SEARCH_MODELS, is_in_catalog, recommended};
+pub use catalog::{FALLBACK, SEARCH_MODELS, is_in_catalog, recommended, stand_in_for};
 pub use choice::{Engine, Precision};
 pub use error::ModelError;
 pub use hub::Hub;
 pub use progress::{OnProgress, Progress, Stage};
-pub use store::{Installed, Listing, SearchModels, Store};
+pub use shape::{Experts, Shape};
+pub use store::{Found, Installed, Listing, SearchModels, Store};

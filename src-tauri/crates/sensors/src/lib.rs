@@ -2,21 +2,21 @@
 
 mod battery;
 mod energy;
-#[cfg_attr(target_os = "linux", path = "linux.rs")]
+#[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
 #[cfg_attr(target_os = "macos", path = "macos.rs")]
 #[cfg_attr(not(any(target_os = "linux", target_os = "macos")), path = "other.rs")]
 mod platform;
 mod processes;
 
-use std::{num::NonZero, thread};
+use std::{num::NonZero, path::Path, thread};
 
 use serde::Serialize;
 use sysinfo::System;
 use ts_rs::TS;
 
-pub use battery::{Battery, battery};
+pub use battery::Battery;
 pub use energy::EnergyMeter;
-pub use processes::app_memory;
+pub use processes::{AppMemory, app_memory};
 
 /// How close the machine is to slowing itself down, from least to most.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
@@ -28,11 +28,48 @@ pub enum Heat {
     Critical,
 }
 
+#[cfg(not(target_os = "macos"))]
+impl Heat {
+    /// Where a sensor states no limit: most processors slow themselves down at about this point.
+    const USUAL_LIMIT: f32 = 100.0;
+
+    fn at(celsius: f32, throttles_at: Option<f32>, critical_at: Option<f32>) -> Self {
+        let critical = critical_at.unwrap_or(Self::USUAL_LIMIT) - 3.0;
+        let hot = throttles_at.unwrap_or(f32::MAX).min(critical - 7.0);
+        match celsius {
+            now if now >= critical => Self::Critical,
+            now if now >= hot => Self::Hot,
+            now if now >= hot - 15.0 => Self::Warm,
+            _ => Self::Cool,
+        }
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, TS)]
 pub struct Thermal {
     pub heat: Heat,
     /// macOS gives a state and no temperature.
     pub celsius: Option<f32>,
+}
+
+/// How short of memory the whole system is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
+#[serde(rename_all = "lowercase")]
+pub enum Pressure {
+    Normal,
+    Raised,
+    Critical,
+}
+
+/// All that the machine says about its own strain, at one moment.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Readings {
+    /// Of the sensor that is nearest to its own limit.
+    pub thermal: Option<Thermal>,
+    pub pressure: Option<Pressure>,
+    pub battery: Option<Battery>,
+    /// Whether the user has asked the system to save power.
+    pub low_power: Option<bool>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -52,9 +89,9 @@ pub fn memory() -> SystemMemory {
     platform::within_container(SystemMemory { total_bytes, available_bytes })
 }
 
-/// The state of the sensor that is nearest to its own limit.
-pub fn thermal() -> Option<Thermal> {
-    platform::thermal()
+/// Linux's `sys` and `proc` are looked for in `root`, which may be a recording of them.
+pub fn read(root: &Path) -> Readings {
+    Readings { battery: battery::battery(), ..platform::read(root) }
 }
 
 /// How many threads matrix work should use. Hyperthreads and efficiency cores only slow it down.

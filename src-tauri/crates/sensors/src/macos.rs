@@ -1,32 +1,67 @@
-//! macOS: the system's own verdict on heat, and the count of performance cores.
+//! macOS: the system's own verdicts on heat, memory and power.
+
+#![allow(unsafe_code)]
+
+use std::{ffi::CStr, mem::MaybeUninit, path::Path};
 
 use objc2_foundation::{NSProcessInfo, NSProcessInfoThermalState};
 
-use crate::{Heat, SystemMemory, Thermal};
+use crate::{Heat, Pressure, Readings, SystemMemory, Thermal};
 
-pub fn thermal() -> Option<Thermal> {
-    let heat = match NSProcessInfo::processInfo().thermalState() {
-        NSProcessInfoThermalState::Nominal => Heat::Cool,
-        NSProcessInfoThermalState::Fair => Heat::Warm,
-        NSProcessInfoThermalState::Serious => Heat::Hot,
-        NSProcessInfoThermalState::Critical => Heat::Critical,
-        _ => return None,
+pub fn read(_root: &Path) -> Readings {
+    let info = NSProcessInfo::processInfo();
+    let heat = match info.thermalState() {
+        NSProcessInfoThermalState::Nominal => Some(Heat::Cool),
+        NSProcessInfoThermalState::Fair => Some(Heat::Warm),
+        NSProcessInfoThermalState::Serious => Some(Heat::Hot),
+        NSProcessInfoThermalState::Critical => Some(Heat::Critical),
+        _ => None,
     };
-    Some(Thermal { heat, celsius: None })
+    let pressure = match sysctl(c"kern.memorystatus_vm_pressure_level") {
+        Some(1) => Some(Pressure::Normal),
+        Some(2) => Some(Pressure::Raised),
+        Some(4) => Some(Pressure::Critical),
+        _ => None,
+    };
+    Readings {
+        thermal: heat.map(|heat| Thermal { heat, celsius: None }),
+        pressure,
+        battery: None,
+        low_power: Some(info.isLowPowerModeEnabled()),
+    }
 }
 
 pub fn within_container(machine: SystemMemory) -> SystemMemory {
     machine
 }
 
-#[allow(unsafe_code)]
 pub fn performance_cores() -> Option<usize> {
-    let mut cores: libc::c_int = 0;
-    let mut size = size_of_val(&cores);
-    // SAFETY: the name ends in NUL, `size` is the size of `cores`, and no value is being set.
-    let status = unsafe {
-        let name = c"hw.perflevel0.physicalcpu".as_ptr();
-        libc::sysctlbyname(name, (&raw mut cores).cast(), &raw mut size, std::ptr::null_mut(), 0)
+    sysctl(c"hw.perflevel0.physicalcpu")?.try_into().ok()
+}
+
+/// What Activity Monitor shows. Unlike the resident size, it counts Metal's buffers.
+pub fn footprint(process: u32) -> Option<u64> {
+    let mut usage = MaybeUninit::<libc::rusage_info_v2>::zeroed();
+    // SAFETY: the buffer is of the type that the flavour names, and is valid as zeros.
+    let (status, usage) = unsafe {
+        let buffer = usage.as_mut_ptr().cast();
+        (libc::proc_pid_rusage(process as i32, libc::RUSAGE_INFO_V2, buffer), usage.assume_init())
     };
-    usize::try_from(cores).ok().filter(|_| status == 0)
+    (status == 0).then_some(usage.ri_phys_footprint)
+}
+
+fn sysctl(name: &CStr) -> Option<libc::c_int> {
+    let mut value: libc::c_int = 0;
+    let mut size = size_of_val(&value);
+    // SAFETY: the name ends in NUL, `size` is the size of `value`, and nothing is being set.
+    let status = unsafe {
+        libc::sysctlbyname(
+            name.as_ptr(),
+            (&raw mut value).cast(),
+            &raw mut size,
+            std::ptr::null_mut(),
+            0,
+        )
+    };
+    (status == 0).then_some(value)
 }

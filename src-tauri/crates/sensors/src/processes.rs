@@ -2,9 +2,19 @@
 
 use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
 
-/// Resident bytes of this process and its descendants.
-pub fn app_memory() -> u64 {
-    let Ok(mut system) = System::new() else { return 0 };
+use crate::platform;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct AppMemory {
+    /// This process and its descendants.
+    pub all_bytes: u64,
+    /// Those of them that are `carrel-*` workers.
+    pub worker_bytes: u64,
+}
+
+pub fn app_memory() -> AppMemory {
+    let mut memory = AppMemory::default();
+    let Ok(mut system) = System::new() else { return memory };
     // Parents are read for every process, and memory only for ours. Threads would count twice.
     let parents = ProcessRefreshKind::nothing().without_tasks();
     system.refresh_processes_specifics(ProcessesToUpdate::All, false, parents);
@@ -22,7 +32,14 @@ pub fn app_memory() -> u64 {
 
     let ours = ProcessesToUpdate::Some(&family);
     system.refresh_processes_specifics(ours, true, parents.with_memory());
-    family.iter().filter_map(|&pid| system.process(pid)).map(sysinfo::Process::memory).sum()
+    for process in family.iter().filter_map(|&pid| system.process(pid)) {
+        let bytes = process.memory().max(platform::footprint(process.pid().as_u32()).unwrap_or(0));
+        memory.all_bytes += bytes;
+        if process.name().as_encoded_bytes().starts_with(b"carrel-") {
+            memory.worker_bytes += bytes;
+        }
+    }
+    memory
 }
 
 #[cfg(all(test, unix))]
@@ -37,7 +54,7 @@ mod tests {
     #[test]
     fn a_grandchilds_memory_is_counted_once() {
         const BLOCK: u64 = 64 << 20;
-        let before = app_memory();
+        let before = app_memory().all_bytes;
         // dd fills its block, then waits for us to read it.
         let script = format!("dd if=/dev/zero bs={BLOCK} count=1 2>/dev/null; true");
         let mut shell =
@@ -45,7 +62,7 @@ mod tests {
         let mut output = shell.stdout.take().unwrap();
         output.read_exact(&mut [0]).unwrap();
 
-        let grown = app_memory().saturating_sub(before);
+        let grown = app_memory().all_bytes.saturating_sub(before);
         drop(output);
         shell.wait().unwrap();
 

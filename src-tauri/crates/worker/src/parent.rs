@@ -91,6 +91,11 @@ impl<In: Serialize + Sync, Out: DeserializeOwned + Send + 'static> Worker<In, Ou
         self.child.try_wait().ok()?.is_none().then(|| self.child.id())?
     }
 
+    /// Kills the process, and waits until it is gone.
+    pub async fn end(&mut self) {
+        self.child.kill().await.ok();
+    }
+
     pub async fn send(&mut self, message: &In, bytes: &[u8]) -> Result<(), WorkerError> {
         let written = async {
             self.stdin.write_all(&frame::head(message, bytes)?).await?;

@@ -13,8 +13,10 @@ pub struct BenchReport {
     pub rows: Vec<BenchRow>,
     /// Of the text that was given. Lower is better; compare only models with one tokenizer.
     pub perplexity: Option<f64>,
-    /// The command and its workers together, looked at twice a second.
+    /// The command and its workers together, looked at ten times a second.
     pub peak_memory_bytes: u64,
+    /// What was expected before the model was loaded.
+    pub estimate: super::Fit,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]

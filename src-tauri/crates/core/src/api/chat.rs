@@ -78,7 +78,22 @@ pub struct Details {
     pub coverage: Vec<Coverage>,
     /// How many of the chat's oldest messages no longer fitted the model's context.
     pub forgotten_messages: usize,
+    /// What a smaller model wrote, because the machine was hot.
+    pub stand_ins: Vec<StandIn>,
     pub stats: Option<Stats>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct StandIn {
+    pub model: String,
+    /// Such as "this reply", or "the summary of pages 3–9 of lease.pdf".
+    pub wrote: String,
+}
+
+impl std::fmt::Display for StandIn {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "The computer was hot, so {} wrote {}.", self.model, self.wrote)
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]

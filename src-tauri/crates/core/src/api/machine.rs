@@ -1,7 +1,9 @@
-//! The vault's state, the models, and the meters.
+//! The vault's state, the settings and the meters.
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
+
+use super::Restraint;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
 #[serde(tag = "state", rename_all = "lowercase")]
@@ -18,40 +20,15 @@ pub enum VaultState {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
-pub struct ModelEntry {
-    pub id: String,
-    pub name: String,
-    /// What it is good for, in a few words.
-    pub about: String,
-    pub licence: Option<String>,
-    /// What has to be fetched. Zero for an imported model.
-    pub download_bytes: u64,
-    /// What the default engine loads, or `null` if it is not installed.
-    pub path: Option<String>,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
-pub struct ModelList {
-    pub models: Vec<ModelEntry>,
-    /// The model that suits this machine.
-    pub recommended: String,
-    /// The installed model that answers when none is named.
-    pub active: Option<String>,
-    pub search: SearchModels,
-}
-
-/// The models with which search goes by meaning too.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, TS)]
-pub struct SearchModels {
-    pub installed: bool,
-    pub download_bytes: u64,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
 pub struct Status {
     pub memory: Memory,
     pub thermal: Option<Thermal>,
     pub battery: Option<Battery>,
+    /// Whether the system is set to save power.
+    pub low_power: Option<bool>,
+    pub restraint: Restraint,
+    /// The restraint in plain words, if it has a cause.
+    pub explanation: Option<String>,
     /// The model that is in memory.
     pub model: Option<LoadedModel>,
 }
@@ -62,6 +39,13 @@ pub struct Memory {
     pub available_bytes: u64,
     /// The app and its workers together.
     pub app_bytes: u64,
+    /// The workers' part of `app_bytes`.
+    pub worker_bytes: u64,
+    /// The model's part of `worker_bytes`: its weights, and its keys, values and recurrent state.
+    pub weights_bytes: u64,
+    pub kv_bytes: u64,
+    pub budget_bytes: Option<u64>,
+    pub pressure: Option<Pressure>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
@@ -70,11 +54,13 @@ pub struct LoadedModel {
     pub engine: String,
     pub context: usize,
     pub can_think: bool,
+    /// Whether its experts are read from disk.
+    pub low_memory: bool,
     /// The speed of the reply being written, or of the last one.
     pub tokens_per_second: Option<f64>,
 }
 
-pub use carrel_sensors::{Battery, Heat, Thermal};
+pub use carrel_sensors::{Battery, Heat, Pressure, Thermal};
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS)]
 #[serde(default)]

@@ -4,8 +4,10 @@ mod bench;
 mod chat;
 mod document;
 mod error;
+mod governor;
 mod library;
 mod machine;
+mod models;
 mod review;
 mod update;
 mod viewer;
@@ -14,8 +16,10 @@ pub use bench::*;
 pub use chat::*;
 pub use document::*;
 pub use error::*;
+pub use governor::*;
 pub use library::*;
 pub use machine::*;
+pub use models::*;
 pub use review::*;
 pub use update::*;
 pub use viewer::*;
@@ -36,7 +40,15 @@ mod tests {
         }
         let declarations = declarations!(
             Battery,
+            Cause,
             Chat,
+            Fit,
+            FoundModel,
+            Preferences,
+            Pressure,
+            Restraint,
+            Speed,
+            StandIn,
             ChatEntry,
             Citation,
             Claim,

@@ -119,6 +119,7 @@ pub(super) async fn write(
             .filter(|_| whole)
             .for_each(|document| record.read.add_whole(document));
     };
+    writer.label("this reply");
     let finish = writer.write(step, mark_read).await?;
     Ok(if finish == Finish::Length { MessageState::Cut } else { MessageState::Done })
 }

@@ -25,7 +25,7 @@ use writer::Writer;
 
 use crate::{
     Carrel, Depth, Details, Error, Job, Message, MessageState, Options, Result, SummaryLength,
-    SummaryPlan, chats::title_from, runner::Purpose,
+    SummaryPlan, chats::title_from,
 };
 
 impl Carrel {
@@ -116,13 +116,13 @@ impl Carrel {
                 answer::find(&self.finder, &mut record, &earlier, question, Depth::Keywords, job)
                     .await?;
             }
-            self.lease(options, Purpose::Chat, job).await
+            self.lease_for_reply(options, job).await
         };
         let runner = match prepare.await {
             Ok(runner) => runner,
             Err(error) => return record.finish(Err(error)),
         };
-        let mut writer = Writer::new(runner, &self.slot, &mut record, options, job);
+        let mut writer = Writer::new(self, runner, &mut record, &owners, options, job);
         let ended = match &last.request.summary {
             Some(plan) => summary::write(&mut writer, plan, last.reply.details.state).await,
             None => answer::write(&mut writer, &self.finder, &earlier, &last, thinking).await,

@@ -6,7 +6,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::{answer, excerpt::Excerpt, prompts};
 use crate::{
-    Carrel, Error, Job, Options, Result,
+    Carrel, Error, Job, Options, Restraint, Result,
     job::Pace,
     runner::{Purpose, Runner},
 };
@@ -29,15 +29,25 @@ impl Carrel {
         let Some(model) = self.installed_model(options) else { return Ok(false) };
         let _stop_on_lock = self.stop_on_lock(job);
         loop {
+            job.unless_stopped(self.governor.until(Restraint::allows_background)).await?;
             let turn = job.unless_stopped(self.slot.queue()).await?;
             let vault = self.vault()?;
-            let mut runner = self.load(turn, model.clone(), Purpose::Chat, job).await?;
+            let mut runner = self.load(turn, model.clone(), Purpose::Chat, options, job).await?;
             let stop = job.stop.child_token();
-            match self.slot.giving_way(&stop, read(&mut runner, &vault, chat, &stop, job)).await? {
+            let hold_back = async {
+                self.governor.until(|now| !now.allows_background()).await;
+                stop.cancel();
+                std::future::pending().await
+            };
+            let reading = self.slot.giving_way(&stop, read(&mut runner, &vault, chat, &stop, job));
+            match tokio::select! { ended = reading => ended?, never = hold_back => never } {
                 Ended::Read => return Ok(true),
                 Ended::TooLong => return Ok(false),
                 Ended::GaveWay if job.stop.is_cancelled() => return Err(Error::stopped()),
-                Ended::GaveWay => job.busy("Reading goes on after this answer"),
+                Ended::GaveWay => job.busy(match self.governor.now().cause {
+                    None => "Reading goes on after this answer",
+                    Some(_) => "Reading goes on when the computer has recovered",
+                }),
             }
         }
     }
@@ -83,7 +93,9 @@ async fn read(
                 job.send(pace.progress(Excerpt::reading(&pages, share), share));
             }
         };
-        let outcome = runner.engine.generate(Generate::read(next.clone()), stop, on_event).await?;
+        let outcome = runner
+            .generate(Generate::read(next.clone()), None, &Job::silent(), stop, on_event)
+            .await?;
         // Not cut short by a question, which would otherwise cost the reading its place.
         runner.save(vault, &next.tokens, &owners, &CancellationToken::new()).await;
         if outcome.finish == Finish::Cancelled {

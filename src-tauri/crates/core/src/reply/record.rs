@@ -16,7 +16,7 @@ use super::{
     prompts,
 };
 use crate::{
-    Citation, Details, ErrorCode, Job, Message, MessageState, Result, Role, Stats, Update,
+    Citation, Details, ErrorCode, Job, Message, MessageState, Result, Role, StandIn, Stats, Update,
 };
 
 /// A crash loses at most this much of a reply.
@@ -30,6 +30,7 @@ pub(super) struct Record<'a> {
     pub forgotten_messages: usize,
     pub stats: Option<Stats>,
     pub unknown: Vec<String>,
+    pub stand_ins: Vec<StandIn>,
     best_passages: Vec<Citation>,
     /// The message as it stood: empty, unless this is a retry.
     before: &'a Message,
@@ -53,6 +54,7 @@ impl<'a> Record<'a> {
             forgotten_messages: 0,
             stats: None,
             unknown: Vec::new(),
+            stand_ins: Vec::new(),
             best_passages: Vec::new(),
             before,
             job,
@@ -118,6 +120,7 @@ impl<'a> Record<'a> {
             claims: claims.clone(),
             coverage: self.documents.iter().map(|document| self.read.coverage(document)).collect(),
             forgotten_messages: self.forgotten_messages,
+            stand_ins: self.stand_ins.clone(),
             stats: self.stats.clone(),
         };
         Message { id: self.before.id, role: Role::Assistant, text: self.draft.text(), details }

@@ -3,12 +3,14 @@
 use std::time::Instant;
 
 use carrel_engine::{Event, Finish, Generate, Input, Prompt, Turn};
+use carrel_models::Installed;
+use carrel_vault::Owners;
 
 use super::{draft::Draft, evidence::Evidence, record::Record, sequel::Sequel};
 use crate::{
-    Error, Job, Options, Result, Update,
+    Carrel, Error, Job, Options, Result, StandIn, Update,
     job::Pace,
-    runner::{Lease, Slot, Tally},
+    runner::{Lease, Tally},
 };
 
 pub(super) struct Writer<'a, 'r> {
@@ -17,8 +19,11 @@ pub(super) struct Writer<'a, 'r> {
     pub options: &'a Options,
     /// Set if the chat's next prompt will go on from this reply's.
     pub sequel: Option<Sequel>,
-    slot: &'a Slot,
     pub job: &'a Job,
+    /// The model that was asked for. `runner` may hold its stand-in.
+    pub chosen: Installed,
+    carrel: &'a Carrel,
+    owners: &'a Owners,
     tally: Tally,
     pace: Pace,
 }
@@ -37,15 +42,43 @@ pub(super) struct Step<'a> {
 
 impl<'a, 'r> Writer<'a, 'r> {
     pub fn new(
-        runner: Lease,
-        slot: &'a Slot,
+        carrel: &'a Carrel,
+        (runner, chosen): (Lease, Installed),
         record: &'a mut Record<'r>,
+        owners: &'a Owners,
         options: &'a Options,
         job: &'a Job,
     ) -> Self {
         let tally = Tally::new(&runner.model);
         record.stats = Some(tally.stats());
-        Self { tally, runner, record, options, slot, job, pace: Pace::default(), sequel: None }
+        Self {
+            tally,
+            runner,
+            chosen,
+            record,
+            options,
+            carrel,
+            owners,
+            job,
+            pace: Pace::default(),
+            sequel: None,
+        }
+    }
+
+    /// Between sections of about `tokens`, lets a smaller model take over, or the chosen one again.
+    pub async fn suit_the_heat(&mut self, tokens: usize) -> Result<()> {
+        self.carrel
+            .suit_the_heat(&mut self.runner, &self.chosen, tokens, self.options, self.job)
+            .await
+    }
+
+    /// Notes that what is written next is a stand-in's, if it is.
+    pub fn label(&mut self, wrote: impl Into<String>) {
+        if self.runner.model != self.chosen {
+            self.record
+                .stand_ins
+                .push(StandIn { model: self.runner.model.id.clone(), wrote: wrote.into() });
+        }
     }
 
     pub fn context(&self) -> usize {
@@ -82,7 +115,7 @@ impl<'a, 'r> Writer<'a, 'r> {
         mut note: Option<&mut Draft>,
         read: impl FnOnce(&mut Record) + Send,
     ) -> Result<Finish> {
-        let Self { runner, record, options, slot, job, tally, pace, .. } = self;
+        let Self { runner, record, options, carrel, owners, job, tally, pace, .. } = self;
         let mut edit = |record: &mut Record, change: &mut dyn FnMut(&mut Draft) -> Vec<Update>| {
             match &mut note {
                 Some(note) => {
@@ -110,7 +143,13 @@ impl<'a, 'r> Writer<'a, 'r> {
             sampling,
             max_tokens: step.max_tokens,
             draft: !options.no_draft,
+            resumed: 0,
         };
+        let kv_bytes = runner.kv_bytes(request.prompt.tokens.len());
+        carrel.slot.change_shown(|shown| shown.kv_bytes = kv_bytes);
+        let show_speed =
+            |speed| carrel.slot.change_shown(|shown| shown.model.tokens_per_second = Some(speed));
+        let keep = Some((&**record.vault, *owners));
         let (stop, requested, mut read) = (job.stop.child_token(), Instant::now(), Some(read));
         let on_event = |event| match event {
             Event::Reading { done, total } => {
@@ -120,18 +159,18 @@ impl<'a, 'r> Writer<'a, 'r> {
                     read(record);
                 }
             }
-            Event::Speed(tokens_per_second) => slot.show_speed(tokens_per_second),
+            Event::Speed(tokens_per_second) => show_speed(tokens_per_second),
             event => {
                 if edit(record, &mut |draft| draft.hear(&event)) {
                     stop.cancel();
                 }
             }
         };
-        let outcome = runner.engine.generate(request, &stop, on_event).await?;
+        let outcome = runner.generate(request, keep, job, &stop, on_event).await?;
 
         tally.add(requested, &outcome);
         let stats = record.stats.insert(tally.stats());
-        slot.show_speed(stats.tokens_per_second);
+        show_speed(stats.tokens_per_second);
         if outcome.finish == Finish::Cancelled && job.stop.is_cancelled() {
             return Err(Error::stopped());
         }

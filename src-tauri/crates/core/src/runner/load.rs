@@ -1,74 +1,137 @@
 //! Starting an engine worker with settings that suit the machine.
 
-use std::{fs, path::Path, time::Instant};
+use std::{fs, time::Instant};
 
 use carrel_engine::{Engine, Load};
-use carrel_models::Installed;
+use carrel_models::{Installed, OnProgress, Store};
 
-use super::{Purpose, Runner};
-use crate::{Config, EngineKind, Error, Result, carrel::blocking, models::APPLE_SILICON};
-
-/// A CPU would take many minutes to read more, and the state's memory grows with it.
-const CONTEXT: usize = if APPLE_SILICON { 32_768 } else { 16_384 };
+use super::{Purpose, Runner, pause, room::Fitted};
+use crate::{
+    Carrel, EngineKind, Error, Job, Options, Result, carrel::blocking, in_words,
+    models::APPLE_SILICON,
+};
 
 /// How long reading may take and still feel quick.
 const QUICK_SECONDS: f64 = 20.0;
-/// Reading speed is about this many tokens a second, divided by the gigabytes of weights.
-const SPEED_OF_A_CORE: f64 = 60.0;
-const SPEED_OF_MLX_ON_A_CPU: f64 = 1.0;
-const SPEED_OF_APPLE_SILICON: f64 = 1000.0;
+/// Bytes of weights that are multiplied by in a second, for one token, while reading.
+const READING_ON_A_CORE: f64 = 60e9;
+const READING_ON_MLX_ON_A_CPU: f64 = 1e9;
+const READING_ON_APPLE_SILICON: f64 = 1000e9;
+/// Bytes a second from memory while writing, and in small pieces from an SSD.
+const WRITING: f64 = 20e9;
+const DISK: f64 = 1.5e9;
 
-impl Runner {
-    pub(super) async fn load(config: &Config, model: Installed, purpose: Purpose) -> Result<Self> {
+impl Carrel {
+    /// No other model may be in memory.
+    pub(super) async fn start_runner(
+        &self,
+        model: Installed,
+        purpose: Purpose,
+        options: &Options,
+        job: &Job,
+    ) -> Result<Runner> {
+        job.unless_stopped(pause::wait_out(&self.governor, job)).await?;
         // Two processes that checked free memory at the same moment would both find enough.
-        let lock_path = config.models.join(".load.lock");
-        let _lock = blocking(move || {
+        let lock_path = self.config.models.join(".load.lock");
+        let lock = blocking(move || {
             fs::File::create(lock_path).and_then(|file| file.lock().map(|()| file))
+        });
+        let _lock = job.unless_stopped(lock).await?;
+        let fitted = self.fit_or_refuse(&model, purpose, options)?;
+        let checked = model.clone();
+        self.with_progress(job, move |store: &Store, on: OnProgress| {
+            store.verify_changed(&checked, on)
         })
-        .await;
+        .await?;
 
-        let gigabytes = size(&model.path) as f64 / 1e9;
-        let free = carrel_sensors::memory().available_bytes as f64 / 1e9;
-        if gigabytes > free {
-            return Err(Error::failed(format!(
-                "{} needs {gigabytes:.1} GB of memory, and {free:.1} GB is free. \
-                 Close other programs, or choose a smaller model",
-                model.id
-            )));
-        }
-
-        let started = Instant::now();
-        let threads = carrel_sensors::compute_threads();
+        job.busy("Loading the model");
+        let (started, threads) = (Instant::now(), carrel_sensors::compute_threads());
         let load = Load {
             path: model.path.clone(),
-            context: CONTEXT,
+            context: fitted.plan.fit.context,
             threads,
-            quantize_kv: purpose == Purpose::Chat,
+            quantize_kv: fitted.setup.quantize_kv,
+            has_experts: fitted.setup.shape.experts.is_some(),
+            streaming: fitted.plan.streaming,
         };
-        let engine =
-            Engine::start(&config.workers, &format!("carrel-{}", model.engine), load).await;
-        let engine = engine.map_err(|error| Error::from(error).about(&model.id))?;
+        let launch = Launch {
+            workers: self.config.workers.clone(),
+            name: format!("carrel-{}", model.engine),
+            load,
+        };
+        let engine = job
+            .unless_stopped(launch.start(&self.governor))
+            .await?
+            .map_err(|error| error.about(&model.id))?;
         tracing::info!(engine = %model.engine, threads, took = ?started.elapsed(), "loaded a model");
 
-        let speed = match model.engine {
-            _ if APPLE_SILICON => SPEED_OF_APPLE_SILICON,
-            EngineKind::Llama => SPEED_OF_A_CORE * threads as f64,
-            EngineKind::Mlx => SPEED_OF_MLX_ON_A_CPU,
-        };
-        Ok(Self {
+        let [reading, writing] = expected_speeds(&fitted, threads);
+        if fitted.plan.fit.low_memory {
+            job.notice(format!(
+                "{} takes {}, so it runs in low-memory mode, with its experts on disk. From an SSD, expect it to read about {} tokens a second and write about {}.",
+                model.id,
+                in_words(fitted.setup.shape.weight_bytes),
+                roughly(reading),
+                roughly(writing),
+            ));
+        }
+        if purpose == Purpose::Chat {
+            self.finder.allow_models(fitted.with_search).await;
+            if !fitted.with_search && self.store.search_models().is_some() {
+                job.notice(
+                    "The search models don't fit beside this model, so search uses keywords alone.",
+                );
+            }
+        }
+        Ok(Runner {
             engine,
             model,
-            quick_tokens: (QUICK_SECONDS * speed / gigabytes) as usize,
-            purpose,
+            quick_tokens: (QUICK_SECONDS * reading) as usize,
+            fitted,
+            asked: (purpose, options.context, options.memory_budget),
+            launch,
+            governor: self.governor.clone(),
+            told: None,
         })
     }
 }
 
-/// The bytes of a file, or of the files in a folder.
-fn size(path: &Path) -> u64 {
-    let length = |path: &Path| fs::metadata(path).map_or(0, |file| file.len());
-    match fs::read_dir(path) {
-        Ok(entries) => entries.flatten().map(|entry| length(&entry.path())).sum(),
-        Err(_) => length(path),
+/// All that it takes to start the same worker again.
+#[derive(Debug)]
+pub(super) struct Launch {
+    workers: std::path::PathBuf,
+    name: String,
+    load: Load,
+}
+
+impl Launch {
+    pub async fn start(&self, governor: &crate::governor::Governor) -> Result<Engine> {
+        let mut engine = Engine::start(&self.workers, &self.name, self.load.clone())
+            .await
+            .map_err(Error::from)?;
+        engine.obey(governor.effort());
+        Ok(engine)
     }
+}
+
+/// Tokens a second, reading and writing.
+fn expected_speeds(Fitted { setup, plan, .. }: &Fitted, threads: usize) -> [f64; 2] {
+    let reading = match setup.engine {
+        _ if APPLE_SILICON => READING_ON_APPLE_SILICON,
+        EngineKind::Llama => READING_ON_A_CORE * threads as f64,
+        EngineKind::Mlx => READING_ON_MLX_ON_A_CPU,
+    };
+    let active = setup.shape.active_bytes() as f64;
+    let [per_read, per_written] =
+        setup.shape.experts.zip(plan.streaming).map_or([0.0; 2], |(experts, streaming)| {
+            let missing = experts.bytes.saturating_sub(streaming.cache_bytes) as f64;
+            [missing / streaming.batch as f64, missing * experts.used as f64 / experts.count as f64]
+        });
+    [active / reading + per_read / DISK, active / reading.min(WRITING) + per_written / DISK]
+        .map(f64::recip)
+}
+
+/// To one significant digit, as an estimate deserves.
+fn roughly(speed: f64) -> f64 {
+    format!("{speed:.0e}").parse().unwrap_or(speed)
 }

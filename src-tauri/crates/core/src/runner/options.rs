@@ -14,6 +14,10 @@ pub struct Options {
     pub max_tokens: Option<usize>,
     /// Turns off drafting from the prompt, to measure it.
     pub no_draft: bool,
+    /// The most memory for this process and its workers, in bytes.
+    pub memory_budget: Option<u64>,
+    /// In tokens. With none, it is the longest that fits.
+    pub context: Option<usize>,
 }
 
 /// Qwen's recommendations. A model's files hold only one set, whichever mode it is used in.

@@ -21,7 +21,14 @@ pub(crate) struct Slot {
     claims: watch::Sender<usize>,
     last_used: watch::Sender<Instant>,
     /// For the status bar, which can't wait for a turn.
-    shown: watch::Sender<Option<LoadedModel>>,
+    shown: watch::Sender<Option<Shown>>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Shown {
+    pub model: LoadedModel,
+    pub weights_bytes: u64,
+    pub kv_bytes: u64,
 }
 
 /// A turn, with or without a model in memory.
@@ -102,17 +109,15 @@ impl Slot {
         }
     }
 
-    pub fn show(&self, model: Option<LoadedModel>) {
+    pub fn show(&self, model: Option<Shown>) {
         self.shown.send_replace(model);
     }
 
-    pub fn show_speed(&self, tokens_per_second: f64) {
-        self.shown.send_modify(|shown| {
-            shown.iter_mut().for_each(|model| model.tokens_per_second = Some(tokens_per_second))
-        });
+    pub fn change_shown(&self, change: impl FnOnce(&mut Shown)) {
+        self.shown.send_modify(|shown| shown.as_mut().map_or((), change));
     }
 
-    pub fn shown(&self) -> Option<LoadedModel> {
+    pub fn shown(&self) -> Option<Shown> {
         if let Ok(mut idle) = self.runner.try_lock()
             && idle.as_mut().is_none_or(|runner| !runner.engine.is_usable())
         {

@@ -2,7 +2,9 @@
 
 use std::{
     collections::{HashMap, HashSet},
+    ops::ControlFlow,
     path::{Path, PathBuf},
+    sync::atomic::{AtomicBool, Ordering},
     time::{Duration, Instant},
 };
 
@@ -17,7 +19,7 @@ use super::{
     ranking::{by_score, fuse},
     subject::without_subject,
 };
-use crate::{Error, ErrorCode, Job, Result, SearchTimes, text};
+use crate::{Error, ErrorCode, Job, Result, SearchTimes, carrel::blocking, text};
 
 /// How many passages are taken from keywords and from vectors, and how many of them are reranked.
 const MATCHED: usize = 100;
@@ -42,6 +44,8 @@ pub(crate) struct Finder {
     workers: PathBuf,
     /// The worker between its requests, and when it was last used.
     idle: Mutex<Option<(Encoder, Instant)>>,
+    /// Whether the search models fit beside the chat model.
+    allowed: AtomicBool,
 }
 
 #[derive(Debug, Default)]
@@ -57,7 +61,19 @@ pub(crate) struct Found {
 
 impl Finder {
     pub fn new(store: Store, workers: PathBuf) -> Self {
-        Self { store, workers, idle: Mutex::default() }
+        Self { store, workers, idle: Mutex::default(), allowed: true.into() }
+    }
+
+    /// `None` unless they are installed, and fit.
+    pub fn models(&self) -> Option<SearchModels> {
+        self.store.search_models().filter(|_| self.allowed.load(Ordering::Relaxed))
+    }
+
+    pub async fn allow_models(&self, allowed: bool) {
+        self.allowed.store(allowed, Ordering::Relaxed);
+        if !allowed {
+            self.unload().await;
+        }
     }
 
     /// If the search models fail, says so and goes by keywords.
@@ -73,7 +89,7 @@ impl Finder {
         let text = without_subject(vault, documents.unwrap_or_default(), &question.text)?;
         let terms = text::search_terms(&text);
         let search = Search { finder: self, vault, question, text, terms, documents, limit };
-        let models = self.store.search_models();
+        let models = self.models();
         if let Some(models) =
             models.filter(|_| depth == Depth::Full && question.is_in_latin_letters())
         {
@@ -94,6 +110,11 @@ impl Finder {
         let mut encoder = match idle.take() {
             Some((encoder, _)) => encoder,
             None => {
+                let store = self.store.clone();
+                blocking(move || {
+                    store.verify_changed_search_models(&mut |_| ControlFlow::Continue(()))
+                })
+                .await?;
                 Encoder::start(&self.workers, carrel_sensors::compute_threads()).map_err(failed)?
             }
         };

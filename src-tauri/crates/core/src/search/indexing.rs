@@ -7,7 +7,9 @@ use carrel_models::{Hub, ModelError, SearchModels, Store};
 use carrel_vault::{Scope, Vault};
 
 use super::in_context;
-use crate::{Carrel, ErrorCode, Job, Result, carrel::blocking, job::Pace};
+use crate::{
+    Carrel, ErrorCode, Job, Restraint, Result, carrel::blocking, job::Pace, runner::wait_out,
+};
 
 /// About a second of work on two cores, which is how long a question may wait for it.
 const BATCH: usize = 16;
@@ -17,7 +19,7 @@ const POLL: Duration = Duration::from_secs(2);
 impl Carrel {
     /// Downloads the search models if they are absent.
     pub async fn install_search_models(&self, job: &Job) -> Result<()> {
-        Ok(self.download_search_models(Hub::from_env(), job).await?)
+        Ok(self.download_search_models(self.hub(), job).await?)
     }
 
     /// The same for a command that can do without them: it says what it does, and hardly retries.
@@ -27,7 +29,7 @@ impl Carrel {
         }
         let megabytes = Store::search_models_bytes() / 1_000_000;
         job.notice(format!("The search models ({megabytes} MB) are downloaded first."));
-        match self.download_search_models(Hub::from_env().impatient(), job).await {
+        match self.download_search_models(self.hub().impatient(), job).await {
             Err(stopped @ ModelError::Stopped) => return Err(stopped.into()),
             Err(error) => job.notice(format!(
                 "The search models can't be had, so search uses keywords alone: {error}."
@@ -51,12 +53,13 @@ impl Carrel {
     /// Embeds what is not yet embedded of `documents`, or of the whole vault. If the search
     /// models fail, says so and goes on.
     pub async fn index(&self, documents: Option<&[String]>, job: &Job) -> Result<()> {
-        let Some(models) = self.store.search_models() else { return Ok(()) };
+        let Some(models) = self.finder.models() else { return Ok(()) };
         let vault = self.vault()?;
         let ids = vault
             .unembedded(models.embedder_id, documents.map_or(Scope::Vault, Scope::Documents))?;
         let mut pace = Pace::default();
         for (at, batch) in ids.chunks(BATCH).enumerate() {
+            job.unless_stopped(wait_out(&self.governor, job)).await?;
             let done = at * BATCH;
             let label = format!("Indexing passage {} of {}", done + 1, ids.len());
             job.send(pace.progress(label, done as f64 / ids.len() as f64));
@@ -86,8 +89,9 @@ impl Carrel {
         let mut indexed = None;
         loop {
             let newest = vault.newest_passage()?;
-            if let Some(models) = self.store.search_models().filter(|_| indexed != newest) {
+            if let Some(models) = self.finder.models().filter(|_| indexed != newest) {
                 for batch in vault.unembedded(models.embedder_id, Scope::Vault)?.chunks(BATCH) {
+                    self.governor.until(Restraint::allows_background).await;
                     let _turn = self.slot.wait_for_turn().await;
                     self.embed(vault, &models, batch).await?;
                 }

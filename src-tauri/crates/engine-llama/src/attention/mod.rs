@@ -35,15 +35,13 @@ struct CustomOp {
     data: *mut c_void,
 }
 
-/// The scheduler's callback.
+/// Makes an attention node that the kernel can handle into a custom one.
 ///
 /// # Safety
 /// `node` is a node of a graph that only the CPU computes, and is not being computed.
-pub unsafe extern "C" fn substitute(node: *mut sys::ggml_tensor, _: bool, _: *mut c_void) -> bool {
-    // SAFETY: by this function's contract.
-    let node = unsafe { &mut *node };
+pub unsafe fn substitute(node: &mut sys::ggml_tensor) {
     if node.op != sys::GGML_OP_FLASH_ATTN_EXT {
-        return false;
+        return;
     }
     let [scale, position_bias, soft_cap] = [0, 1, 2].map(|at| node.op_params[at] as u32);
     // SAFETY: it is an attention node.
@@ -54,8 +52,6 @@ pub unsafe extern "C" fn substitute(node: *mut sys::ggml_tensor, _: bool, _: *mu
         // SAFETY: the parameters have 64 bytes, and ggml copies them out without need of alignment.
         unsafe { node.op_params.as_mut_ptr().cast::<CustomOp>().write_unaligned(custom) };
     }
-    // No pause after this node is wanted.
-    false
 }
 
 unsafe extern "C" fn compute(

@@ -5,7 +5,7 @@ use std::{ops::Range, ptr::NonNull};
 use carrel_engine::{EngineError, Result, Token};
 use llama_cpp_sys_2 as sys;
 
-use super::{Sampler, Weights, log};
+use super::{Placement, Sampler, Weights, hooks, log};
 
 #[derive(Debug, Clone, Copy)]
 pub struct ContextOptions {
@@ -60,8 +60,9 @@ impl Context {
         params.swa_full = true;
         params.n_threads = options.threads as i32;
         params.n_threads_batch = options.threads as i32;
-        params.cb_eval = own_attention(&weights);
-        let quantized = options.quantize_kv && params.cb_eval.is_some();
+        let own_attention = hooks::has_own_attention(&weights);
+        params.cb_eval = hooks::callback(own_attention, weights.placement() == Placement::Streamed);
+        let quantized = options.quantize_kv && own_attention;
         if quantized {
             (params.type_k, params.type_v) = (sys::GGML_TYPE_Q8_0, sys::GGML_TYPE_Q8_0);
         }
@@ -197,17 +198,6 @@ impl Drop for Context {
         // SAFETY: the context is valid, and not used again.
         unsafe { sys::llama_free(self.context.as_ptr()) };
     }
-}
-
-#[cfg(target_arch = "x86_64")]
-fn own_attention(weights: &Weights) -> sys::ggml_backend_sched_eval_callback {
-    let fits = !super::has_gpu() && weights.head_size().is_some_and(crate::attention::supports);
-    if fits { Some(crate::attention::substitute) } else { None }
-}
-
-#[cfg(not(target_arch = "x86_64"))]
-fn own_attention(_: &Weights) -> sys::ggml_backend_sched_eval_callback {
-    None
 }
 
 fn succeeded(ok: bool, doing: &str) -> Result<()> {

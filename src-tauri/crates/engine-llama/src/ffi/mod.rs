@@ -4,7 +4,10 @@
 //! safely nor reach the loader's and the scheduler's options.
 
 mod context;
+#[cfg(unix)]
+mod experts;
 mod graph;
+mod hooks;
 mod log;
 mod sampler;
 mod weights;
@@ -12,4 +15,4 @@ mod weights;
 pub use context::{Context, ContextOptions, Logits, Part, Sequence};
 pub use graph::{Graph, Parameter, Value};
 pub use sampler::Sampler;
-pub use weights::{Weights, has_gpu};
+pub use weights::{Placement, Weights};

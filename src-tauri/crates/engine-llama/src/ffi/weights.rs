@@ -7,7 +7,7 @@ use std::{
     sync::Once,
 };
 
-use carrel_engine::{EngineError, Result, Token};
+use carrel_engine::{EngineError, Load, Result, Token};
 use llama_cpp_sys_2 as sys;
 
 use super::log;
@@ -17,6 +17,32 @@ pub struct Weights {
     model: NonNull<sys::llama_model>,
     /// Owned by `model`.
     vocabulary: *const sys::llama_vocab,
+    placement: Placement,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Placement {
+    Gpu,
+    /// Read into memory, in the layout that this CPU multiplies fastest.
+    Repacked,
+    /// Used where they lie in the file. A mixture always is, on a CPU, so that its sums are the
+    /// same with and without `Streamed`.
+    Mapped,
+    /// Mapped, with experts brought in as they are needed.
+    Streamed,
+}
+
+impl Placement {
+    pub fn of(request: &Load) -> Self {
+        initialize();
+        match request {
+            Load { streaming: Some(_), .. } => Self::Streamed,
+            // SAFETY: the library is initialized.
+            _ if unsafe { sys::llama_supports_gpu_offload() } => Self::Gpu,
+            Load { has_experts: true, .. } => Self::Mapped,
+            _ => Self::Repacked,
+        }
+    }
 }
 
 fn initialize() {
@@ -28,25 +54,34 @@ fn initialize() {
     });
 }
 
-pub fn has_gpu() -> bool {
-    initialize();
-    // SAFETY: the library is initialized.
-    unsafe { sys::llama_supports_gpu_offload() }
-}
-
 impl Weights {
-    pub fn load(path: &Path) -> Result<Self> {
+    pub fn load(path: &Path, placement: Placement) -> Result<Self> {
         initialize();
         let path = CString::new(path.as_os_str().as_encoded_bytes())
             .map_err(|_| EngineError::Model("the model's path holds a zero byte".into()))?;
-        // SAFETY: `path` outlives the call. The defaults put every layer on a GPU if there is one.
-        let model = unsafe {
-            sys::llama_model_load_from_file(path.as_ptr(), sys::llama_model_default_params())
-        };
+        // SAFETY: has no preconditions. The defaults put every layer on a GPU if there is one.
+        let mut params = unsafe { sys::llama_model_default_params() };
+        let mut no_devices = [ptr::null_mut()];
+        match placement {
+            Placement::Gpu if cfg!(target_os = "macos") => {}
+            // A mapping would stay resident beside the copy.
+            Placement::Gpu | Placement::Repacked => params.load_mode = sys::LLAMA_LOAD_MODE_NONE,
+            Placement::Mapped | Placement::Streamed => {
+                params.load_mode = sys::LLAMA_LOAD_MODE_MMAP;
+                params.use_extra_bufts = false;
+                params.devices = no_devices.as_mut_ptr();
+            }
+        }
+        #[cfg(unix)]
+        if placement == Placement::Streamed {
+            super::experts::leave_on_disk();
+        }
+        // SAFETY: `path` and the list of devices outlive the call.
+        let model = unsafe { sys::llama_model_load_from_file(path.as_ptr(), params) };
         let model = NonNull::new(model).ok_or_else(|| EngineError::Model(log::take_error()))?;
         // SAFETY: `model` is valid.
         let vocabulary = unsafe { sys::llama_model_get_vocab(model.as_ptr()) };
-        let weights = Self { model, vocabulary };
+        let weights = Self { model, vocabulary, placement };
 
         // SAFETY: both pointers are valid.
         let (tokenizer, has_encoder) = unsafe {
@@ -65,6 +100,10 @@ impl Weights {
 
     pub(super) fn as_ptr(&self) -> *mut sys::llama_model {
         self.model.as_ptr()
+    }
+
+    pub fn placement(&self) -> Placement {
+        self.placement
     }
 
     pub fn trained_context(&self) -> usize {

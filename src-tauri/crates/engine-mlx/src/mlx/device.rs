@@ -40,6 +40,11 @@ pub fn prepare() -> Result<()> {
     Ok(())
 }
 
+/// For low-memory mode, where a freed buffer's room is better spent on experts.
+pub fn keep_few_buffers() -> Result<()> {
+    Ok(memory::set_cache_limit(CACHE_LIMIT / 16).map(drop)?)
+}
+
 /// Keeps what is in use resident, or macOS pages the weights out between tokens. MLX refuses a
 /// limit above the GPU's recommended working set, which mlx-rs has no call to ask for.
 fn wire_memory() -> Result<()> {

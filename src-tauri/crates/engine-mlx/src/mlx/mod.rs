@@ -53,11 +53,17 @@ impl Mlx {
         let vocabulary = Vocabulary::read(&request.path, config.vocab_size as usize)?;
         let chat = folder::chat_traits(&request.path, &config, &vocabulary)?;
         device::prepare()?;
-        let decoder = Weights::load(&request.path, &config, |root| Decoder::load(root, &config))?;
+        let cache_bytes = request.streaming.map(|streaming| streaming.cache_bytes);
+        if cache_bytes.is_some() {
+            device::keep_few_buffers()?;
+        }
+        let decoder = Weights::load(&request.path, &config, |root| {
+            Decoder::load(root, &config, cache_bytes)
+        })?;
         let traits = Traits {
             state_format: format!("{}-{:?}", snapshot::FORMAT, decoder.dtype()),
             context: request.context.min(config.max_position_embeddings),
-            batch: device::BATCH,
+            batch: request.streaming.map_or(device::BATCH, |streaming| streaming.batch),
             vocabulary: config.vocab_size as usize,
             recurrent: config.delta_net.is_some(),
             ..chat

@@ -1,7 +1,7 @@
 //! Checks a GGUF file's header against its length, because llama.cpp aborts on some bad files.
 
 use std::{
-    collections::HashSet,
+    collections::{HashMap, hash_map::Entry},
     fs::File,
     io::{self, BufReader, Read},
     path::{Path, PathBuf},
@@ -11,11 +11,27 @@ use super::{ALIGNMENT, MAGIC, kind};
 use crate::error::{At, ModelError, Result};
 
 const MAX_NAME_BYTES: u64 = 65_535;
+const MAX_LAYERS: u64 = 1024;
 
 /// Checks a model without reading its weights, and gives its files: several, if it is split.
 pub(crate) fn check(path: &Path) -> Result<Vec<PathBuf>> {
-    let count = check_file(path)?;
-    let mut parts = vec![path.to_owned()];
+    Ok(survey(path)?.0)
+}
+
+/// What a model's headers say.
+#[derive(Default)]
+pub(crate) struct Contents {
+    pub architecture: Option<String>,
+    /// Each entry, with its value if that is a whole number, or its length if it is a list of texts.
+    /// A list of numbers, one for each layer, gives its largest.
+    pub entries: HashMap<String, Option<u64>>,
+    pub tensor_bytes: HashMap<String, u64>,
+}
+
+/// As [`check`], with the contents of all parts.
+pub(crate) fn survey(path: &Path) -> Result<(Vec<PathBuf>, Contents)> {
+    let mut contents = check_file(path)?;
+    let (count, mut parts) = (contents.parts(), vec![path.to_owned()]);
     if count > 1 {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let stem = name.strip_suffix(&part_name("", 1, count)).ok_or(ModelError::Unsupported {
@@ -28,11 +44,21 @@ pub(crate) fn check(path: &Path) -> Result<Vec<PathBuf>> {
             if !part.is_file() {
                 return Err(ModelError::corrupt(path, format!("its part {name} is missing")));
             }
-            check_file(&part)?;
+            contents.tensor_bytes.extend(check_file(&part)?.tensor_bytes);
             parts.push(part);
         }
     }
-    Ok(parts)
+    Ok((parts, contents))
+}
+
+impl Contents {
+    pub fn number(&self, key: &str) -> Option<u64> {
+        *self.entries.get(key)?
+    }
+
+    fn parts(&self) -> usize {
+        self.number("split.count").unwrap_or(1).clamp(1, u16::MAX.into()) as usize
+    }
 }
 
 /// The name under which llama.cpp looks for a part, counting from 1.
@@ -43,8 +69,7 @@ pub(crate) fn part_name(stem: &str, number: usize, count: usize) -> String {
     }
 }
 
-/// Gives the number of parts in the model.
-fn check_file(path: &Path) -> Result<usize> {
+fn check_file(path: &Path) -> Result<Contents> {
     let file = File::open(path).at(path)?;
     let length = file.metadata().at(path)?.len();
     let mut reader = Reader { path, input: BufReader::new(file), position: 0, length };
@@ -62,22 +87,20 @@ fn check_file(path: &Path) -> Result<usize> {
         return Err(ModelError::Unsupported { what, remedy: "Get a current file of this model" });
     }
     let (tensors, entries) = (reader.u64()?, reader.u64()?);
-    let Metadata { alignment, parts, has_architecture } = reader.metadata(entries)?;
-    if parts == 1 && !(has_architecture && tensors > 0) {
+    let mut contents = reader.metadata(entries)?;
+    let alignment = contents.number("general.alignment").unwrap_or(ALIGNMENT);
+    if !alignment.is_power_of_two() || alignment > u32::MAX.into() {
+        return Err(reader.corrupt("its alignment isn't a power of two"));
+    }
+    if contents.parts() == 1 && !(contents.architecture.is_some() && tensors > 0) {
         return Err(reader.corrupt("it holds no model"));
     }
-    let data_bytes = reader.tensor_table(tensors, alignment)?;
+    let data_bytes = reader.tensor_table(tensors, alignment, &mut contents.tensor_bytes)?;
     let expected = reader.position.next_multiple_of(alignment).saturating_add(data_bytes);
     if tensors > 0 && length < expected {
         return Err(reader.corrupt(format!("it is cut short, at {length} of {expected} bytes")));
     }
-    Ok(parts)
-}
-
-struct Metadata {
-    alignment: u64,
-    parts: usize,
-    has_architecture: bool,
+    Ok(contents)
 }
 
 struct Reader<'a> {
@@ -88,32 +111,40 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn metadata(&mut self, entries: u64) -> Result<Metadata> {
-        let mut found = Metadata { alignment: ALIGNMENT, parts: 1, has_architecture: false };
+    fn metadata(&mut self, entries: u64) -> Result<Contents> {
+        let mut found = Contents::default();
         for _ in 0..entries {
-            let (key, kind) = (self.name()?, self.u32()?);
-            match (key.as_str(), kind) {
-                ("general.alignment", kind::U32) => found.alignment = self.u32()?.into(),
-                ("split.count", kind::U16) => {
-                    found.parts = u16::from_le_bytes(self.array()?).max(1).into();
-                }
-                (_, kind::ARRAY) => {
-                    let (kind, count) = (self.u32()?, self.u64()?);
-                    self.skip_values(kind, count)?;
-                }
-                _ => self.skip_values(kind, 1)?,
+            let (key, mut kind, mut count) = (self.name()?, self.u32()?, 1);
+            let is_list = kind == kind::ARRAY;
+            if is_list {
+                (kind, count) = (self.u32()?, self.u64()?);
             }
-            found.has_architecture |= key == "general.architecture" && kind == kind::TEXT;
-        }
-        if !found.alignment.is_power_of_two() {
-            return Err(self.corrupt("its alignment isn't a power of two"));
+            let number = match kind {
+                kind::TEXT if key == "general.architecture" && !is_list => {
+                    found.architecture = Some(self.name()?);
+                    None
+                }
+                kind::U16 if !is_list => Some(u16::from_le_bytes(self.array()?).into()),
+                kind::U32 | kind::I32 if count <= MAX_LAYERS => {
+                    let numbers: Result<Vec<u32>> = (0..count).map(|_| self.u32()).collect();
+                    numbers?.into_iter().max().map(u64::from)
+                }
+                _ => self
+                    .skip_values(kind, count)
+                    .map(|()| (is_list && kind == kind::TEXT).then_some(count))?,
+            };
+            found.entries.insert(key, number);
         }
         Ok(found)
     }
 
     /// Gives the length of the data. As llama.cpp requires, each tensor must follow the last.
-    fn tensor_table(&mut self, tensors: u64, alignment: u64) -> Result<u64> {
-        let mut names = HashSet::new();
+    fn tensor_table(
+        &mut self,
+        tensors: u64,
+        alignment: u64,
+        sizes: &mut HashMap<String, u64>,
+    ) -> Result<u64> {
         let mut end = 0u64;
         for _ in 0..tensors {
             let (name, rank) = (self.name()?, self.u32()?);
@@ -140,9 +171,12 @@ impl Reader<'_> {
             end = next.ok_or_else(|| {
                 self.corrupt(format!("tensor {name:?} has an impossible shape or position"))
             })?;
-            if let Some(name) = names.replace(name) {
-                return Err(self.corrupt(format!("tensor {name:?} appears twice")));
-            }
+            match sizes.entry(name) {
+                Entry::Vacant(new) => new.insert(end - offset),
+                Entry::Occupied(old) => {
+                    return Err(self.corrupt(format!("tensor {:?} appears twice", old.key())));
+                }
+            };
         }
         Ok(end)
     }

@@ -10,7 +10,7 @@ mod tests;
 mod vocabulary;
 
 pub(crate) use self::{
-    check::{check, part_name},
+    check::{check, part_name, survey},
     convert::{architecture, convert},
 };
 

@@ -293,3 +293,42 @@ fn pulling_again_replaces_a_model_that_was_cut_short() {
     assert_refused(pull.store.find(REPOSITORY, None, Engine::Llama), "it has 4 bytes");
     pull.check(&[0, 0]);
 }
+
+#[test]
+fn an_update_keeps_the_earlier_revision_and_a_failed_one_changes_nothing() {
+    let pull = Pull::new(&[]);
+    let first = pull.run().unwrap();
+    let update = || pull.store.update(REPOSITORY, Engine::Llama, &pull.hub, &mut go_on);
+    let roll_back = || pull.store.roll_back(REPOSITORY, Engine::Llama, &mut go_on);
+    assert_eq!(update().unwrap(), None);
+    assert_refused(roll_back(), "No other revision");
+
+    pull.server.state().revision = "b".repeat(40);
+    pull.server.state().files = Tiny::new("qwen2").contents();
+    pull.server.state().troubles.push_back(FlipByte);
+    assert_refused(update(), "wrong SHA-256");
+    assert_eq!(pull.found().as_ref(), Some(&first));
+
+    let second = update().unwrap().unwrap();
+    assert_ne!(second.fingerprint, first.fingerprint);
+    assert_eq!(roll_back().unwrap(), first);
+    pull.store.verify(REPOSITORY, &mut go_on).unwrap();
+    let downloads = pull.server.offsets();
+    assert_eq!((update().unwrap(), pull.server.offsets()), (Some(second), downloads));
+
+    pull.store.remove_earlier(REPOSITORY, Engine::Llama, &mut go_on).unwrap();
+    assert_refused(roll_back(), "No other revision");
+}
+
+#[test]
+fn a_download_can_be_quantized_to_a_chosen_precision() {
+    let pull = Pull::new(&[]);
+    let finer = pull
+        .store
+        .install_as(REPOSITORY, Engine::Llama, Precision::Q8, &pull.hub, &mut go_on)
+        .unwrap();
+    assert!(
+        finer.id.ends_with("-q8")
+            && disk::length(&finer.path) > disk::length(&pull.run().unwrap().path)
+    );
+}

@@ -59,25 +59,67 @@ impl Store {
         on: OnProgress,
     ) -> Result<Installed> {
         let local = Local::open(source)?;
-        let id = match id {
-            Some(id) if !name::is_id(id) => return Err(ModelError::BadId { id: id.into() }),
-            Some(id) if is_reserved(id) => {
-                return Err(ModelError::Taken { id: id.into() });
-            }
-            Some(id) => id.into(),
-            None => match name::id_from(&local.name()) {
-                id if is_reserved(&id) => format!("{id}-imported"),
-                id => id,
-            },
-        };
+        let id = chosen_id(id, &local)?;
         let (engine, precision) = match (local.fixed_engine(), precision) {
             (Some(_), Some(_)) => return Err(ModelError::FixedPrecision { path: source.into() }),
             (Some(engine), None) => (engine, None),
             (None, precision) => (engine, Some(precision.unwrap_or_default())),
         };
 
-        let mut meter = Meter::new(Stage::Copying, on);
-        let (slot, origin) = (self.slot(&id), local.origin()?);
+        self.take_in(&local, id, engine, local.origin()?, precision, on)
+    }
+
+    /// Lists a model that another program holds, without copying it. A folder that `engine` can't
+    /// run as it is gets converted, as by [`import`](Self::import).
+    pub fn link(
+        &self,
+        source: &Path,
+        id: Option<&str>,
+        engine: Engine,
+        on: OnProgress,
+    ) -> Result<Installed> {
+        let local = Local::open(source)?;
+        match local.in_place(engine)? {
+            Some(Installed { engine, fingerprint, .. }) => self.take_in(
+                &local,
+                chosen_id(id, &local)?,
+                engine,
+                Origin::Link { fingerprint },
+                None,
+                on,
+            ),
+            None => self.import(source, id, engine, None, on),
+        }
+    }
+
+    /// Downloads an unquantized model and converts it to `precision`, under an id that says so.
+    pub fn install_as(
+        &self,
+        name: &str,
+        engine: Engine,
+        precision: Precision,
+        hub: &Hub,
+        on: OnProgress,
+    ) -> Result<Installed> {
+        let latest = Source { repository: name.into(), ..Source::default() };
+        let source = match Name::resolve(self, name)? {
+            Name::Catalog(entry) if entry.is_original() => entry.source(engine),
+            Name::Repository => &latest,
+            _ => return Err(ModelError::FixedPrecision { path: name.into() }),
+        };
+        self.fetch(&name::with_precision(name, precision), source, engine, Some(precision), hub, on)
+    }
+
+    fn take_in(
+        &self,
+        local: &Local,
+        id: String,
+        engine: Engine,
+        origin: Origin,
+        precision: Option<Precision>,
+        on: OnProgress,
+    ) -> Result<Installed> {
+        let (slot, mut meter) = (self.slot(&id), Meter::new(Stage::Copying, on));
         let claim = slot.claim(engine, &mut meter)?;
         if let Some(record) = slot.record(engine)? {
             if record.origin != origin || record.precision != precision {
@@ -87,7 +129,7 @@ impl Store {
                 return Ok(installed);
             }
         }
-        build(&claim, &local, origin, precision, &mut meter)
+        build(&claim, local, origin, precision, &mut meter)
     }
 
     fn convert(&self, local: &Local, on: OnProgress) -> Result<Installed> {
@@ -111,6 +153,18 @@ impl Store {
         hub: &Hub,
         on: OnProgress,
     ) -> Result<Installed> {
+        self.fetch(id, source, engine, None, hub, on)
+    }
+
+    fn fetch(
+        &self,
+        id: &str,
+        source: &Source,
+        engine: Engine,
+        precision: Option<Precision>,
+        hub: &Hub,
+        on: OnProgress,
+    ) -> Result<Installed> {
         let slot = self.slot(id);
         // Before the lock, so that a store which is complete may be read-only.
         if let Some(installed) = sound(slot.checked(engine))? {
@@ -121,7 +175,8 @@ impl Store {
         if let Some(by_another_process) = sound(slot.checked(engine))? {
             return Ok(by_another_process);
         }
-        let result = download(&claim, source, hub, &mut meter);
+        let snapshot = hub.snapshot(source, &mut meter);
+        let result = snapshot.and_then(|it| download(&claim, it, precision, hub, &mut meter));
         if let Err(
             ModelError::Refused { .. }
             | ModelError::Unsupported { .. }
@@ -134,16 +189,48 @@ impl Store {
     }
 }
 
+fn chosen_id(id: Option<&str>, local: &Local) -> Result<String> {
+    match id {
+        Some(id) if !name::is_id(id) => Err(ModelError::BadId { id: id.into() }),
+        Some(id) if is_reserved(id) => Err(ModelError::Taken { id: id.into() }),
+        Some(id) => Ok(id.into()),
+        None => Ok(free_id(&local.name())),
+    }
+}
+
+/// An id from a name, which is none of the catalog's.
+pub(super) fn free_id(name: &str) -> String {
+    match name::id_from(name) {
+        id if is_reserved(&id) => format!("{id}-imported"),
+        id => id,
+    }
+}
+
 fn is_reserved(id: &str) -> bool {
     catalog::is_in_catalog(id) || id == catalog::SEARCH_MODELS
 }
 
-fn download(claim: &Claim, source: &Source, hub: &Hub, meter: &mut Meter) -> Result<Installed> {
-    let snapshot = hub.snapshot(source, meter)?;
+pub(super) fn download(
+    claim: &Claim,
+    snapshot: Snapshot,
+    precision: Option<Precision>,
+    hub: &Hub,
+    meter: &mut Meter,
+) -> Result<Installed> {
     let is_gguf = snapshot.files.iter().any(|file| file.name.ends_with(".gguf"));
     let converts = !is_gguf && needs_conversion(&snapshot, claim.engine, hub, meter)?;
-    // Four bits, their scales and an 8-bit embedding come to under 2/5 of the 16-bit weights.
-    let room = if converts { snapshot.bytes() / 5 * 2 } else { 0 };
+    if precision.is_some() && !converts {
+        return Err(ModelError::FixedPrecision { path: snapshot.repository.into() });
+    }
+    // In fifths of the 16-bit weights, with the scales and an 8-bit embedding.
+    let fifths = match precision.unwrap_or_default() {
+        _ if !converts => 0,
+        Precision::Q4 => 2,
+        Precision::Q8 => 3,
+        Precision::F16 => 5,
+        Precision::F32 => 10,
+    };
+    let room = snapshot.bytes() / 5 * fifths;
 
     let folder = claim.download_folder(&snapshot.revision)?;
     let files = hub.download(&snapshot, &folder, room, meter)?;
@@ -151,7 +238,7 @@ fn download(claim: &Claim, source: &Source, hub: &Hub, meter: &mut Meter) -> Res
     let Snapshot { repository, revision, .. } = snapshot;
     let origin = Origin::Hub { repository, revision, files: files.clone() };
     if converts {
-        return build(claim, &local, origin, Some(Precision::Q4), meter);
+        return build(claim, &local, origin, Some(precision.unwrap_or_default()), meter);
     }
     let (id, engine) = (claim.slot.id().into(), claim.engine);
     claim.commit(&folder, &Record { version: VERSION, id, engine, origin, precision: None, files })
@@ -183,7 +270,7 @@ fn needs_conversion(
     }
 }
 
-/// Converts a folder if there is a precision to convert it to, and otherwise copies.
+/// Converts a folder if there is a precision to convert it to, and otherwise copies or links.
 fn build(
     claim: &Claim,
     local: &Local,
@@ -198,6 +285,16 @@ fn build(
         }
         (Form::Folder(checkpoint), Some(precision), Engine::Mlx) => {
             mlx::convert(checkpoint, precision, &folder, meter)?
+        }
+        _ if matches!(origin, Origin::Link { .. }) => {
+            let files = local.files();
+            meter.show(
+                Stage::Verifying,
+                0,
+                files.iter().map(|(path, _)| disk::length(path)).sum(),
+            )?;
+            let links = files.iter().map(|(path, name)| disk::link(path, &folder, name, meter));
+            links.collect::<Result<_>>()?
         }
         _ => {
             let files = local.files();

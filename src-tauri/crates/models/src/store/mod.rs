@@ -1,6 +1,8 @@
 //! The models folder.
 
+mod elsewhere;
 mod install;
+mod listing;
 mod local;
 mod name;
 mod record;
@@ -8,28 +10,17 @@ mod search;
 mod slot;
 #[cfg(test)]
 mod tests;
+mod update;
+mod verify;
 
 use std::path::PathBuf;
 
-pub use self::search::SearchModels;
-use self::{local::Local, name::Name, record::Record, slot::Slot};
+pub use self::{elsewhere::Found, listing::Listing, search::SearchModels};
+use self::{local::Local, name::Name, slot::Slot};
 use crate::{
-    Engine, OnProgress, Stage, catalog, disk,
+    Engine,
     error::{ModelError, Result},
-    progress::Meter,
 };
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Listing {
-    pub id: String,
-    pub name: String,
-    pub about: String,
-    pub licence: Option<String>,
-    /// Zero for a model that isn't in the catalog.
-    pub download_bytes: u64,
-    /// `None` if the model isn't installed for the engine.
-    pub path: Option<PathBuf>,
-}
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Installed {
@@ -51,42 +42,6 @@ pub struct Store {
 impl Store {
     pub fn new(folder: PathBuf) -> Self {
         Self { folder }
-    }
-
-    /// The catalog, then the other models in the store. A model whose record can't be read is
-    /// listed without a path; [`find`](Self::find) says why.
-    pub fn list(&self, engine: Engine) -> Result<Vec<Listing>> {
-        let record = |slot: &Slot, engine| slot.record(engine).ok().flatten();
-        let path = |slot: &Slot, engine| Some(slot.installed(&record(slot, engine)?).path);
-
-        let mut listings = Vec::new();
-        for entry in catalog::entries() {
-            listings.push(Listing {
-                id: entry.id.clone(),
-                name: entry.name.clone(),
-                about: entry.about.clone(),
-                licence: Some(entry.licence.clone()),
-                download_bytes: entry.source(engine).bytes(),
-                path: path(&self.slot(&entry.id), engine),
-            });
-        }
-        for slot in Slot::all(&self.folder)? {
-            if catalog::entry(slot.id()).is_some() {
-                continue;
-            }
-            let record = record(&slot, engine).or_else(|| record(&slot, engine.other()));
-            let id = record.as_ref().map_or(slot.id(), |record| &record.id);
-            let gguf_import = || path(&slot, Engine::Llama).filter(|_| !name::is_repository(id));
-            listings.push(Listing {
-                id: id.into(),
-                name: id.into(),
-                about: record.as_ref().map_or("Its record can't be read.".into(), Record::about),
-                licence: None,
-                download_bytes: 0,
-                path: path(&slot, engine).or_else(gguf_import),
-            });
-        }
-        Ok(listings)
     }
 
     /// Finds a model by id, path or repository, reading headers only. `wanted` is the user's
@@ -119,29 +74,6 @@ impl Store {
             }
             found => Ok(found),
         }
-    }
-
-    /// Reads every file of the model, for each engine, and compares it with its recorded SHA-256.
-    pub fn verify(&self, id: &str, on: OnProgress) -> Result<()> {
-        let slot = self.slot_in_use(id)?;
-        let mut files = Vec::new();
-        for engine in Engine::ALL {
-            let sealed = slot.record(engine)?.into_iter().flat_map(|record| record.files);
-            files.extend(sealed.map(|file| (slot.folder(engine), file)));
-        }
-        if files.is_empty() {
-            return Err(ModelError::NotInstalled { id: id.into() });
-        }
-        let mut meter = Meter::new(Stage::Verifying, on);
-        meter.show(Stage::Verifying, 0, files.iter().map(|(_, file)| file.bytes).sum())?;
-        for (folder, file) in files {
-            record::check_length(&folder, &file)?;
-            let path = folder.join(&file.name);
-            if disk::sha256(&path, &mut meter)? != file.sha256 {
-                return Err(ModelError::corrupt(&path, "its SHA-256 has changed"));
-            }
-        }
-        Ok(())
     }
 
     /// Deletes the model for both engines, with any unfinished download of it. Waits for an

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::Store;
 use crate::{
+    Precision,
     catalog::{self, Entry},
     disk,
     error::{ModelError, Result},
@@ -61,4 +62,13 @@ pub(super) fn id_from(name: &str) -> String {
         "" => "model".into(),
         id => id.into(),
     }
+}
+
+/// The id of a download in another precision than the usual one.
+pub(super) fn with_precision(id: &str, precision: Precision) -> String {
+    format!("{}-{precision}", id_from(id))
+}
+
+pub(super) fn without_precision(id: &str) -> &str {
+    Precision::ALL.iter().find_map(|it| id.strip_suffix(&format!("-{it}"))).unwrap_or(id)
 }

@@ -31,8 +31,18 @@ pub(super) struct Record {
 #[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "from", rename_all = "lowercase")]
 pub(super) enum Origin {
-    Hub { repository: String, revision: String, files: Vec<Sealed> },
-    Disk { fingerprint: String },
+    Hub {
+        repository: String,
+        revision: String,
+        files: Vec<Sealed>,
+    },
+    Disk {
+        fingerprint: String,
+    },
+    /// The files are links to a model that lies elsewhere.
+    Link {
+        fingerprint: String,
+    },
 }
 
 impl Record {
@@ -73,6 +83,7 @@ impl Record {
         let origin = match self.origin {
             Origin::Hub { .. } => "Downloaded from the hub",
             Origin::Disk { .. } => "Imported from disk",
+            Origin::Link { .. } => "Used where it lies, with no copy",
         };
         match self.precision {
             Some(precision) => format!("{origin}, and converted to {precision}."),

@@ -7,6 +7,7 @@ use super::{
     Store,
     record::{self, Origin, Record, VERSION},
     slot::Slot,
+    verify,
 };
 use crate::{
     Engine, Hub, OnProgress, Stage,
@@ -70,6 +71,13 @@ impl Store {
     pub fn verify_search_models(&self, on: OnProgress) -> Result<()> {
         let store = self.search_store();
         catalog::search().entries().iter().try_for_each(|entry| store.verify(&entry.id, on))
+    }
+
+    /// As [`Store::verify_changed`].
+    pub fn verify_changed_search_models(&self, on: OnProgress) -> Result<()> {
+        let folders =
+            catalog::search().entries().map(|entry| self.search_slot(entry).folder(ENGINE));
+        folders.iter().try_for_each(|folder| verify::hash_changed(folder, on))
     }
 
     pub fn remove_search_models(&self) -> Result<()> {

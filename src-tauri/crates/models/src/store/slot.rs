@@ -2,6 +2,7 @@
 //!
 //! ```text
 //! <id>/<engine>/            the model's files and their record; appears and goes by one rename
+//! <id>/<engine>.earlier/    the revision that an update or a rollback replaced
 //! .work/<id>/<engine>/      a download, and the folder that is being built
 //! .locks/<id>               held by the process that may change either of those
 //! ```
@@ -14,10 +15,11 @@ use std::{
 use super::{
     Installed, name,
     record::{self, Record},
+    verify,
 };
 use crate::{
     Engine, disk,
-    error::{At, Result},
+    error::{At, ModelError, Result},
     gguf,
     progress::{Meter, TICK},
 };
@@ -61,6 +63,26 @@ impl Slot {
         Record::read(&self.folder(engine))
     }
 
+    pub fn earlier(&self, engine: Engine) -> Option<Record> {
+        Record::read(&self.earlier_folder(engine)).ok()?
+    }
+
+    pub fn downloaded_bytes(&self, engine: Engine) -> u64 {
+        let paths = |folder: PathBuf| {
+            fs::read_dir(folder).into_iter().flatten().flatten().map(|it| it.path())
+        };
+        let downloads = paths(self.work().join(engine.to_string()));
+        downloads
+            .filter(|it| !it.ends_with("build") && !it.ends_with("old"))
+            .flat_map(paths)
+            .map(|it| disk::length(&it))
+            .sum()
+    }
+
+    fn earlier_folder(&self, engine: Engine) -> PathBuf {
+        self.folder(engine).with_extension("earlier")
+    }
+
     pub fn installed(&self, record: &Record) -> Installed {
         let folder = self.folder(record.engine);
         let path = match (record.engine, record.files.first()) {
@@ -89,7 +111,9 @@ impl Slot {
         let (lock, path) = self.lock_file()?;
         loop {
             match lock.try_lock() {
-                Ok(()) => return Ok(Claim { slot: self, engine, _lock: lock }),
+                Ok(()) => {
+                    return Ok(Claim { slot: self, engine, keeps_earlier: false, _lock: lock });
+                }
                 Err(TryLockError::WouldBlock) => meter.wait(TICK)?,
                 Err(TryLockError::Error(error)) => return Err(error).at(&path),
             }
@@ -101,6 +125,7 @@ impl Slot {
         lock.lock().at(&path)?;
         for engine in Engine::ALL {
             self.retire(engine)?;
+            disk::remove_folder(&self.earlier_folder(engine))?;
         }
         // This fails, as it should, if the user has put something else there.
         fs::remove_dir(self.store.join(&self.key)).ok();
@@ -112,6 +137,7 @@ impl Slot {
         let (folder, old) = (self.folder(engine), self.work().join(engine.to_string()).join("old"));
         if folder.join(record::FILE).exists() {
             empty_folder(&old)?;
+            fs::remove_dir(&old).at(&old)?;
             fs::rename(&folder, &old).at(&folder)?;
         }
         Ok(())
@@ -134,6 +160,7 @@ impl Slot {
 pub(super) struct Claim<'a> {
     pub slot: &'a Slot,
     pub engine: Engine,
+    keeps_earlier: bool,
     _lock: File,
 }
 
@@ -158,10 +185,44 @@ impl Claim<'_> {
         record.write(folder)?;
         let (home, target) = (self.slot.store.join(&self.slot.key), self.slot.folder(self.engine));
         fs::create_dir_all(&home).at(&home)?;
+        verify::mark_verified(folder, &record.files);
+        if self.keeps_earlier {
+            self.remove_earlier()?;
+            fs::rename(&target, self.slot.earlier_folder(self.engine)).at(&target)?;
+        }
         self.slot.retire(self.engine)?;
         fs::rename(folder, &target).at(&target)?;
         self.discard()?;
         Ok(self.slot.installed(record))
+    }
+
+    /// Has `commit` keep the model that it replaces.
+    pub fn keeping_earlier(mut self) -> Self {
+        self.keeps_earlier = true;
+        self
+    }
+
+    /// A crash in between can lose the one that was installed, and never the earlier one.
+    pub fn swap_with_earlier(&self) -> Result<Installed> {
+        let Self { slot, engine, .. } = *self;
+        let record =
+            slot.earlier(engine).ok_or_else(|| ModelError::NoEarlier { id: slot.id.clone() })?;
+        let (folder, earlier, old) =
+            (slot.folder(engine), slot.earlier_folder(engine), self.work().join("old"));
+        let is_installed = folder.join(record::FILE).exists();
+        slot.retire(engine)?;
+        fs::rename(&earlier, &folder).at(&folder)?;
+        if is_installed {
+            fs::rename(old, &earlier).at(&earlier)?;
+        }
+        Ok(slot.installed(&record))
+    }
+
+    pub fn remove_earlier(&self) -> Result<()> {
+        // The record goes first, so that a folder that is half deleted is no revision.
+        let folder = self.slot.earlier_folder(self.engine);
+        fs::remove_file(folder.join(record::FILE)).ok();
+        disk::remove_folder(&folder)
     }
 
     pub fn discard(&self) -> Result<()> {

@@ -211,3 +211,54 @@ fn version_one_records_are_read_and_newer_ones_are_left_alone() {
     assert_eq!(desk.extras(Llama), [("one".into(), None)]);
     desk.store.remove("one").unwrap();
 }
+
+#[test]
+fn only_a_file_that_has_changed_is_hashed_again() {
+    let desk = Desk::new();
+    let model = desk.import(&desk.gguf("one.gguf", "llama"), None).unwrap();
+    let hashed_bytes = || {
+        let mut bytes = 0;
+        let mut count = |now: crate::Progress| {
+            bytes = now.done;
+            ControlFlow::Continue(())
+        };
+        desk.store.verify_changed(&model, &mut count).map(|()| bytes)
+    };
+    assert_eq!(hashed_bytes().unwrap(), 0);
+
+    let (mut bytes, modified) =
+        (fs::read(&model.path).unwrap(), fs::metadata(&model.path).unwrap().modified());
+    let rewrite = |bytes: &[u8]| {
+        // Longer than a tick of the file system's clock.
+        std::thread::sleep(std::time::Duration::from_millis(20));
+        fs::write(&model.path, bytes).unwrap();
+        File::options()
+            .write(true)
+            .open(&model.path)
+            .unwrap()
+            .set_modified(*modified.as_ref().unwrap())
+            .unwrap();
+    };
+    rewrite(&bytes);
+    assert_eq!([hashed_bytes().unwrap(), hashed_bytes().unwrap()], [bytes.len() as u64, 0]);
+    *bytes.last_mut().unwrap() ^= 1;
+    rewrite(&bytes);
+    for _ in 0..2 {
+        assert_refused(hashed_bytes(), "SHA-256 has changed");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_linked_model_is_not_copied_and_its_removal_leaves_the_file() {
+    let desk = Desk::new();
+    let path = desk.gguf("sha256-0123", "llama");
+    let model = desk.store.link(&path, Some("theirs"), Llama, &mut go_on).unwrap();
+    assert_eq!(fs::read_link(&model.path).unwrap(), path.canonicalize().unwrap());
+    desk.store.verify("theirs", &mut go_on).unwrap();
+    desk.store.remove("theirs").unwrap();
+
+    desk.store.link(&path, Some("theirs"), Llama, &mut go_on).unwrap();
+    fs::remove_file(path).unwrap();
+    assert_refused(desk.store.find("theirs", None, Llama), "the file is missing");
+}

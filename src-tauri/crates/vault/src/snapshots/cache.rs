@@ -11,6 +11,7 @@ use rusqlite::{Connection, params};
 use crate::{Result, VaultError};
 
 const NAME: &str = "cache.db";
+const PIECES_MAPPED: u32 = 8;
 
 /// One connection for one job, so that an idle app holds none of the cache in memory.
 pub(super) struct Cache(Connection);
@@ -35,8 +36,7 @@ impl Cache {
         db.execute_batch(
             "PRAGMA page_size = 65536;
              PRAGMA synchronous = OFF;
-             PRAGMA secure_delete = OFF;
-             PRAGMA mmap_size = 2147418112;",
+             PRAGMA secure_delete = OFF;",
         )?;
         if db.query_row("PRAGMA page_count", [], |row| row.get::<_, i64>(0))? == 0 {
             db.execute_batch("PRAGMA auto_vacuum = FULL")?;
@@ -67,6 +67,10 @@ impl Cache {
     }
 
     pub fn get(&self, snapshot: i64, number: u32) -> Result<Vec<u8>> {
+        // Mapping anew lets go of the pages read so far, which would count as the app's memory.
+        if number.is_multiple_of(PIECES_MAPPED) {
+            self.0.execute_batch("PRAGMA mmap_size = 0; PRAGMA mmap_size = 2147418112")?;
+        }
         let mut select =
             self.0.prepare_cached("SELECT rowid FROM pieces WHERE snapshot = ? AND number = ?")?;
         let row = select.query_row(params![snapshot, number], |row| row.get(0))?;

@@ -89,5 +89,6 @@ async fn together(
         drop_fragment: true,
         progress: &|_| ("Putting the summary together".into(), 1.0),
     };
+    writer.label("the paragraph on all of the documents");
     writer.write(step, |_| {}).await.map(drop)
 }

@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
+use carrel_models::Installed;
 use carrel_vault::DocumentRow;
 
 use super::parts::{Part, join, measure};
 use crate::{
-    Result, SummaryLength, SummaryPlan, Update,
+    Error, Result, SummaryLength, SummaryPlan, Update,
     reply::{
         excerpt::Excerpt,
         prompts::{self, Brief},
@@ -102,6 +103,7 @@ impl Task<'_> {
             drop_fragment: true,
             progress: &|share| (self.reading(pages, share), self.on_bar(share)),
         };
+        writer.label(format!("the summary of {}", self.document.name));
         writer.write(step, |record| record.read.add_whole(self.document)).await?;
         Ok(true)
     }
@@ -190,8 +192,24 @@ impl Task<'_> {
         let Run { text, source, max_tokens, is_shown, words, progress } = run;
         let (vault, document) = (writer.record.vault, &self.document.id);
         let turns = brief.part(text);
-        let mut recipe = format!("{} {max_tokens}", writer.runner.model.fingerprint);
-        recipe.extend(turns.iter().map(|turn| turn.content.as_str()));
+        let words_given = String::from_iter(turns.iter().map(|turn| turn.content.as_str()));
+        let recipe = |model: &Installed| format!("{} {max_tokens}{words_given}", model.fingerprint);
+        let stored = |model: &Installed| {
+            Ok::<_, Error>(
+                vault.note(document, &recipe(model))?.filter(|_| !(is_shown && self.anew)),
+            )
+        };
+        let mut note = stored(&writer.chosen)?;
+        if note.is_none() {
+            // Another tokenizer may cut the same text into more tokens.
+            writer.suit_the_heat(budget(writer) * 3 / 2 + max_tokens).await?;
+            writer.label(format!(
+                "the summary of {} of {}",
+                page_range(source).to_lowercase(),
+                self.document.name
+            ));
+            note = stored(&writer.runner.model)?;
+        }
 
         if is_shown {
             separate(writer.record);
@@ -199,7 +217,7 @@ impl Task<'_> {
         if is_shown && self.plan.length == SummaryLength::Sections {
             writer.record.edit(|draft| draft.insert(&format!("#### {}\n\n", page_range(source))));
         }
-        if let Some(note) = vault.note(document, &recipe)?.filter(|_| !(is_shown && self.anew)) {
+        if let Some(note) = note {
             writer.record.read.add(source);
             if is_shown {
                 show(writer.record, start_of(&note, words), source);
@@ -227,7 +245,7 @@ impl Task<'_> {
             note
         };
         // A full disk costs only the chance to use it again.
-        vault.set_note(document, &recipe, &note).ok();
+        vault.set_note(document, &recipe(&writer.runner.model), &note).ok();
         Ok(note)
     }
 

@@ -2,6 +2,7 @@
 
 mod chat;
 mod config;
+mod disk;
 mod json;
 mod layout;
 mod quantization;
@@ -11,6 +12,7 @@ mod weights;
 
 pub use chat::chat_traits;
 pub use config::{Config, DeltaNetConfig, ExpertsConfig, Family, RopeConfig, RopeScaling};
+pub use disk::{Extent, Stack};
 pub use quantization::Packing;
 pub use vocabulary::Vocabulary;
 pub use weights::{Matrix, Module, Weights};

@@ -4,7 +4,7 @@ use std::{cell::RefCell, collections::HashMap, path::Path};
 
 use mlx_rs::{Array, Dtype};
 
-use super::{Config, Packing, layout, quantization::Quantization, shards};
+use super::{Config, Packing, Stack, disk::Places, layout, quantization::Quantization, shards};
 use crate::mlx::{
     device,
     error::{Error, Result},
@@ -13,6 +13,7 @@ use crate::mlx::{
 pub struct Weights<'a> {
     untaken: RefCell<HashMap<String, Array>>,
     taken: RefCell<Vec<Array>>,
+    places: Places,
     quantization: &'a Quantization,
     /// The type of activations. A wider tensor would widen all that is computed after it.
     dtype: Dtype,
@@ -38,11 +39,13 @@ impl Weights<'_> {
         config: &Config,
         build: impl FnOnce(&Module) -> Result<T>,
     ) -> Result<T> {
-        let built = layout::standardize(shards::open(folder)?, config).and_then(|tensors| {
+        let (stored, places) = shards::open(folder)?;
+        let built = layout::standardize(stored, config).and_then(|tensors| {
             let weights = Weights {
                 dtype: activation_type(&tensors)?,
                 untaken: RefCell::new(tensors),
                 taken: RefCell::default(),
+                places,
                 quantization: &config.quantization,
             };
             let built = build(&Module { weights: &weights, path: String::new() })?;
@@ -109,6 +112,14 @@ impl Module<'_> {
             biases: by_group("biases")?,
             packing,
         })
+    }
+
+    /// Checks stacked experts as [`matrix`](Self::matrix) does, and leaves them unread.
+    pub fn stack_on_disk(&self, shape: &[i32]) -> Result<Stack> {
+        let before = self.weights.taken.borrow().len();
+        let checked = self.matrix(shape)?;
+        self.weights.taken.borrow_mut().truncate(before);
+        Stack::locate(&self.weights.places, &self.path, &checked)
     }
 
     pub fn take(&self, name: &str, shape: &[i32], dtype: Dtype) -> Result<Array> {

@@ -21,9 +21,13 @@ impl Linear {
         })
     }
 
+    pub fn of(matrix: Matrix) -> Self {
+        Self { matrix, bias: None }
+    }
+
     pub fn forward(&self, x: &Array) -> Result<Array> {
         let y = match &self.matrix {
-            Matrix::Plain(weight) => x.matmul(weight.transpose()?)?,
+            Matrix::Plain(weight) => x.matmul(weight.transpose()?)?.as_dtype(x.dtype())?,
             Matrix::Packed { weight, scales, biases, packing: Packing { group_size, bits } } => {
                 ops::quantized_matmul(x, weight, scales, biases, true, *group_size, *bits)?
                     .as_dtype(x.dtype())?

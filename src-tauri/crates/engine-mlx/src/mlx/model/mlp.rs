@@ -9,6 +9,7 @@ use mlx_rs::{
 use super::{
     fused,
     linear::{Linear, SwitchLinear},
+    streamed::Streamed,
 };
 use crate::mlx::{
     error,
@@ -35,6 +36,10 @@ impl Mlp {
         })
     }
 
+    pub fn of([gate_proj, up_proj, down_proj]: [Linear; 3]) -> Self {
+        Self { gate_proj, up_proj, down_proj }
+    }
+
     pub fn forward(&self, x: &Array) -> Result<Array> {
         self.down_proj
             .forward(&fused::swiglu(&self.gate_proj.forward(x)?, &self.up_proj.forward(x)?)?)
@@ -45,18 +50,33 @@ impl Mlp {
 pub struct Experts {
     /// The router.
     gate: Linear,
-    switch_mlp: SwitchMlp,
+    switch_mlp: Switch,
     /// Hybrid models also pass every token through one expert with a gate of its own.
     shared: Option<(Mlp, Linear)>,
     shape: ExpertsConfig,
 }
 
+#[derive(Debug)]
+enum Switch {
+    Resident(SwitchMlp),
+    Streamed(Streamed),
+}
+
 impl Experts {
-    pub fn load(module: &Module, config: &Config, shape: ExpertsConfig) -> error::Result<Self> {
-        let hidden = config.hidden_size;
+    /// With `cache_bytes`, the experts stay on disk, but for that much of them.
+    pub fn load(
+        module: &Module,
+        config: &Config,
+        shape: ExpertsConfig,
+        cache_bytes: Option<usize>,
+    ) -> error::Result<Self> {
+        let (hidden, switch) = (config.hidden_size, module.at("switch_mlp"));
         Ok(Self {
             gate: Linear::load(&module.at("gate"), hidden, shape.num_experts, false)?,
-            switch_mlp: SwitchMlp::load(&module.at("switch_mlp"), hidden, shape)?,
+            switch_mlp: match cache_bytes {
+                None => Switch::Resident(SwitchMlp::load(&switch, hidden, shape)?),
+                Some(bytes) => Switch::Streamed(Streamed::load(&switch, hidden, shape, bytes)?),
+            },
             shared: match shape.shared_expert_intermediate_size {
                 Some(width) => Some((
                     Mlp::load(&module.at("shared_expert"), config, width)?,
@@ -77,7 +97,10 @@ impl Experts {
             shares = shares.divide(shares.sum_axis(-1, true)?)?;
         }
 
-        let outputs = self.switch_mlp.forward(x, &chosen)?;
+        let outputs = match &self.switch_mlp {
+            Switch::Resident(experts) => experts.forward(x, &chosen)?,
+            Switch::Streamed(experts) => experts.forward(x, &chosen)?,
+        };
         let y = outputs.multiply(shares.expand_dims(-1)?)?.sum_axis(-2, false)?;
         match &self.shared {
             Some((expert, gate)) => {

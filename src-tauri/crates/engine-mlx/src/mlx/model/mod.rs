@@ -11,6 +11,7 @@ mod fused;
 mod linear;
 mod mlp;
 mod rope;
+mod streamed;
 
 use mlx_rs::{Array, Dtype, error::Result, fast, ops::indexing::TryIndexOp};
 
@@ -36,11 +37,14 @@ pub struct Decoder {
 }
 
 impl Decoder {
-    pub fn load(root: &Module, config: &Config) -> error::Result<Self> {
+    /// With `cache_bytes`, experts stay on disk, but for that much of them.
+    pub fn load(root: &Module, config: &Config, cache_bytes: Option<u64>) -> error::Result<Self> {
+        let cache_bytes = cache_bytes.map(|all| all as usize / config.layers.len());
         let model = root.at("model");
         let table = |module| Linear::load(&module, config.hidden_size, config.vocab_size, false);
         let embed_tokens = table(model.at("embed_tokens"))?;
-        let layer = |index| Layer::load(&model.at(&format!("layers.{index}")), config, index);
+        let layer =
+            |index| Layer::load(&model.at(&format!("layers.{index}")), config, index, cache_bytes);
         let tied = config.tie_word_embeddings.unwrap_or(!root.has("lm_head.weight"));
         Ok(Self {
             layers: (0..config.layers.len()).map(layer).collect::<error::Result<_>>()?,
@@ -100,7 +104,12 @@ enum FeedForward {
 }
 
 impl Layer {
-    fn load(layer: &Module, config: &Config, index: usize) -> error::Result<Self> {
+    fn load(
+        layer: &Module,
+        config: &Config,
+        index: usize,
+        cache_bytes: Option<usize>,
+    ) -> error::Result<Self> {
         let norm = |name| RmsNorm::load(&layer.at(name), config.hidden_size, config);
         let mlp = layer.at("mlp");
         Ok(Self {
@@ -113,7 +122,9 @@ impl Layer {
             },
             post_attention_layernorm: norm("post_attention_layernorm")?,
             mlp: match config.layers[index].experts {
-                Some(shape) => FeedForward::Sparse(Experts::load(&mlp, config, shape)?.into()),
+                Some(shape) => {
+                    FeedForward::Sparse(Experts::load(&mlp, config, shape, cache_bytes)?.into())
+                }
                 None => FeedForward::Dense(Mlp::load(&mlp, config, config.intermediate_size)?),
             },
         })

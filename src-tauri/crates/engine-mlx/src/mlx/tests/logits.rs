@@ -1,7 +1,7 @@
-use carrel_engine::{Model, Sampling};
+use carrel_engine::{Load, Model, Sampling, Streaming};
 use mlx_rs::{Dtype, transforms::compile};
 
-use super::{Case, reply, take_turn};
+use super::{Case, Mlx, reply, take_turn, tiny};
 
 const FAMILIES: [&str; 7] =
     ["llama", "qwen2", "qwen3", "qwen3_moe", "qwen3_next", "qwen3_5", "qwen3_5_moe"];
@@ -50,6 +50,25 @@ fn original_layouts_match() {
         ["qwen3_moe", "qwen3_next", "qwen3_5", "qwen3_5_moe"]
             .map(|family| format!("{family}-original")),
     );
+}
+
+#[test]
+fn experts_that_stay_on_disk_match_in_every_layout_with_a_cache_of_any_size() {
+    let _turn = take_turn();
+    let families = ["qwen3_moe", "qwen3_next", "qwen3_5_moe"];
+    let names =
+        families.iter().flat_map(|it| ["", "-4bit", "-original"].map(|form| format!("{it}{form}")));
+    for (name, cache_bytes) in names
+        .chain(["qwen3_5_moe-mixed".into()])
+        .zip([0, 300_000, 1 << 30, 80_000].into_iter().cycle())
+    {
+        let streaming = Some(Streaming { cache_bytes, batch: 512 });
+        let load = Load { path: tiny(&name), context: 4096, streaming, ..Load::default() };
+        let mut case = Case { model: Mlx::load(&load).unwrap(), ..Case::open(&name) };
+        check_logits(&mut case);
+        let greedy = reply(&mut case.model, &Sampling::GREEDY, case.expected.greedy.len());
+        assert_eq!(greedy, case.expected.greedy, "{name}");
+    }
 }
 
 #[test]

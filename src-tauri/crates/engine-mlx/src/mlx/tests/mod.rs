@@ -33,7 +33,7 @@ fn tiny(name: &str) -> PathBuf {
 }
 
 fn load(folder: &Path) -> carrel_engine::Result<Mlx> {
-    Mlx::load(&Load { path: folder.into(), context: 4096, threads: 1, quantize_kv: false })
+    Mlx::load(&Load { path: folder.into(), context: 4096, threads: 1, ..Load::default() })
 }
 
 #[derive(Deserialize)]

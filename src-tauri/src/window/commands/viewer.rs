@@ -1,9 +1,9 @@
 //! What the viewer can call.
 
-use carrel_core::{Carrel, MatchCount, PageMatch, PageOutline, PageView, Result};
-use tauri::{State, command, ipc::Response};
+use carrel_core::{MatchCount, PageMatch, PageOutline, PageView, Result};
+use tauri::{command, ipc::Response};
 
-type Core<'a> = State<'a, Carrel>;
+use super::Core;
 
 #[command]
 pub async fn page_outlines(core: Core<'_>, document: String) -> Result<Vec<PageOutline>> {

@@ -1,25 +1,10 @@
-//! The commands for documents, collections and the import queue, and the task that works it off.
+//! The commands for documents, collections and the import queue.
 
-use std::time::Duration;
+use carrel_core::{Collection, Destination, Document, ImportQueue, Overview, Result};
+use tauri::{AppHandle, State, command};
 
-use carrel_core::{Carrel, Collection, Destination, Document, ImportQueue, Overview, Result};
-use tauri::{AppHandle, Emitter, Manager, State, command};
-
-use super::{Offers, offers, picker};
-
-type Core<'a> = State<'a, Carrel>;
-
-/// Pages can go by faster than they are worth showing.
-const BETWEEN_EVENTS: Duration = Duration::from_millis(100);
-
-pub async fn work_imports(app: AppHandle) {
-    let core = app.state::<Carrel>();
-    let tell = || {
-        app.emit("imports", ()).ok();
-        tokio::time::sleep(BETWEEN_EVENTS)
-    };
-    tokio::join!(core.follow_imports(tell), core.work_imports(), core.keep_indexing());
-}
+use super::Core;
+use crate::window::{Offers, offers, picker};
 
 #[command]
 pub async fn pick_files(app: AppHandle, folder: bool) {

@@ -1,11 +1,10 @@
 //! The commands for review tables.
 
-use carrel_core::{Carrel, Error, Options, Result, Review, ReviewEntry, Update};
+use carrel_core::{Error, Options, Result, Review, ReviewEntry, Update};
 use tauri::{AppHandle, State, command, ipc::Channel};
 
-use super::{Jobs, picker};
-
-type Core<'a> = State<'a, Carrel>;
+use super::Core;
+use crate::window::{Jobs, picker};
 
 #[command]
 pub async fn list_reviews(core: Core<'_>) -> Result<Vec<ReviewEntry>> {

@@ -1,0 +1,47 @@
+//! Linux: what `sys` and `proc` say.
+
+mod heat;
+mod memory;
+
+use std::{fs, path::Path, str::FromStr};
+
+use crate::{Readings, SystemMemory};
+
+pub fn read(root: &Path) -> Readings {
+    let profile = value::<String>(&root.join("sys/firmware/acpi/platform_profile"));
+    Readings {
+        thermal: heat::thermal_under(root),
+        pressure: memory::pressure_under(root),
+        battery: None,
+        low_power: profile.map(|profile| profile == "low-power"),
+    }
+}
+
+pub fn within_container(machine: SystemMemory) -> SystemMemory {
+    memory::within_groups_under(Path::new("/"), machine)
+}
+
+/// sysinfo's count of physical cores is the right one here.
+pub fn performance_cores() -> Option<usize> {
+    None
+}
+
+/// The resident size tells all here.
+pub fn footprint(_process: u32) -> Option<u64> {
+    None
+}
+
+fn value<T: FromStr>(file: &Path) -> Option<T> {
+    fs::read_to_string(file).ok()?.trim().parse().ok()
+}
+
+#[cfg(test)]
+fn tree(files: &[(&str, &str)]) -> tempfile::TempDir {
+    let root = tempfile::tempdir().unwrap();
+    for (path, text) in files {
+        let path = root.path().join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, format!("{text}\n")).unwrap();
+    }
+    root
+}

@@ -1,0 +1,88 @@
+//! The flags of the commands that run a model.
+
+use std::path::PathBuf;
+
+use carrel_core::{EngineKind, Options};
+use clap::{Args, builder::RangedU64ValueParser};
+
+use super::values::{Read, positive, size, temperature};
+
+#[derive(Debug, Args)]
+pub struct Ask {
+    pub question: String,
+    /// A document to ask about; may be repeated
+    #[arg(long = "doc", value_name = "FILE")]
+    pub documents: Vec<PathBuf>,
+    /// Ask about whatever this collection holds; the chat remembers this
+    #[arg(long, value_name = "NAME", conflicts_with = "documents")]
+    pub collection: Option<String>,
+    /// Go on with this chat
+    #[arg(long, value_name = "ID")]
+    pub chat: Option<String>,
+    /// How much of the documents the model reads
+    #[arg(long, value_enum, default_value_t = Read::Auto)]
+    pub read: Read,
+    /// Let the model think before it answers, if it can; the chat remembers this
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    pub think: Option<bool>,
+    /// Ask the model even if the question names something that the documents don't
+    #[arg(long)]
+    pub anyway: bool,
+    /// Print the documents' text that the model was given
+    #[arg(long)]
+    pub show_given: bool,
+    #[command(flatten)]
+    pub model: ModelFlags,
+}
+
+#[derive(Debug, Args)]
+pub struct Table {
+    /// A question to ask of each document; may be repeated
+    #[arg(long = "column", value_name = "QUESTION", required = true, num_args = 1..)]
+    pub questions: Vec<String>,
+    /// A document, or a folder of them; may be repeated
+    #[arg(long = "doc", value_name = "FILE", required_unless_present = "collection", num_args = 1..)]
+    pub documents: Vec<PathBuf>,
+    /// Take the documents of this collection
+    #[arg(long, value_name = "NAME", conflicts_with = "documents")]
+    pub collection: Option<String>,
+    /// Print the table as CSV
+    #[arg(long, conflicts_with = "json")]
+    pub csv: bool,
+    #[command(flatten)]
+    pub model: ModelFlags,
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Model")]
+pub struct ModelFlags {
+    /// A catalog id, a GGUF file or a model folder
+    #[arg(long)]
+    model: Option<String>,
+    /// mlx or llama [default: mlx on Apple Silicon, else llama]
+    #[arg(long)]
+    engine: Option<EngineKind>,
+    /// 0 is greedy, with no penalties [default: the model's own]
+    #[arg(long, value_parser = temperature)]
+    temperature: Option<f32>,
+    /// The most tokens to write
+    #[arg(long, value_name = "N", value_parser = positive())]
+    max_tokens: Option<usize>,
+    /// Don't speed up quotes by drafting them from the document
+    #[arg(long)]
+    no_draft: bool,
+    /// The most memory for all of the command's processes, such as 512M or 4G
+    #[arg(long, value_name = "SIZE", value_parser = size)]
+    memory_budget: Option<u64>,
+    /// The context's length in tokens [default: the longest that fits]
+    #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(512..))]
+    context: Option<usize>,
+}
+
+impl From<ModelFlags> for Options {
+    fn from(flags: ModelFlags) -> Self {
+        let ModelFlags { model, engine, temperature, max_tokens, no_draft, memory_budget, context } =
+            flags;
+        Self { model, engine, temperature, max_tokens, no_draft, memory_budget, context }
+    }
+}

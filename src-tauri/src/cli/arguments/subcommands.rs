@@ -1,0 +1,159 @@
+//! The commands that have commands of their own.
+
+use std::path::PathBuf;
+
+use carrel_core::{EngineKind, Precision};
+use clap::Subcommand;
+
+use super::{ModelFlags, values::size};
+
+#[derive(Debug, Subcommand)]
+pub enum Chats {
+    /// List chats, the latest first
+    List,
+    /// Print a chat's messages
+    Show { id: String },
+    /// Print a chat as Markdown, with its quotes and pages
+    Export { id: String },
+    /// Give a chat a new title
+    Rename { id: String, title: String },
+    /// Delete a chat for good
+    Delete { id: String },
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Docs {
+    /// Add files, or the documents in folders, to the vault
+    Add {
+        #[arg(required = true, value_name = "PATH")]
+        files: Vec<PathBuf>,
+        /// Put them in this collection too
+        #[arg(long, value_name = "NAME")]
+        collection: Option<String>,
+        /// Read a locked PDF's password from standard input
+        #[arg(long)]
+        password_stdin: bool,
+    },
+    /// List the vault's documents, the latest first
+    List {
+        /// List only this collection's
+        #[arg(long, value_name = "NAME")]
+        collection: Option<String>,
+    },
+    /// Remove a document for good; the file that it came from is not touched
+    Remove {
+        /// Its id, or its file name
+        document: String,
+        /// Only take it out of this collection
+        #[arg(long, value_name = "NAME")]
+        collection: Option<String>,
+    },
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Collections {
+    /// List collections, with their sizes and folders
+    List,
+    /// Make an empty collection
+    Create { name: String },
+    /// Give a collection a new name
+    Rename { name: String, new_name: String },
+    /// Delete a collection; its documents stay
+    Delete { name: String },
+    /// Keep a collection in step with a folder while the window is open
+    Watch {
+        name: String,
+        #[arg(required_unless_present = "stop")]
+        folder: Option<PathBuf>,
+        /// Stop watching; the documents stay
+        #[arg(long, conflicts_with = "folder")]
+        stop: bool,
+    },
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Models {
+    /// List the catalog, and what is installed
+    List,
+    /// Download a model
+    Pull {
+        /// A catalog id, a hub repository of safetensors, or `search` [default: the one that suits this machine]
+        id: Option<String>,
+        /// mlx or llama [default: mlx on Apple Silicon, else llama]
+        #[arg(long)]
+        engine: Option<EngineKind>,
+        /// For an unquantized model: q4, q8, f16 or f32 [default: q4]
+        #[arg(long, requires = "id")]
+        precision: Option<Precision>,
+    },
+    /// List the models that LM Studio, Ollama and the Hugging Face cache hold
+    Found,
+    /// Use a model where it lies, with no copy
+    Link {
+        /// An id from `models found`, a GGUF file or a model folder
+        model: String,
+    },
+    /// Show the memory that a model would take, without loading it
+    Fit(ModelFlags),
+    /// Move to a model's newer revision, and keep the earlier one
+    Update {
+        id: String,
+        /// mlx or llama [default: mlx on Apple Silicon, else llama]
+        #[arg(long)]
+        engine: Option<EngineKind>,
+    },
+    /// Go back to the revision that the last update replaced
+    Rollback {
+        id: String,
+        /// mlx or llama [default: mlx on Apple Silicon, else llama]
+        #[arg(long)]
+        engine: Option<EngineKind>,
+    },
+    /// Copy in a GGUF file, or convert a safetensors folder
+    Import {
+        path: PathBuf,
+        /// The id to give it [default: from its name]
+        #[arg(long)]
+        id: Option<String>,
+        /// mlx or llama [default: mlx on Apple Silicon, else llama]
+        #[arg(long)]
+        engine: Option<EngineKind>,
+        /// q4, q8, f16 or f32 [default: q4]
+        #[arg(long)]
+        precision: Option<Precision>,
+    },
+    /// Make an installed model the one that answers when none is named
+    Use { id: String },
+    /// Check a model's files against their SHA-256
+    Verify {
+        /// [default: every installed model]
+        id: Option<String>,
+    },
+    /// Delete a model's files
+    Remove {
+        id: String,
+        /// Only those of the revision that is kept for a rollback
+        #[arg(long)]
+        earlier: bool,
+    },
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Vault {
+    /// Set a new passphrase, read from the terminal or else from standard input
+    Passphrase,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Cache {
+    /// Show the cache's size and quota
+    Show,
+    /// Set the most disk space that the cache may take
+    Quota {
+        /// Such as 500M or 5G; 0 keeps no snapshots
+        #[arg(value_parser = size)]
+        size: u64,
+    },
+    /// Delete all snapshots; chats and documents stay
+    Clear,
+}

@@ -1,0 +1,44 @@
+//! The commands about the machine and the desktop.
+
+use carrel_core::{Error, Preferences, Result, Status};
+use tauri::{State, Url, command};
+
+use super::Core;
+use crate::window::Jobs;
+
+#[command]
+pub async fn stop(jobs: State<'_, Jobs>, job: String) -> Result<()> {
+    jobs.stop(&job);
+    Ok(())
+}
+
+#[command]
+pub async fn status(core: Core<'_>) -> Result<Status> {
+    Ok(core.status())
+}
+
+#[command]
+pub async fn get_preferences(core: Core<'_>) -> Result<Preferences> {
+    Ok(core.preferences())
+}
+
+#[command]
+pub async fn set_preferences(core: Core<'_>, preferences: Preferences) -> Result<()> {
+    core.set_preferences(preferences)
+}
+
+#[command]
+pub async fn override_governor(core: Core<'_>, overridden: bool) -> Result<()> {
+    core.override_governor(overridden);
+    Ok(())
+}
+
+/// Other schemes could start programs, and a link comes from a model or a document.
+#[command]
+pub async fn open_link(url: String) -> Result<()> {
+    let url =
+        Url::parse(&url).ok().filter(|url| matches!(url.scheme(), "http" | "https" | "mailto"));
+    let url = url.ok_or_else(|| Error::failed("Only web and mail links can be opened"))?;
+    open::that_detached(url.as_str())
+        .map_err(|error| Error::failed(format!("The link can't be opened: {error}")))
+}
