@@ -31,11 +31,11 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
-      - name: Install Rust and actionlint
+      - name: Install Rust, actionlint and llama-server
         run: |
           rustup update stable
           rustup default stable
-          brew install actionlint
+          brew install actionlint llama.cpp
 
       - name: Run every check and test
         run: scripts/test

@@ -17,7 +17,7 @@ fn run(mut arguments: Arguments) -> Result<()> {
     carrel_core::start_logging(&config.home);
     let carrel = Carrel::new(config);
     match arguments.command.take() {
-        Some(command) => cli::run(&carrel, command, &arguments),
+        Some(command) => cli::run(&carrel.into(), command, &arguments),
         None => window::run(carrel, arguments.files),
     }
 }

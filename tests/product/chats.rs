@@ -1,8 +1,9 @@
 //! What one command stores, the next one finds.
 
+use carrel_core::{Chat, Job, Message, Reading};
 use serde_json::json;
 
-use crate::support::{Desk, assert_mentions};
+use crate::support::{Desk, QUICK, assert_mentions, quick};
 
 #[test]
 fn a_chat_is_continued_shown_exported_renamed_and_deleted() {
@@ -86,4 +87,122 @@ fn status_and_the_catalog_need_no_vault() {
     assert!(std::path::Path::new(path("smollm2-135m").as_str().unwrap()).exists());
     assert!(path("qwen3.5-9b").is_null());
     assert!(!desk.home().exists());
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_edit_and_a_retry_keep_the_earlier_versions_and_the_model_sees_only_its_own() {
+    let desk = Desk::new();
+    let (carrel, options, job) = (desk.core().await, quick(), Job::silent());
+    let chat = &carrel.create_chat(&[]).unwrap().id;
+    let first = carrel.ask(chat, "Name a colour.", Reading::Auto, &options, &job).await.unwrap();
+    let second = carrel.ask(chat, "Name a fruit.", Reading::Auto, &options, &job).await.unwrap();
+
+    let retried = carrel.retry_reply(chat, first.id, &options, &job).await.unwrap();
+    let edited = carrel.edit(chat, retried.id, "Name a bird.", &options, &job).await.unwrap();
+    let prompt = |reply: &Message| reply.details.stats.as_ref().unwrap().prompt_tokens;
+    assert_eq!([prompt(&retried), prompt(&edited)], [prompt(&first); 2]);
+    assert_eq!(edited.versions, [first.id, retried.id, edited.id]);
+    let texts = |chat: Chat| Vec::from_iter(chat.messages.into_iter().map(|it| it.text));
+    assert_eq!(texts(carrel.chat(chat).unwrap()), ["Name a bird.", &edited.text]);
+
+    let hit = carrel
+        .search_chats("name fruits")
+        .unwrap()
+        .into_iter()
+        .find(|it| it.text == "Name a fruit.")
+        .unwrap();
+    assert_eq!(
+        texts(carrel.show_message(chat, hit.message).unwrap()),
+        ["Name a colour.", &first.text, "Name a fruit.", &second.text]
+    );
+}
+
+#[test]
+fn a_chat_keeps_its_instructions_and_its_model() {
+    let desk = Desk::new();
+    let tokens = |reply: &serde_json::Value| reply["stats"]["prompt_tokens"].as_u64().unwrap();
+    let (lease, instructions) =
+        (desk.lease(), "Answer as a pirate would, in rhyme, and end with the word ahoy.");
+    let plain = desk.reply(&["ask", "Who pays?", "--doc", &lease]);
+    let instructed =
+        desk.reply(&["ask", "Who pays?", "--doc", &lease, "--instructions", instructions]);
+    assert!(tokens(&instructed) > tokens(&plain) + 12);
+    assert!(
+        instructed["stats"]["reused_tokens"].as_u64() > Some(50),
+        "the document's snapshot is still shared"
+    );
+
+    let id = instructed["chat"].as_str().unwrap();
+    assert_mentions(&desk.error(&["chats", "set", id, "--model", "qwen3.5-9b"]), "not installed");
+    assert_eq!(
+        desk.json(&["chats", "set", id, "--model", "smollm2-135m-f16"])["instructions"],
+        instructions
+    );
+    assert_eq!(
+        desk.json(&["ask", "When?", "--chat", id, "--max-tokens", "4"])["stats"]["model"],
+        "smollm2-135m-f16"
+    );
+}
+
+#[test]
+fn each_export_has_the_quotes_with_their_files_and_pages() {
+    let desk = Desk::new();
+    let reply = desk.reply(&[
+        "ask",
+        "Is the rent 1,200 euros, or <b>$5</b> to $9?",
+        "--doc",
+        &desk.lease(),
+    ]);
+    let (id, citation) = (reply["chat"].as_str().unwrap(), &reply["citations"][0]);
+    let export = |format| desk.text(&["chats", "export", id, "--format", format]);
+    for text in ["markdown", "html"].map(export) {
+        assert_mentions(&text, citation["quote"].as_str().unwrap());
+        assert_mentions(&text, &format!("lease.pdf, p. {}", citation["page"]));
+    }
+    assert_mentions(&export("html"), "&lt;b&gt;$5&lt;/b&gt; to $9?");
+    let exported: serde_json::Value = serde_json::from_str(&export("json")).unwrap();
+    assert_eq!(exported["messages"][1]["citations"], reply["citations"]);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_temporary_chat_changes_no_byte_of_the_vault() {
+    let desk = Desk::new();
+    desk.reply(&["ask", "What is the rent?", "--doc", &desk.lease(), "--temporary"]);
+    assert!(!desk.home().exists());
+
+    let (carrel, job) = (desk.core().await, Job::silent());
+    let lease = carrel.add_document(desk.lease().as_ref(), None, &job).await.unwrap();
+    // From another process: closing a file here would drop SQLite's locks on it.
+    let stored = || {
+        crate::support::succeeds(
+            desk.isolated("sh").args(["-c", "cd \"$CARREL_HOME\" && cksum *.db*"]),
+        )
+    };
+    let before = stored();
+    carrel.begin_temporary_chat(vec![lease.id]).await.unwrap();
+    let chat = carrel.left_off().unwrap().chat.unwrap().id;
+    let note = carrel
+        .add_document(desk.file("note.txt", "The key is under the mat.").as_ref(), None, &job)
+        .await
+        .unwrap();
+    carrel.attach_document(&chat, &note.id).unwrap();
+    let reply =
+        carrel.ask(&chat, "What is the rent?", Reading::Passages, &quick(), &job).await.unwrap();
+    assert!(reply.details.coverage[0].read.contains(&2));
+    carrel.end_temporary_chat().await.unwrap();
+
+    assert_eq!(stored(), before);
+    assert!(carrel.chat(&chat).is_err() && carrel.documents().unwrap().len() == 1);
+}
+
+#[test]
+fn a_chat_longer_than_the_context_goes_on_and_says_what_is_left_out() {
+    let desk = Desk::new();
+    let question = format!("{}Name a colour.", "This is padding, and nothing more. ".repeat(15));
+    let id = desk.reply(&["ask", &question, "--context", "512"])["chat"].take();
+    let next =
+        [&["ask", &question, "--context", "512", "--chat", id.as_str().unwrap()][..], &QUICK]
+            .concat();
+    let said = [(); 3].map(|()| desk.text(&next));
+    assert_mentions(&said[2], "The model no longer sees the first");
 }

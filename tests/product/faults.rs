@@ -88,7 +88,7 @@ async fn a_killed_worker_keeps_the_question_and_the_partial_answer_and_the_next_
     assert!(!reply.text.is_empty());
 
     let retried = carrel.retry(&chat, &quick(), &Job::silent()).await.unwrap();
-    assert_eq!((retried.id, retried.details.error), (reply.id, None));
+    assert_eq!((retried.versions, retried.details.error), (vec![reply.id, retried.id], None));
 }
 
 #[tokio::test(flavor = "multi_thread")]

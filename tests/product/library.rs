@@ -104,7 +104,7 @@ async fn the_queue_goes_on_after_a_restart_and_a_lock_and_a_file_can_be_cancelle
     assert_eq!(states(&carrel), [ImportState::Waiting; 2]);
     in_window(&carrel, async {
         on_the_first_file(&carrel).await;
-        carrel.lock_vault(None).await.unwrap();
+        carrel.lock_vault().await.unwrap();
         until(|| states(&first) == [ImportState::Waiting; 2]).await;
         carrel.unlock_vault(PASSPHRASE).await.unwrap();
         on_the_first_file(&carrel).await;

@@ -7,14 +7,19 @@
 
 mod chats;
 mod checks;
+mod crashes;
 mod documents;
 mod faults;
 mod fixtures;
 mod library;
+mod machine;
 mod mlx;
+mod network;
 mod qwen;
 mod replies;
+mod sandbox;
 mod search;
+mod serve;
 mod snapshots;
 mod summaries;
 mod support;

@@ -80,7 +80,7 @@ async fn markers_in_a_document_stay_text_and_both_engines_see_the_same_tokens() 
     let workers = Path::new(CARREL).parent().unwrap();
     let mut prompts = Vec::new();
     for kind in [EngineKind::Mlx, EngineKind::Llama] {
-        let load = Load { path: chat_model(kind), context: 512, threads: 1, quantize_kv: false };
+        let load = Load { path: chat_model(kind), context: 512, threads: 1, ..Load::default() };
         let mut engine = Engine::start(workers, &format!("carrel-{kind}"), load).await.unwrap();
         for (thinking, output, end) in
             [(false, OutputMode::Answer, &[THINK_END][..]), (true, OutputMode::Thinking, &[])]

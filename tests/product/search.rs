@@ -96,7 +96,9 @@ async fn keywords_work_at_once_and_vectors_follow_in_the_background() {
 #[tokio::test]
 async fn the_reranker_tells_a_question_from_its_passage_and_the_embedder_gives_unit_vectors() {
     let folder = |id: &str| models().join(".search").join(id).join("llama");
-    let mut encoder = Encoder::start(Path::new(CARREL).parent().unwrap(), 2).unwrap();
+    let mut encoder =
+        Encoder::start(Path::new(CARREL).parent().unwrap(), vec![models().join(".search")], 2)
+            .unwrap();
     let pair = |passage: &str| Texts::Pair("How much is the rent?".into(), passage.into());
     let long = "word ".repeat(5000);
     let inputs = [LEASE[1], LEASE[2], &long, ""].map(pair).into();

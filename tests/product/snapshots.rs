@@ -265,7 +265,7 @@ async fn hibernating_and_locking_end_the_worker_and_the_next_question_wakes_it()
         ask(&stopping(|update| matches!(update, Update::Text { .. }))).await.state,
         MessageState::Stopped
     );
-    carrel.lock_vault(None).await.unwrap();
+    carrel.lock_vault().await.unwrap();
     assert!(workers_end().await && carrel.chats().is_err());
     assert_eq!(carrel.vault_state().await.unwrap(), VaultState::Locked { passphrase: true });
     carrel.unlock_vault(PASSPHRASE).await.unwrap();

@@ -3,7 +3,7 @@
 use std::{
     env, fs,
     path::{Path, PathBuf},
-    process::{Command, Output, Stdio},
+    process::{Child, Command, Output, Stdio},
 };
 
 use carrel_core::{Carrel, Config, Options};
@@ -94,6 +94,13 @@ impl Desk {
         serde_json::from_str(&self.text(&[arguments, &["--json"]].concat())).unwrap()
     }
 
+    /// Makes the vault, and gives its recovery code.
+    pub fn first_start(&self) -> String {
+        let said =
+            String::from_utf8(self.command(&["docs", "list"]).output().unwrap().stderr).unwrap();
+        said.split_whitespace().find(|word| word.matches('-').count() == 7).unwrap().into()
+    }
+
     /// The reply of a command that runs the test model.
     #[track_caller]
     pub fn reply(&self, arguments: &[&str]) -> Value {
@@ -108,8 +115,12 @@ impl Desk {
 
     /// The facade in this process, with its vault open, as the window holds it.
     pub async fn core(&self) -> Carrel {
+        self.core_with(PASSPHRASE).await
+    }
+
+    pub async fn core_with(&self, secret: &str) -> Carrel {
         let workers = Path::new(CARREL).parent().unwrap().to_owned();
-        let passphrase = Some(PASSPHRASE.to_owned().into());
+        let passphrase = Some(secret.to_owned().into());
         let carrel = Carrel::new(Config {
             home: self.home(),
             models: models(),
@@ -122,6 +133,22 @@ impl Desk {
         }
         carrel
     }
+}
+
+/// A process that ends with the test.
+pub struct Running(pub Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.0.kill().and_then(|()| self.0.wait()).ok();
+    }
+}
+
+/// A program that `scripts/setup-reference` installs.
+pub fn tool(name: &str) -> PathBuf {
+    let path = crate::mlx::reference("..").join("venv/bin").join(name);
+    assert!(path.exists(), "{name} is missing. Run scripts/setup-reference.");
+    path
 }
 
 /// [`QUICK`], for the facade.

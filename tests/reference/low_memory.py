@@ -33,7 +33,7 @@ class Run:
 
 @contextmanager
 def memory_group(limit: int) -> Iterator[Path | None]:
-    """A control group inside this process's own, if one may be made. It also bounds cached files."""
+    """A control group inside our own, if one may be made. It also bounds cached files."""
     lines = Path("/proc/self/cgroup").read_text().splitlines()
     own = dict(line.split(":", 2)[1:] for line in lines)
     mount, setting = ("memory", "memory.limit_in_bytes") if "memory" in own else ("", "memory.max")

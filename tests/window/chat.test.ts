@@ -68,7 +68,7 @@ test("an answer leads to its page, after a restart and without the original file
   await expect.poll(onCitation).toBe(true);
 });
 
-test("a chat is renamed and deleted for good, and its document stays", async () => {
+test("a chat is renamed, deleted, brought back and deleted for good, and its document stays", async () => {
   const machine = new Machine();
   let window = await Window.open(machine, [machine.save("lease.pdf", await pdf(LEASE))]);
   await window.setUp();
@@ -82,7 +82,10 @@ test("a chat is renamed and deleted for good, and its document stays", async () 
 
   await window.press("Options for the chat The bakery");
   await window.press("Delete");
-  await window.find("[role='dialog']");
+  await expect.poll(() => window.texts(CHATS)).toEqual([]);
+  await window.press("Undo");
+  await expect.poll(() => window.texts(CHATS)).toEqual(["The bakery"]);
+  await window.press("Options for the chat The bakery");
   await window.press("Delete");
   await expect.poll(() => window.texts(CHATS)).toEqual([]);
   await window.close();
@@ -93,7 +96,7 @@ test("a chat is renamed and deleted for good, and its document stays", async () 
   expect(await window.texts(CHATS)).toEqual([]);
 });
 
-test("Stop keeps the partial answer, and Retry replaces it", async () => {
+test("Stop keeps the partial answer, and Retry writes another version", async () => {
   const window = await Window.open(new Machine());
   await window.setUp();
   await window.ask(LONG_TASK);
@@ -110,6 +113,7 @@ test("Stop keeps the partial answer, and Retry replaces it", async () => {
   await window.outcome();
   expect(await window.texts(".question")).toEqual([LONG_TASK]);
   expect(await window.texts(".reply")).toHaveLength(1);
+  expect(await window.text(".versions")).toBe("2 of 2");
 });
 
 test("the Enter that confirms an input method's word sends nothing", async () => {

@@ -5,8 +5,6 @@ import { LEASE, pdf, QUESTION } from "./harness/pdf";
 import { descendants, isRunning } from "./harness/processes";
 import { Window } from "./harness/window";
 
-declare const __TAURI_INTERNALS__: { invoke: (command: string, args: object) => Promise<unknown> };
-
 /** Long enough that reading it can be seen, and short enough for the test model's context. */
 const RULES = Array.from({ length: 6 }, (_, page) =>
   Array.from(
@@ -53,9 +51,7 @@ test("a dropped document is read ahead, and Settings shows and clears what was k
   await expect.poll(() => window.text(".setting [role='status']")).toBe("Nothing is kept now");
 
   await (await window.find(".setting select")).selectByVisibleText("2 GB");
-  await expect
-    .poll(() => window.browser.execute(() => __TAURI_INTERNALS__.invoke("get_settings", {})))
-    .toMatchObject({ cache_quota_bytes: 2e9 });
+  await expect.poll(() => window.invoke("get_settings")).toMatchObject({ cache_quota_bytes: 2e9 });
 });
 
 test("Lock ends the model and leaves nothing in the window, and the passphrase opens it again", async () => {
@@ -82,9 +78,7 @@ test("an unused model rests, and the next question wakes it", async () => {
   await window.outcome();
   expect(engines()).toHaveLength(1);
 
-  await window.browser.execute(() =>
-    __TAURI_INTERNALS__.invoke("set_settings", { settings: { idle_seconds: 1 } }),
-  );
+  await window.invoke("set_settings", { settings: { idle_seconds: 1 } });
   await expect.poll(engines).toEqual([]);
   expect(await window.text(".status-resting")).toBe("Resting");
 

@@ -1,9 +1,15 @@
 //! `chats`.
 
-use carrel_core::{Chat, Citation, Message, MessageState, Result, Role};
+use carrel_core::{ChatSetup, ExportFormat, Message, MessageHit, Result};
 use serde_json::json;
 
-use super::{Cli, arguments::Chats, vault::Keeping, wording};
+use super::{
+    Cli,
+    arguments::{Chats, SetupFlags},
+    terminal,
+    vault::Keeping,
+    wording,
+};
 
 impl Cli<'_> {
     pub(super) async fn chats(&self, command: Chats) -> Result<()> {
@@ -14,15 +20,41 @@ impl Cli<'_> {
                 let rows = chats.iter().map(|chat| [chat.id.clone(), chat.title.clone()]);
                 self.print(&json!({ "chats": chats }), || wording::table(rows))
             }
+            Chats::Search { query } => {
+                let hits = self.carrel.search_chats(&query)?;
+                let hit = |it: &MessageHit| {
+                    format!(
+                        "{}  {}\n    {}\n\n",
+                        it.chat,
+                        it.title,
+                        it.text.replace('\n', "\n    ")
+                    )
+                };
+                self.print(&json!({ "hits": hits }), || hits.iter().map(hit).collect())
+            }
             Chats::Show { id } => {
                 let chat = self.carrel.chat(&id)?;
-                let message = |message| format!("{}: {}\n\n", speaker(message), body(message));
-                self.print(&chat, || chat.messages.iter().map(message).collect())
+                self.print(&chat, || chat.messages.iter().map(shown).collect())
             }
-            Chats::Export { id } => {
-                let mut chat = self.carrel.chat(&id)?;
-                chat.messages.iter_mut().for_each(|message| message.details.thinking = None);
-                self.print(&chat, || markdown(&chat))
+            Chats::Export { id, format } => {
+                let text = self
+                    .carrel
+                    .export_chat(&id, if self.json { ExportFormat::Json } else { format.into() })?;
+                terminal::out(&format!("{}\n", terminal::printable(text.trim_end())))
+            }
+            Chats::Pin { id, off } => {
+                self.carrel.pin_chat(&id, !off)?;
+                self.print(&json!({ "id": id, "pinned": !off }), || {
+                    if off { "Unpinned the chat." } else { "Pinned the chat." }.into()
+                })
+            }
+            Chats::Set { id, model, local, setup } => {
+                let mut old = self.carrel.chat(&id)?.setup;
+                if local || model.is_some() {
+                    (old.model, old.server) = (model, None);
+                }
+                self.set_up(&id, setup, old)?;
+                self.print(&self.carrel.chat(&id)?.setup, || "The chat is set.".into())
             }
             Chats::Rename { id, title } => {
                 self.carrel.rename_chat(&id, &title)?;
@@ -36,33 +68,22 @@ impl Cli<'_> {
             }
         }
     }
-}
 
-fn speaker(message: &Message) -> &'static str {
-    if message.role == Role::User { "You" } else { "Carrel" }
-}
-
-fn body(message: &Message) -> String {
-    let ending = match message.details.state {
-        MessageState::Done => return wording::cited_message(message),
-        MessageState::Cut => "Cut off at its length limit.",
-        MessageState::Stopped => "Stopped.",
-        MessageState::Unfinished => "Unfinished.",
-        MessageState::Failed => message.details.error.as_deref().unwrap_or("Failed."),
-    };
-    format!("{} ({ending})", wording::cited_message(message)).trim_start().into()
-}
-
-fn markdown(chat: &Chat) -> String {
-    let mut text = format!("# {}\n\n", chat.title);
-    for message in &chat.messages {
-        text += &format!("## {}\n\n{}\n\n", speaker(message), body(message));
-        for Citation { file, page, quote, .. } in &message.details.citations {
-            text += &format!("> {}\n>\n> — {file}, p. {page}\n\n", quote.replace('\n', "\n> "));
+    pub(super) fn set_up(&self, chat: &str, flags: SetupFlags, old: ChatSetup) -> Result<()> {
+        let key = std::env::var("CARREL_SERVER_KEY").ok().filter(|_| flags.server.is_some());
+        let new = flags.over(old);
+        if key.is_some() || new != self.carrel.chat(chat)?.setup {
+            self.carrel.set_chat_setup(chat, new, key.as_deref())?;
         }
-        text.extend(
-            message.details.coverage.iter().map(|coverage| wording::coverage(coverage) + "\n\n"),
-        );
+        Ok(())
     }
-    text
+}
+
+fn shown(message: &Message) -> String {
+    let ending = wording::ending(message).map(|ending| format!(" ({ending})")).unwrap_or_default();
+    format!(
+        "{}: {}\n\n",
+        wording::speaker(message),
+        (wording::cited_message(message) + &ending).trim_start()
+    )
 }

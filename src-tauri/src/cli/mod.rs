@@ -8,16 +8,18 @@ mod checks;
 mod collections;
 mod documents;
 mod models;
+mod network;
 mod progress;
 mod replies;
 mod search;
+mod serve;
 mod status;
 mod table;
 mod terminal;
 mod vault;
 mod wording;
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 pub use arguments::Arguments;
 use arguments::Command;
@@ -28,13 +30,13 @@ pub use terminal::report;
 
 /// What every command works with.
 struct Cli<'a> {
-    carrel: &'a Carrel,
+    carrel: &'a Arc<Carrel>,
     json: bool,
     display: Display,
     job: Job,
 }
 
-pub fn run(carrel: &Carrel, command: Command, arguments: &Arguments) -> Result<()> {
+pub fn run(carrel: &Arc<Carrel>, command: Command, arguments: &Arguments) -> Result<()> {
     let runtime = tokio::runtime::Runtime::new().map_err(Error::failed)?;
     let display = Display::new();
     let cli = Cli { carrel, json: arguments.json, job: display.job(), display };
@@ -71,9 +73,9 @@ async fn stop_on_interrupt(job: Job) {
 impl Cli<'_> {
     async fn dispatch(&self, command: Command) -> Result<()> {
         match command {
-            Command::Summarize { files, length, focus, model } => {
+            Command::Summarize { files, length, focus, setup, model } => {
                 let plan = SummaryPlan { length: length.into(), focus: focus.unwrap_or_default() };
-                self.summarize(&files, plan, model.into()).await
+                self.summarize(&files, plan, setup, model.into()).await
             }
             Command::Outline { file } => self.outline(&file).await,
             Command::Table(table) => self.table(table).await,
@@ -95,6 +97,11 @@ impl Cli<'_> {
                 self.bench(Bench { contexts, text, exact_kv }, model.into()).await
             }
             Command::Status => self.status(),
+            Command::Network(command) => self.network(command).await,
+            Command::Serve { port, new_token, model } => {
+                self.serve(port, new_token, model.into()).await
+            }
+            Command::Completions { shell } => terminal::out(&Arguments::completions(shell)),
         }
     }
 

@@ -8,7 +8,13 @@ use carrel_core::{
 };
 use serde::Serialize;
 
-use super::{Cli, arguments::Ask, progress::Stream, vault::Keeping, wording};
+use super::{
+    Cli,
+    arguments::{Ask, SetupFlags},
+    progress::Stream,
+    vault::Keeping,
+    wording,
+};
 
 /// Past this many, the documents that were not read are counted instead of named.
 const NAMED_UNREAD: usize = 5;
@@ -34,17 +40,20 @@ impl Cli<'_> {
         &self,
         files: &[PathBuf],
         plan: SummaryPlan,
+        setup: SetupFlags,
         options: Options,
     ) -> Result<()> {
-        let may_download = self.carrel.may_download(&options);
+        let local = setup.server.is_none().then_some(&options);
+        let may_download = local.is_some_and(|options| self.carrel.may_download(options));
         let documents = self
-            .with_model(&options, async {
+            .with_model(local, async {
                 self.open_vault(Keeping::Optional).await?;
                 self.add_all(files).await
             })
             .await?;
         self.index(Some(&documents), may_download).await?;
         let chat = self.carrel.create_chat(&documents)?;
+        self.set_up(&chat.id, setup, chat.setup)?;
 
         // Each document's summary stands under its name.
         self.stream(Stream::Sentences { name_files: false });
@@ -59,14 +68,18 @@ impl Cli<'_> {
         if ask.question.trim().is_empty() {
             return Err(Error::failed("The question is empty"));
         }
-        let options = ask.model.into();
-        let may_download = self.carrel.may_download(&options);
+        let options: Options = ask.model.into();
+        // An earlier chat may have a model or a server of its own.
+        let is_known =
+            ask.setup.server.is_none() && (ask.chat.is_none() || options.model.is_some());
+        let local = is_known.then_some(&options);
+        let may_download = local.is_some_and(|options| self.carrel.may_download(options));
         let (earlier, collection, added) = self
-            .with_model(&options, async {
-                self.open_vault(if ask.chat.is_some() || ask.collection.is_some() {
-                    Keeping::Needed
-                } else {
-                    Keeping::Optional
+            .with_model(local, async {
+                self.open_vault(match (&ask.chat, &ask.collection) {
+                    (None, None) if ask.temporary => Keeping::Nothing,
+                    (None, None) => Keeping::Optional,
+                    _ => Keeping::Needed,
                 })
                 .await?;
                 let earlier = ask.chat.as_ref().map(|id| self.carrel.chat(id)).transpose()?;
@@ -88,6 +101,7 @@ impl Cli<'_> {
         if let Some(collection) = collection {
             chat = self.carrel.set_chat_collection(&chat.id, Some(&collection.id))?;
         }
+        self.set_up(&chat.id, ask.setup, chat.setup)?;
         if let Some(thinking) = ask.think {
             self.carrel.set_chat_thinking(&chat.id, thinking)?;
         }
@@ -111,12 +125,13 @@ impl Cli<'_> {
     }
 
     /// Does `setup` and loads the model: side by side, unless the model must be fetched first,
-    /// which is not begun for a command that is going to fail.
+    /// which is not begun for a command that is going to fail. With no `options`, it loads nothing.
     pub(super) async fn with_model<T>(
         &self,
-        options: &Options,
+        options: Option<&Options>,
         setup: impl Future<Output = Result<T>>,
     ) -> Result<T> {
+        let Some(options) = options else { return setup.await };
         // Silent, so that no spinner draws over a prompt for a passphrase.
         let silent = Job::silent();
         let early = async {
@@ -152,13 +167,7 @@ impl Cli<'_> {
                 }
                 coverage => lines.extend(coverage_lines(coverage)),
             }
-            lines.extend(details.stand_ins.iter().map(ToString::to_string));
-            if details.forgotten_messages > 0 {
-                lines.push(format!(
-                    "The model no longer sees the first {} messages.",
-                    details.forgotten_messages
-                ));
-            }
+            lines.extend(wording::provenance(message));
             if details.state == MessageState::Cut {
                 lines.push("The answer was cut off at its length limit.".into());
             }
@@ -170,7 +179,7 @@ impl Cli<'_> {
             (Some(error), _) => Err(Error::failed(format!("{error} {kept}"))),
             (None, MessageState::Stopped) => Err(Error::failed(format!("Stopped. {kept}"))),
             (None, _) => {
-                if !self.json {
+                if !self.json && self.carrel.keeps_chats() {
                     self.display.note(&format!("To go on: carrel ask --chat {chat} \"…\""));
                 }
                 Ok(())

@@ -23,6 +23,11 @@ impl Cli<'_> {
             ("Heat", heat),
             ("Battery", battery),
             ("Saving power", status.low_power.map(|on| if on { "Yes" } else { "No" }.into())),
+            ("Offline", Some(if status.offline { "Yes" } else { "No" }.into())),
+            (
+                "Sandbox",
+                status.sandbox.then(|| "Workers reach neither files nor the network".into()),
+            ),
         ];
         let row = |(name, reading): (&str, Option<String>)| {
             [name.into(), reading.unwrap_or_else(|| "unavailable".into())]

@@ -13,7 +13,7 @@ impl Cli<'_> {
         let options = table.model.into();
         let may_download = self.carrel.may_download(&options);
         let documents = self
-            .with_model(&options, async {
+            .with_model(Some(&options), async {
                 let named = table.collection.is_some();
                 self.open_vault(if named { Keeping::Needed } else { Keeping::Optional }).await?;
                 match &table.collection {

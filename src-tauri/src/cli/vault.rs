@@ -1,22 +1,26 @@
 //! Opening the vault for a command, and the `vault` commands.
 
-use carrel_core::{Error, Result, VaultState};
+use carrel_core::{Error, ErrorCode, Result, VaultState};
 use serde_json::json;
 
-use super::{Cli, arguments::Vault, terminal};
+use super::{Cli, arguments::Vault, terminal, wording};
 
-/// Whether a command is of any use if it can keep nothing.
+/// Whether a command needs the vault on disk.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Keeping {
     Needed,
     Optional,
+    Nothing,
 }
 
 impl Cli<'_> {
     /// Opens the vault, or makes it, asking for a passphrase only where nothing else will do.
     pub(super) async fn open_vault(&self, keeping: Keeping) -> Result<()> {
+        if keeping == Keeping::Nothing {
+            return self.carrel.use_passing_vault();
+        }
         match self.carrel.vault_state().await? {
-            VaultState::Open => Ok(()),
+            VaultState::Open | VaultState::Temporary => Ok(()),
             VaultState::Missing { keychain } => match self.create_vault(keychain, keeping).await {
                 // Another command may have made it meanwhile.
                 Err(_) if self.carrel.vault_state().await? == VaultState::Open => Ok(()),
@@ -46,7 +50,44 @@ impl Cli<'_> {
     }
 
     pub(super) async fn vault(&self, command: Vault) -> Result<()> {
-        let Vault::Passphrase = command;
+        match command {
+            Vault::Passphrase => self.set_passphrase().await,
+            Vault::Backup { file } => {
+                if let VaultState::Missing { .. } = self.carrel.vault_state().await? {
+                    return Err(Error::failed("There is no vault to back up. Check CARREL_HOME"));
+                }
+                self.open_vault(Keeping::Needed).await?;
+                self.carrel.back_up(&file).await.map_err(|error| match error.code {
+                    ErrorCode::PassphraseNeeded => {
+                        Error::failed(format!("{error} `carrel vault passphrase` sets it"))
+                    }
+                    _ => error,
+                })?;
+                self.print(&json!({ "file": file.to_string_lossy() }), || "The backup is written. It opens with your passphrase as it is now, or your recovery code.".into())
+            }
+            Vault::Restore { file } => {
+                let secret = match std::env::var("CARREL_PASSPHRASE") {
+                    Ok(given) if !given.is_empty() => given,
+                    _ if terminal::can_ask() => {
+                        terminal::ask_secret("The backup's passphrase or recovery code: ").await?
+                    }
+                    _ => terminal::read_secret()?,
+                };
+                self.carrel.restore(&file, &secret).await?;
+                let (documents, chats) =
+                    (self.carrel.documents()?.len(), self.carrel.chats()?.len());
+                self.print(&json!({ "documents": documents, "chats": chats }), || {
+                    format!(
+                        "Restored {} and {}.",
+                        wording::count(documents as u32, "document"),
+                        wording::count(chats as u32, "chat")
+                    )
+                })
+            }
+        }
+    }
+
+    async fn set_passphrase(&self) -> Result<()> {
         self.open_vault(Keeping::Needed).await?;
         let passphrase =
             if terminal::can_ask() { new_passphrase().await? } else { terminal::read_secret()? };

@@ -2,18 +2,25 @@
 
 mod background;
 mod commands;
+mod instance;
 mod jobs;
+mod menus;
 mod offers;
 mod picker;
+mod presence;
 
 use std::{path::PathBuf, time::Duration};
 
 use carrel_core::{Carrel, Error, Result};
 use jobs::Jobs;
-use offers::Offers;
+use offers::{Offers, Origin};
+use presence::Presence;
 use tauri::{
-    App, DragDropEvent, Emitter, Manager, RunEvent, Url, WebviewWindowBuilder, Window, WindowEvent,
+    App, AppHandle, DragDropEvent, Emitter, Manager, RunEvent, Url, WebviewWindowBuilder, Window,
+    WindowEvent,
 };
+
+use tauri_plugin_window_state::StateFlags;
 
 /// How long quitting waits for a document that is being stored.
 const LAST_WRITE: Duration = Duration::from_secs(5);
@@ -26,15 +33,27 @@ pub fn run(carrel: Carrel, files: Vec<PathBuf>) -> Result<()> {
             "There is no display that the window can use. `carrel --help` lists the commands that need none",
         ));
     }
+    let Some(first) = instance::claim(carrel.home()?, &files)? else { return Ok(()) };
     let app = tauri::Builder::default()
         .plugin(tauri_plugin_dialog::init())
+        .plugin(tauri_plugin_notification::init())
+        .plugin(
+            tauri_plugin_window_state::Builder::new()
+                .with_state_flags(StateFlags::SIZE | StateFlags::POSITION | StateFlags::MAXIMIZED)
+                .build(),
+        )
+        .menu(menus::build)
+        .on_menu_event(menus::on_choice)
         .manage(carrel)
-        .manage(Jobs::default())
+        .manage(Presence::new())
         .manage(Offers::default())
         .invoke_handler(commands::handler())
         .on_window_event(on_window_event)
         .setup(|app| {
-            offers::offer(app.handle(), files);
+            let handle = app.handle().clone();
+            app.manage(Jobs::new(handle.clone()));
+            offers::offer(&handle, files, Origin::Desktop);
+            first.listen(move |files| open_files(&handle, files));
             tauri::async_runtime::spawn(background::rest_when_idle(app.handle().clone()));
             Ok(open_window(app)?)
         })
@@ -42,15 +61,24 @@ pub fn run(carrel: Carrel, files: Vec<PathBuf>) -> Result<()> {
         .map_err(|error| Error::failed(format!("The window can't be opened: {error}")))?;
 
     let mut imports = tauri::async_runtime::spawn(background::work(app.handle().clone()));
-    app.run(move |_, event| {
-        // A file that is being read goes back to waiting. Else the next start would blame it.
-        if let RunEvent::Exit = event {
+    app.run(move |app, event| match event {
+        #[cfg(target_os = "macos")]
+        RunEvent::Opened { urls } => {
+            open_files(app, urls.iter().flat_map(Url::to_file_path).collect())
+        }
+        RunEvent::Exit => {
+            // A file that is being read goes back to waiting. Else the next start would blame it.
             imports.abort();
+            let last_writes = async {
+                (&mut imports).await.ok();
+                app.state::<Carrel>().delete_discarded_chats(true).await
+            };
             tauri::async_runtime::block_on(async {
-                tokio::time::timeout(LAST_WRITE, &mut imports).await.ok()
+                tokio::time::timeout(LAST_WRITE, last_writes).await.ok()
             });
             carrel_worker::exit_now(0);
         }
+        _ => {}
     });
     Ok(())
 }
@@ -64,7 +92,23 @@ fn open_window(app: &App) -> tauri::Result<()> {
         let window = WebviewWindowBuilder::from_config(app, config)?;
         window.incognito(config.incognito && !driven).on_navigation(is_own).build()?;
     }
+    zoom(app.handle());
     Ok(())
+}
+
+fn zoom(app: &AppHandle) {
+    let percent = app.state::<Carrel>().preferences().layout.zoom_percent.clamp(50, 300);
+    app.webview_windows()
+        .values()
+        .for_each(|window| drop(window.set_zoom(f64::from(percent) / 100.0)));
+}
+
+/// For "Open with", and a second start.
+fn open_files(app: &AppHandle, files: Vec<PathBuf>) {
+    offers::offer(app, files, Origin::Desktop);
+    for window in app.webview_windows().values() {
+        window.unminimize().and_then(|()| window.set_focus()).ok();
+    }
 }
 
 fn on_window_event(window: &Window, event: &WindowEvent) {
@@ -72,7 +116,7 @@ fn on_window_event(window: &Window, event: &WindowEvent) {
     let hovering = match event {
         DragDropEvent::Enter { paths, .. } => !paths.is_empty(),
         DragDropEvent::Drop { paths, .. } => {
-            offers::offer(window.app_handle(), paths.clone());
+            offers::offer(window.app_handle(), paths.clone(), Origin::Window);
             false
         }
         DragDropEvent::Leave => false,

@@ -6,26 +6,36 @@ use std::{
     sync::{Mutex, MutexGuard, PoisonError},
 };
 
+use serde::Serialize;
 use tauri::{AppHandle, Emitter, Manager};
 
-#[derive(Default)]
-pub struct Offers(Mutex<Vec<PathBuf>>);
+#[derive(Debug, Clone, Copy, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Origin {
+    /// Dropped or picked, with a chat in view.
+    Window,
+    /// Opened with Carrel from outside, and so not meant for the chat that happens to be open.
+    Desktop,
+}
 
-pub fn offer(app: &AppHandle, paths: Vec<PathBuf>) {
-    app.state::<Offers>().paths().extend(paths);
+#[derive(Default)]
+pub struct Offers(Mutex<Vec<(PathBuf, Origin)>>);
+
+pub fn offer(app: &AppHandle, paths: Vec<PathBuf>, origin: Origin) {
+    app.state::<Offers>().files().extend(paths.into_iter().map(|path| (path, origin)));
     app.emit("offers", ()).ok();
 }
 
 impl Offers {
-    pub fn any(&self) -> bool {
-        !self.paths().is_empty()
+    pub fn origin(&self) -> Option<Origin> {
+        self.files().first().map(|&(_, origin)| origin)
     }
 
     pub fn take(&self) -> Vec<PathBuf> {
-        std::mem::take(&mut self.paths())
+        self.files().drain(..).map(|(path, _)| path).collect()
     }
 
-    fn paths(&self) -> MutexGuard<'_, Vec<PathBuf>> {
+    fn files(&self) -> MutexGuard<'_, Vec<(PathBuf, Origin)>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

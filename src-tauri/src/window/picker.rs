@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use carrel_core::{Error, Result};
 use tauri::AppHandle;
 use tauri_plugin_dialog::{DialogExt, FilePath};
 use tokio::sync::oneshot;
@@ -24,6 +25,24 @@ pub async fn file_to_save(app: &AppHandle, name: &str) -> Option<PathBuf> {
     let (send, picked) = unlisted(app);
     app.dialog().file().set_file_name(name).save_file(|file| send(file.map(|file| vec![file])));
     picked.await.ok()?.pop()
+}
+
+pub async fn backup(app: &AppHandle) -> Option<PathBuf> {
+    let (send, picked) = unlisted(app);
+    app.dialog()
+        .file()
+        .set_title("Choose a backup")
+        .pick_file(|file| send(file.map(|file| vec![file])));
+    picked.await.ok()?.pop()
+}
+
+/// Asks where to save `text`, and does. False if the user closes the picker.
+pub async fn save(app: &AppHandle, name: &str, text: String) -> Result<bool> {
+    let Some(path) = file_to_save(app, name).await else { return Ok(false) };
+    let written = tokio::fs::write(path, text).await;
+    written
+        .map(|()| true)
+        .map_err(|error| Error::failed(format!("The file can't be saved: {error}")))
 }
 
 pub async fn folder_to_watch(app: &AppHandle) -> Option<PathBuf> {

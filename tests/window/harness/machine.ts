@@ -1,4 +1,6 @@
+import { execFile } from "node:child_process";
 import {
+  renameSync,
   mkdirSync,
   mkdtempSync,
   readdirSync,
@@ -8,9 +10,11 @@ import {
   writeFileSync,
 } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
+import { promisify } from "node:util";
 import { onTestFinished } from "vitest";
 
+export const PASSPHRASE = "a quiet desk by the window";
 const MODELS = ["smollm2-135m", ".search"];
 
 /** A path from the environment. A relative one starts where npm was run. */
@@ -27,11 +31,12 @@ export class Machine {
   readonly home: string;
   private readonly root = mkdtempSync(join(tmpdir(), "carrel-"));
 
-  constructor() {
+  /** `more` names other models of the test folder. */
+  constructor(more: string[] = []) {
     onTestFinished(() => rmSync(this.root, { recursive: true, force: true, maxRetries: 5 }));
     this.home = this.folder("home");
     const models = this.folder("home/models");
-    for (const name of MODELS)
+    for (const name of [...MODELS, ...more])
       symlinkSync(join(requiredPath("CARREL_MODELS"), name), join(models, name));
     const { PATH, DISPLAY, XAUTHORITY, LD_LIBRARY_PATH, GTK_THEME } = process.env;
     this.env = {
@@ -40,6 +45,7 @@ export class Machine {
       HOME: this.home,
       CARREL_HOME: join(this.home, "carrel"),
       CARREL_MODELS: models,
+      CARREL_SENSORS: this.folder("sensors"),
       TMPDIR: this.folder("home/tmp"),
       XDG_CACHE_HOME: this.folder("home/cache"),
       XDG_CONFIG_HOME: this.folder("home/config"),
@@ -50,6 +56,26 @@ export class Machine {
       DBUS_SESSION_BUS_ADDRESS: `unix:path=${join(this.root, "no-bus")}`,
       NO_AT_BRIDGE: "1",
     };
+  }
+
+  /** Changes a file of the recorded sensor tree, in one step. */
+  record(file: string, reading: string) {
+    const [path, next] = [join(this.root, "sensors", file), join(this.root, "reading")];
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(next, reading);
+    renameSync(next, path);
+  }
+
+  heatTo(celsius: number) {
+    this.record("sys/class/hwmon/hwmon0/temp1_crit", "105000");
+    this.record("sys/class/hwmon/hwmon0/temp1_input", `${celsius}000`);
+    this.record("sys/class/hwmon/hwmon0/name", "coretemp");
+  }
+
+  /** Runs the command line on this account, and gives what it prints. */
+  async run(...words: string[]): Promise<string> {
+    const env = { ...this.env, CARREL_PASSPHRASE: PASSPHRASE };
+    return (await promisify(execFile)(requiredPath("CARREL_BIN"), words, { env })).stdout;
   }
 
   /** Saves one of the user's own files, outside `home`, and gives its path. */

@@ -5,10 +5,12 @@ import { expect, onTestFinished } from "vitest";
 import { Key, remote } from "webdriverio";
 import { closeWindowsOf } from "./close";
 import { listen } from "./loopback";
-import { requiredPath, type Machine } from "./machine";
+import { PASSPHRASE, requiredPath, type Machine } from "./machine";
 import { children, descendants, isRunning } from "./processes";
 
-export const PASSPHRASE = "a quiet desk by the window";
+declare global {
+  const __TAURI_INTERNALS__: { invoke: (command: string, args: object) => Promise<unknown> };
+}
 
 const PATIENCE_MS = 120_000;
 
@@ -83,7 +85,7 @@ export class Window {
   }
 
   async ask(question: string) {
-    await (await this.find("textarea")).setValue(question);
+    await (await this.find(".composer textarea")).setValue(question);
     await this.find("[aria-label='Send']:enabled");
     await this.browser.keys(Key.Enter);
     await this.find(`//*[@class='question'][.=${JSON.stringify(question)}]`);
@@ -134,6 +136,27 @@ export class Window {
     await this.browser.keys([Key.Control, "a"]);
     await this.browser.keys(Key.Backspace);
     await input.addValue(value);
+  }
+
+  /** Calls core as the UI would, for what no control offers, such as a wait of one second. */
+  invoke(command: string, args: object = {}): Promise<unknown> {
+    return this.browser.execute(
+      (name, given) => __TAURI_INTERNALS__.invoke(name, given),
+      command,
+      args,
+    );
+  }
+
+  async choose(label: string, option: string) {
+    await (await this.find(`//select[@id=//label[.="${label}"]/@for]`)).selectByVisibleText(option);
+  }
+
+  /** Runs a command from the palette. */
+  async command(name: string) {
+    await this.browser.keys([Key.Control, "k"]);
+    await (await this.find(".palette input")).addValue(name);
+    await this.browser.keys(Key.Enter);
+    await this.browser.$(".palette").waitForExist({ reverse: true });
   }
 
   close() {

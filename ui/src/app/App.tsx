@@ -1,20 +1,24 @@
-import { Component, useState, type ReactNode } from "react";
+import { Component, useEffect, useState, type ReactNode } from "react";
+import { useTemporary } from "../chat/temporary";
 import { report } from "../controls/alerts";
 import { AlertStack } from "../controls/AlertStack";
 import { Button } from "../controls/Button";
 import { useLoaded } from "../controls/useLoaded";
-import { vaultState } from "../ipc/commands";
 import { toError } from "../ipc/error";
+import { vaultState } from "../ipc/vault";
 import { ModelChooser } from "../models/ModelChooser";
 import { refreshModels, useModels } from "../models/models";
+import { refreshPreferences } from "../settings/preferences";
 import { FirstStart } from "../start/FirstStart";
 import { Gate } from "../start/Gate";
 import { RecoveryCode } from "../start/RecoveryCode";
 import { Unlock } from "../start/Unlock";
+import { watchUser } from "./actions";
 import { Workspace } from "./Workspace";
 
 export function App() {
   const choosing = useModels((models) => models.choosing);
+  useEffect(watchUser, []);
   return (
     <Boundary>
       <Screen />
@@ -26,7 +30,12 @@ export function App() {
 
 async function start() {
   // A damaged models folder must not keep the user from their chats.
-  const [vault] = await Promise.all([vaultState(), refreshModels().catch(report)]);
+  const [vault] = await Promise.all([
+    vaultState(),
+    refreshPreferences(),
+    refreshModels().catch(report),
+  ]);
+  useTemporary.setState(vault.state === "temporary", true);
   return vault;
 }
 
@@ -41,10 +50,10 @@ function Screen() {
 
   if (error) return <Failure title="Carrel can’t start" message={error} />;
   if (!vault) return <Opening />;
-  if (opened || vault.state === "open") return <Workspace />;
+  if (opened || vault.state === "open" || vault.state === "temporary") return <Workspace />;
   if (recoveryCode) return <RecoveryCode code={recoveryCode} onDone={open} />;
   if (vault.state === "locked") return <Unlock passphrase={vault.passphrase} onOpen={open} />;
-  return <FirstStart keychain={vault.keychain} onCreated={setRecoveryCode} />;
+  return <FirstStart keychain={vault.keychain} onCreated={setRecoveryCode} onRestored={open} />;
 }
 
 /** Fades in late, so it is seen only when the keychain keeps the user waiting. */

@@ -1,24 +1,35 @@
 import * as Dialog from "@radix-ui/react-dialog";
 import { PanelLeft } from "lucide-react";
-import { useEffect, useState, useSyncExternalStore } from "react";
+import { useEffect, useSyncExternalStore, type CSSProperties } from "react";
 import { ChatPane } from "../chat/ChatPane";
-import { newChat, refreshChats } from "../chat/chats";
+import { refreshChats } from "../chat/chats";
+import { keepPlace, resumePlace } from "../chat/leftOff";
+import { SetupDialog } from "../chat/SetupDialog";
+import { TemporaryBar } from "../chat/TemporaryBar";
 import { resumeSummaries } from "../chat/turns";
 import { attempt } from "../controls/alerts";
 import { IconButton } from "../controls/Button";
+import { Splitter } from "../controls/Splitter";
+import { useLoaded } from "../controls/useLoaded";
 import { receiveOffers } from "../documents/arrivals";
 import { DropOverlay } from "../documents/DropOverlay";
 import { refreshLibrary } from "../documents/library";
-import { onOffers, pickFiles } from "../ipc/commands";
+import { onOffers } from "../ipc/commands";
 import { refreshModels } from "../models/models";
 import { watchForReading } from "../reply/readAhead";
 import { ReviewPane } from "../review/ReviewPane";
 import { refreshReviews, useReviews } from "../review/reviews";
+import { ConnectionsDialog } from "../settings/ConnectionsDialog";
+import { changeLayout, refreshPreferences, usePreferences } from "../settings/preferences";
+import { SettingsDialog } from "../settings/SettingsDialog";
 import { Sidebar } from "../sidebar/Sidebar";
+import { MetersDialog } from "../status/MetersDialog";
 import { StatusBar } from "../status/StatusBar";
-import { closeViewer, useViewer } from "../viewer/place";
+import { PassphraseQuestion } from "../vault/PassphraseDialog";
+import { useViewer } from "../viewer/place";
 import { Viewer } from "../viewer/Viewer";
-import { isShortcut } from "./shortcuts";
+import { Palette } from "./Palette";
+import { closePanel, showPanel, usePanel } from "./panels";
 import "./workspace.css";
 
 /** The narrowest windows that hold two panes, and three. */
@@ -26,38 +37,80 @@ const TWO_PANES = 820;
 const THREE_PANES = 1160;
 
 export function Workspace() {
+  const { error, value } = useLoaded(resumePlace);
+  return (error ?? value) ? <Panes /> : null;
+}
+
+function Panes() {
   const place = useViewer((viewer) => viewer.place);
   const panes = useSyncExternalStore(onResize, countPanes);
   const review = useReviews((reviews) => reviews.open);
-  const docked = panes > (place ? 2 : 1);
+  const layout = usePreferences((preferences) => preferences.layout);
+  const panel = usePanel((shown) => shown.panel);
+  const hasRoom = panes > (place ? 2 : 1);
+  const docked = hasRoom && !layout.sidebar_hidden;
 
   useEffect(() => onOffers(() => attempt(receiveOffers())), []);
   useEffect(watchForReading, []);
+  useEffect(keepPlace, []);
   useEffect(() => attempt(resumeSummaries()), []);
   useEffect(() => {
     refresh();
     // The command line shares the vault, and may have changed it meanwhile.
     addEventListener("focus", refresh);
-    addEventListener("keydown", onShortcut);
-    return () => {
-      removeEventListener("focus", refresh);
-      removeEventListener("keydown", onShortcut);
-    };
+    return () => removeEventListener("focus", refresh);
   }, []);
 
+  const showSidebar = () =>
+    hasRoom ? changeLayout({ sidebar_hidden: false }) : showPanel("drawer");
+  const leading = !docked && (
+    <IconButton icon={PanelLeft} label="Show chats and documents" onClick={showSidebar} />
+  );
+  const widths = {
+    "--sidebar": `${layout.sidebar_width}px`,
+    "--viewer": `${layout.viewer_percent}%`,
+  };
   return (
     <div className="workspace">
-      <div className="panes" data-covered={panes === 1 && place !== null}>
+      <TemporaryBar />
+      <div
+        className="panes"
+        data-covered={panes === 1 && place !== null}
+        style={widths as CSSProperties}
+      >
         {docked && <Sidebar onGo={() => undefined} />}
-        {review ? (
-          <ReviewPane review={review} leading={!docked && <Drawer />} />
-        ) : (
-          <ChatPane leading={!docked && <Drawer />} />
+        {docked && (
+          <Splitter
+            label="Width of the sidebar"
+            value={layout.sidebar_width}
+            range={[200, 360]}
+            step={16}
+            at={(x) => x}
+            onChange={(sidebar_width) => changeLayout({ sidebar_width })}
+          />
+        )}
+        {review ? <ReviewPane review={review} leading={leading} /> : <ChatPane leading={leading} />}
+        {place && panes > 1 && (
+          <Splitter
+            label="Width of the page"
+            value={layout.viewer_percent}
+            range={[30, 65]}
+            step={-3}
+            at={(x) => 100 - (100 * x) / innerWidth}
+            onChange={(viewer_percent) => changeLayout({ viewer_percent })}
+          />
         )}
         {place && <Viewer key={place.document} place={place} />}
       </div>
       <StatusBar />
       <DropOverlay />
+      {panel === "connections" && <ConnectionsDialog />}
+      {panel === "drawer" && <Drawer />}
+      {panel === "meters" && <MetersDialog />}
+      {panel === "palette" && <Palette />}
+      {panel === "settings" && <SettingsDialog />}
+      {panel === "setup" && <SetupDialog />}
+      <PassphraseQuestion />
     </div>
   );
 }
@@ -70,33 +123,31 @@ function onResize(notify: () => void) {
 const countPanes = () => (innerWidth >= THREE_PANES ? 3 : innerWidth >= TWO_PANES ? 2 : 1);
 
 function refresh() {
-  attempt(Promise.all([refreshChats(), refreshLibrary(), refreshModels(), refreshReviews()]));
-}
-
-function onShortcut(event: KeyboardEvent) {
-  if (!isShortcut(event) || event.repeat || !["n", "o"].includes(event.key)) return;
-  event.preventDefault();
-  if (event.key === "o") {
-    attempt(pickFiles());
-  } else {
-    newChat();
-    closeViewer();
-  }
+  attempt(
+    Promise.all(
+      [refreshChats, refreshLibrary, refreshModels, refreshReviews, refreshPreferences].map((one) =>
+        one(),
+      ),
+    ),
+  );
 }
 
 /** The sidebar of a window that has no room to dock it. */
 function Drawer() {
-  const [open, setOpen] = useState(false);
   return (
-    <Dialog.Root open={open} onOpenChange={setOpen}>
-      <Dialog.Trigger asChild>
-        <IconButton icon={PanelLeft} label="Show chats and documents" />
-      </Dialog.Trigger>
+    <Dialog.Root open onOpenChange={closePanel}>
       <Dialog.Portal>
         <Dialog.Overlay className="scrim" />
-        <Dialog.Content className="drawer" aria-describedby={undefined}>
+        <Dialog.Content
+          className="drawer"
+          aria-describedby={undefined}
+          onCloseAutoFocus={() => {
+            if (document.activeElement === document.body)
+              document.querySelector<HTMLElement>(".chat-header button")?.focus();
+          }}
+        >
           <Dialog.Title className="unseen">Chats and documents</Dialog.Title>
-          <Sidebar onGo={() => setOpen(false)} />
+          <Sidebar onGo={closePanel} />
         </Dialog.Content>
       </Dialog.Portal>
     </Dialog.Root>

@@ -1,4 +1,8 @@
+import { Ellipsis, Settings2 } from "lucide-react";
 import type { ReactNode } from "react";
+import { showPanel } from "../app/panels";
+import { IconButton } from "../controls/Button";
+import { Menu } from "../controls/Menu";
 import { Note } from "../controls/Note";
 import { ArrivalNotes } from "../documents/ArrivalNotes";
 import { DocumentChips } from "../documents/DocumentChips";
@@ -6,7 +10,9 @@ import { QueueBar } from "../documents/QueueBar";
 import { ModelNeeded } from "../models/ModelNeeded";
 import { useModels } from "../models/models";
 import { Composer } from "./Composer";
-import { changeDesk, currentDesk, mustWait, useDesks } from "./desks";
+import { changeDesk, currentDesk, isReady, useDesks } from "./desks";
+import { exportItems } from "./exports";
+import { SetupLine } from "./SetupLine";
 import { Transcript } from "./Transcript";
 import { Welcome } from "./Welcome";
 import "./chat.css";
@@ -14,28 +20,45 @@ import "./chat.css";
 /** `leading` starts the header: the sidebar's button, in a narrow window. */
 export function ChatPane({ leading }: { leading: ReactNode }) {
   const desk = useDesks(currentDesk);
-  const hasModel = useModels(({ list }) => Boolean(list?.active));
+  const list = useModels((models) => models.list);
   if (!desk) return null;
 
-  const ready = hasModel && !desk.reply && !mustWait(desk);
+  const ready = isReady(desk, list);
   const begun = desk.reply !== null || Boolean(desk.chat?.messages.length);
   return (
     <main className="chat">
       <header className="chat-header">
         {leading}
         <DocumentChips desk={desk} />
+        <Menu
+          items={[
+            {
+              label: "Instructions and model…",
+              icon: Settings2,
+              onSelect: () => showPanel("setup"),
+            },
+            ...(begun && desk.chat ? exportItems(desk.chat.id) : []),
+          ]}
+        >
+          <IconButton className="chat-options" icon={Ellipsis} label="Options for this chat" />
+        </Menu>
       </header>
       <QueueBar desk={desk} welcoming={!begun} />
       <div key={desk.key} className="chat-body">
         <ArrivalNotes desk={desk} />
-        {begun ? <Transcript desk={desk} ready={ready} /> : <Welcome desk={desk} ready={ready} />}
+        {begun ? (
+          <Transcript key={desk.sought} desk={desk} ready={ready} />
+        ) : (
+          <Welcome desk={desk} ready={ready} />
+        )}
         <div className="chat-footer column">
-          <ModelNeeded />
+          {!desk.chat?.setup.server && <ModelNeeded />}
           {desk.error && (
             <Note tone="error" onDismiss={() => changeDesk(desk.key, () => ({ error: null }))}>
               {desk.error}
             </Note>
           )}
+          {desk.chat && <SetupLine setup={desk.chat.setup} />}
           <Composer desk={desk} ready={ready} begun={begun} />
         </div>
       </div>

@@ -1,9 +1,9 @@
-import * as Switch from "@radix-ui/react-switch";
 import { ArrowUp, Square } from "lucide-react";
-import { useEffect, useId, useRef, type KeyboardEvent } from "react";
+import { useEffect, useRef, type KeyboardEvent } from "react";
 import { attempt } from "../controls/alerts";
 import { IconButton } from "../controls/Button";
 import { isComposing, isSend } from "../controls/keys";
+import { Switch } from "../controls/Switch";
 import { ReadingAhead } from "../reply/ReadingAhead";
 import { NewReview } from "../review/NewReview";
 import { useCanThink } from "../status/status";
@@ -24,7 +24,7 @@ export function Composer({ desk, ready, begun }: Props) {
   const { key, draft, reply } = desk;
   const documents = desk.chat?.documents.length ?? 0;
   const input = useRef<HTMLTextAreaElement>(null);
-  const canThink = useCanThink();
+  const canThink = useCanThink(desk.chat?.setup.model) && !desk.chat?.setup.server;
 
   // Summarize and Retry vanish when pressed, and would leave the focus nowhere.
   const replying = reply !== null;
@@ -71,7 +71,14 @@ export function Composer({ desk, ready, begun }: Props) {
           {begun && desk.chat && documents > 1 && (
             <NewReview documents={desk.chat.documents} look="quiet" disabled={!ready} />
           )}
-          {canThink && <ThinkSwitch desk={desk} />}
+          {canThink && (
+            <Switch
+              label="Think"
+              title="The model reasons before it answers, which takes longer"
+              on={desk.thinking}
+              onChange={(on) => attempt(setThinking(key, on))}
+            />
+          )}
           <span className="composer-hint truncate">
             {isImporting(desk)
               ? documents === 0
@@ -105,21 +112,4 @@ export function Composer({ desk, ready, begun }: Props) {
 function placeholder(documents: number) {
   if (documents === 0) return "Ask anything…";
   return documents === 1 ? "Ask about this document…" : "Ask about these documents…";
-}
-
-function ThinkSwitch({ desk }: { desk: Desk }) {
-  const id = useId();
-  return (
-    <span className="think" title="The model reasons before it answers, which takes longer">
-      <Switch.Root
-        id={id}
-        className="switch"
-        checked={desk.thinking}
-        onCheckedChange={(on) => attempt(setThinking(desk.key, on))}
-      >
-        <Switch.Thumb className="switch-thumb" />
-      </Switch.Root>
-      <label htmlFor={id}>Think</label>
-    </span>
-  );
 }

@@ -1,21 +1,47 @@
 import { ArrowDown } from "lucide-react";
-import { useCallback } from "react";
+import { memo, useLayoutEffect } from "react";
 import { attempt } from "../controls/alerts";
 import { IconButton } from "../controls/Button";
 import { Note } from "../controls/Note";
-import { Reply, RetryButton, Unfinished } from "../reply/Reply";
+import type { Message } from "../ipc/types";
+import { Reply } from "../reply/Reply";
 import { ReplyInProgress } from "../reply/ReplyInProgress";
+import { showVersion } from "./chats";
 import type { Desk } from "./desks";
+import { Question } from "./Question";
 import { retry } from "./turns";
 import { useFollow } from "./useFollow";
+import { useStretch } from "./useStretch";
+import "./transcript.css";
 
 export function Transcript({ desk, ready }: { desk: Desk; ready: boolean }) {
-  const { key, chat, reply } = desk;
+  const { key, chat, reply, sought } = desk;
   const messages = reply?.history ?? chat?.messages ?? [];
-  const last = messages.at(-1);
-  const { scroller, content, away, onScroll, toEnd } = useFollow(reply?.job);
-  const onRetry = useCallback(() => attempt(retry(key)), [key]);
-
+  const { scroller, content, away, ...follow } = useFollow(reply?.job, sought === null);
+  const soughtAt = messages.findIndex(({ id }) => id === sought);
+  const { start, end, ...stretch } = useStretch(scroller, messages.length, soughtAt, reply?.job);
+  const atTheEnd = end === messages.length;
+  useLayoutEffect(() => {
+    if (sought !== null)
+      content.current
+        ?.querySelector(`[data-message="${sought}"]`)
+        ?.scrollIntoView({ block: "center" });
+  }, [sought, content]);
+  const exchanges = messages.slice(start, end).flatMap((question, index) =>
+    // By place, so that the focus stays on the arrows when the version changes.
+    index % 2 ? (
+      []
+    ) : (
+      <Exchange
+        key={start + index}
+        desk={key}
+        chat={chat?.id ?? ""}
+        question={question}
+        reply={messages[start + index + 1]}
+        ready={ready}
+      />
+    ),
+  );
   return (
     <div className="transcript">
       <div
@@ -24,43 +50,28 @@ export function Transcript({ desk, ready }: { desk: Desk; ready: boolean }) {
         role="region"
         aria-label="Messages"
         tabIndex={0}
-        onScroll={onScroll}
+        onScroll={() => {
+          follow.onScroll();
+          stretch.onScroll();
+        }}
       >
         <div ref={content} className="messages column">
-          {messages.map((message) =>
-            message.role === "user" ? (
-              <Question key={message.id} text={message.text} />
-            ) : (
-              <Reply
-                key={message.id}
-                chat={chat?.id ?? ""}
-                message={message}
-                onRetry={ready && message === last ? onRetry : undefined}
-              />
-            ),
-          )}
-          {reply?.question && <Question text={reply.question} />}
-          {reply && <ReplyInProgress reply={reply} />}
-          {!reply && last?.role === "user" && (
-            <div className="reply">
-              <Unfinished />
-              <div className="reply-actions">
-                {ready && <RetryButton label="Retry" onClick={onRetry} />}
-              </div>
-            </div>
-          )}
-          {desk.notices.map((notice, index) => (
-            <Note key={index}>{notice}</Note>
-          ))}
+          {exchanges}
+          {atTheEnd && reply?.question && <Question text={reply.question} />}
+          {atTheEnd && reply && <ReplyInProgress reply={reply} />}
+          {atTheEnd && desk.notices.map((notice, index) => <Note key={index}>{notice}</Note>)}
         </div>
       </div>
-      {away && (
+      {(away || !atTheEnd) && (
         <IconButton
           look="plain"
           className="to-end"
           icon={ArrowDown}
           label="Go to the latest message"
-          onClick={toEnd}
+          onClick={() => {
+            stretch.toEnd();
+            follow.toEnd();
+          }}
         />
       )}
       <p className="unseen" role="status">
@@ -70,10 +81,29 @@ export function Transcript({ desk, ready }: { desk: Desk; ready: boolean }) {
   );
 }
 
-function Question({ text }: { text: string }) {
-  return (
-    <article className="question" aria-label="You" dir="auto">
-      {text}
-    </article>
-  );
+interface ExchangeProps {
+  desk: number;
+  chat: string;
+  question: Message;
+  /** Missing while it is being written anew. */
+  reply: Message | undefined;
+  ready: boolean;
 }
+
+const Exchange = memo(function Exchange({ desk, chat, question, reply, ready }: ExchangeProps) {
+  const again =
+    ready && reply ? (edited?: string) => attempt(retry(desk, reply.id, edited)) : undefined;
+  return (
+    <>
+      <Question id={question.id} text={question.text} onEdit={reply?.summary ? undefined : again} />
+      {reply && (
+        <Reply
+          chat={chat}
+          message={reply}
+          onRetry={again && (() => again())}
+          onVersion={ready ? (id) => attempt(showVersion(desk, id)) : undefined}
+        />
+      )}
+    </>
+  );
+});

@@ -22,7 +22,7 @@ export function Welcome({ desk, ready }: { desk: Desk; ready: boolean }) {
   const coming = desk.arrivals.filter(isPending);
   const collection = useCollection(desk.chat?.collection);
   const total = documents.length + coming.length;
-  if (total === 0) return <DropTarget />;
+  if (total === 0) return <DropTarget local={!desk.chat?.setup.server} />;
 
   const many = total > NAMED_DOCUMENTS;
   const waiting = !ready || coming.length > 0;
@@ -113,7 +113,7 @@ function Heap(props: { name: string | undefined; documents: Document[]; growing:
   );
 }
 
-function DropTarget() {
+function DropTarget({ local }: { local: boolean }) {
   return (
     <div className="welcome">
       <div className="drop-target">
@@ -122,8 +122,8 @@ function DropTarget() {
         </span>
         <h1>Drop a document here</h1>
         <p>
-          Get a summary, ask questions, and check each answer against the page. Nothing leaves this
-          computer.
+          Get a summary, ask questions, and check each answer against the page.{" "}
+          {local && " Nothing leaves this computer."}
         </p>
         <Button
           look="primary"

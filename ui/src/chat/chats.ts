@@ -1,7 +1,8 @@
+import { showToast } from "../controls/toasts";
 import { boundFor, useQueue } from "../documents/queue";
 import * as ipc from "../ipc/commands";
-import type { Chat } from "../ipc/types";
-import { changeDesk, getDesk, newDesk, showDesk, useDesks } from "./desks";
+import type { Chat, ChatEntry, ChatSetup, ExportFormat } from "../ipc/types";
+import { changeDesk, currentDesk, getDesk, newDesk, showDesk, useDesks } from "./desks";
 
 let lastTurn: Promise<unknown> = Promise.resolve();
 
@@ -32,7 +33,7 @@ export const openChat = (id: string) =>
     const chat = await ipc.getChat(id);
     const desk = deskOf(id) ?? newDesk(chat);
     showDesk(desk);
-    changeDesk(desk.key, () => ({ chat }));
+    changeDesk(desk.key, () => ({ chat, sought: null }));
   });
 
 /** Gives the key of a desk for the chat, without going to it. */
@@ -108,12 +109,55 @@ export async function renameChat(id: string, title: string) {
   await refreshChats();
 }
 
-export const deleteChat = (id: string) =>
+export async function pinChat(id: string, pinned: boolean) {
+  await ipc.pinChat(id, pinned);
+  await refreshChats();
+}
+
+export const setUpChat = async (key: number, setup: ChatSetup, serverKey: string | null) => {
+  const stored = await ipc.setChatSetup((await storedChat(key)).id, setup, serverKey);
+  changeDesk(key, ({ chat }) => ({ chat: chat && { ...chat, setup: stored.setup } }));
+};
+
+export const showVersion = (key: number, reply: number) =>
+  inTurn(async () => {
+    const id = getDesk(key)?.chat?.id;
+    if (id === undefined) return;
+    const chat = await ipc.showMessage(id, reply);
+    changeDesk(key, () => ({ chat }));
+  });
+
+/** Opens a chat at a message, in whichever version that is. */
+export async function openMessage(chat: string, message: number) {
+  await openChat(chat);
+  const { current } = useDesks.getState();
+  if (!getDesk(current)?.reply) await showVersion(current, message);
+  changeDesk(current, () => ({ sought: message }));
+}
+
+export async function exportChat(id: string, format: ExportFormat) {
+  if (await ipc.exportChat(id, format))
+    showToast({ text: "The chat is saved. That file is not encrypted." });
+}
+
+export async function exportOpenChat(format: ExportFormat) {
+  const chat = currentDesk(useDesks.getState())?.chat;
+  if (chat?.messages.length) await exportChat(chat.id, format);
+  else showToast({ text: "This chat has nothing to export yet." });
+}
+
+export const deleteChat = ({ id, title }: ChatEntry) =>
   inTurn(async () => {
     const desk = deskOf(id);
     if (desk?.reply) await ipc.stop(desk.reply.job);
-    await ipc.deleteChat(id);
+    await ipc.discardChat(id, true);
     if (desk?.key === useDesks.getState().current) newChat();
     useDesks.setState(({ desks }) => ({ desks: desks.filter(({ key }) => key !== desk?.key) }));
+    const undo = () =>
+      ipc
+        .discardChat(id, false)
+        .then(() => openChat(id))
+        .then(refreshChats);
+    showToast({ text: `Deleted “${title}”.`, undo });
     await refreshChats();
   });

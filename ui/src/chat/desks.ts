@@ -1,6 +1,7 @@
 import { create } from "zustand";
 import { boundFor, isPending, useQueue } from "../documents/queue";
 import type { Chat, ChatEntry, Import } from "../ipc/types";
+import { useModels } from "../models/models";
 import type { LiveReply } from "../reply/live";
 
 /**
@@ -13,6 +14,8 @@ export interface Desk {
   chat: Chat | null;
   thinking: boolean;
   draft: string;
+  /** The message that a search led to. */
+  sought: number | null;
   /** The queue's files that are bound for this chat or its collection. */
   arrivals: Import[];
   reply: LiveReply | null;
@@ -36,7 +39,8 @@ export const newDesk = (chat: Chat | null): Desk => ({
   key: ++lastKey,
   chat,
   thinking: chat?.thinking ?? false,
-  draft: "",
+  draft: chat?.draft ?? "",
+  sought: null,
   arrivals: boundFor(chat, useQueue.getState().files),
   reply: null,
   notices: [],
@@ -71,3 +75,7 @@ export const isImporting = (desk: Desk) => desk.arrivals.some(isPending);
 
 /** A question waits for a chat's first document. After that, chat goes on beside the queue. */
 export const mustWait = (desk: Desk) => isImporting(desk) && desk.chat?.documents.length === 0;
+
+/** Whether a turn can start now. */
+export const isReady = (desk: Desk, list = useModels.getState().list) =>
+  Boolean(desk.chat?.setup.server ?? list?.active) && !desk.reply && !mustWait(desk);

@@ -15,6 +15,8 @@ const chat = (documents: string[] = [], messages: Message[] = []): Chat => ({
   id: "chat",
   title: "",
   thinking: false,
+  draft: "",
+  setup: { instructions: "", model: null, server: null },
   collection: null,
   documents: documents.map(document),
   messages,

@@ -33,10 +33,13 @@ export function summarize(key: number, plan: SummaryPlan) {
 /** Goes on with the summaries that were being written when the app ended. */
 export async function resumeSummaries() {
   const keys = await Promise.all((await ipc.abandonedSummaries()).map(layOpen));
-  await Promise.all(keys.map(retry));
+  const lastOf = (key: number) => getDesk(key)?.chat?.messages.at(-1)?.id ?? 0;
+  await Promise.all(keys.map((key) => retry(key, lastOf(key))));
 }
 
-export const retry = (key: number) => takeTurn(key, null, ipc.retry);
+/** Writes another version of `reply`: to the same question, or to an edited one. */
+export const retry = (key: number, reply: number, edited: string | null = null) =>
+  takeTurn(key, edited, (chat, job) => ipc.retry(chat, reply, edited, job), reply);
 
 export async function stop(key: number) {
   const job = getDesk(key)?.reply?.job;
@@ -64,13 +67,22 @@ function follow(key: number, id: string): Job {
 }
 
 /** Tells whether core stored the turn. */
-async function takeTurn(key: number, question: string | null, command: Command): Promise<boolean> {
+async function takeTurn(
+  key: number,
+  question: string | null,
+  command: Command,
+  replaced?: number,
+): Promise<boolean> {
   const desk = getDesk(key);
   if (!desk || desk.reply) return false;
   const messages = desk.chat?.messages ?? [];
-  const replacesLast = question === null && messages.at(-1)?.role === "assistant";
+  const at = messages.findIndex(({ id }) => id === replaced);
   const job = follow(key, newJobId());
-  const reply = newReply(job.id, replacesLast ? messages.slice(0, -1) : messages, question);
+  const reply = newReply(
+    job.id,
+    at < 0 ? messages : messages.slice(0, question === null ? at : at - 1),
+    question,
+  );
   changeDesk(key, () => ({ reply, notices: [], error: null }));
 
   let written: Message;

@@ -3,10 +3,10 @@ import { useCallback, useLayoutEffect, useRef, useState } from "react";
 const NEAR_THE_END = 48;
 
 /** Keeps growing content scrolled to its end, until the user scrolls up. A new `job` resumes it. */
-export function useFollow(job: string | undefined) {
+export function useFollow(job: string | undefined, startsAtTheEnd: boolean) {
   const scroller = useRef<HTMLDivElement>(null);
   const content = useRef<HTMLDivElement>(null);
-  const following = useRef(true);
+  const following = useRef(startsAtTheEnd);
   const lastTop = useRef(0);
   const [away, setAway] = useState(false);
 

@@ -1,13 +1,21 @@
-import { dismissAlert, useAlerts } from "./alerts";
+import { attempt, dismissAlert, useAlerts } from "./alerts";
+import { Button } from "./Button";
 import { Note } from "./Note";
+import { undo, useToasts } from "./toasts";
 
 export function AlertStack() {
   return (
-    <div className="alerts">
+    <div className="alerts" aria-live="polite">
       {useAlerts().map((message) => (
         <Note key={message} tone="error" onDismiss={() => dismissAlert(message)}>
           {message}
         </Note>
+      ))}
+      {useToasts().map((toast, index) => (
+        <p key={index} className="floating toast">
+          <span>{toast.text}</span>
+          {toast.undo && <Button onClick={() => attempt(undo(toast))}>Undo</Button>}
+        </p>
       ))}
     </div>
   );

@@ -3,7 +3,15 @@ import { useEffect, useState } from "react";
 import { Button } from "./Button";
 import { attempt } from "./alerts";
 
-export function CopyButton({ text, look }: { text: string; look?: "quiet" }) {
+export function CopyButton({
+  text,
+  look,
+  title,
+}: {
+  text: string;
+  look?: "quiet";
+  title?: string;
+}) {
   const [copied, setCopied] = useState(false);
   useEffect(() => {
     if (!copied) return;
@@ -13,7 +21,7 @@ export function CopyButton({ text, look }: { text: string; look?: "quiet" }) {
 
   const copy = () => attempt(navigator.clipboard.writeText(text).then(() => setCopied(true)));
   return (
-    <Button look={look} icon={copied ? Check : Copy} onClick={copy}>
+    <Button look={look} title={title} icon={copied ? Check : Copy} onClick={copy}>
       {copied ? "Copied" : "Copy"}
     </Button>
   );

@@ -14,6 +14,8 @@ const chat = (documents: string[] = []): Chat => ({
   id: "chat",
   title: "",
   thinking: false,
+  draft: "",
+  setup: { instructions: "", model: null, server: null },
   collection: null,
   documents: documents.map((id) => ({ id }) as Document),
   messages: [],
@@ -43,7 +45,7 @@ beforeEach(() => {
   vi.resetAllMocks();
   for (const list of [core.listChats, core.listDocuments, core.listCollections])
     list.mockResolvedValue([]);
-  core.hasOffers.mockResolvedValue(true);
+  core.offersOrigin.mockResolvedValue("window");
   core.createChat.mockResolvedValue(chat());
   core.getChat.mockResolvedValue(chat());
   core.listImports.mockResolvedValue(queue([file(1), file(2, { chat: null })]));

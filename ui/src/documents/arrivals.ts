@@ -1,15 +1,23 @@
-import { storedChat } from "../chat/chats";
+import { newChat, storedChat } from "../chat/chats";
 import { useDesks } from "../chat/desks";
 import * as ipc from "../ipc/library";
 import { refreshLibrary } from "./library";
 import { boundFor, useQueue } from "./queue";
 
-/** Queues the files that were dropped, picked or named, for the chat on screen. */
-export async function receiveOffers() {
-  const key = useDesks.getState().current;
-  if (!(await ipc.hasOffers())) return;
-  await ipc.queueOffers((await storedChat(key)).id);
-  await refreshQueue();
+let lastOffers: Promise<unknown> = Promise.resolve();
+
+/** Queues dropped and picked files for the chat on screen, and those from outside for a new one. */
+export function receiveOffers(): Promise<unknown> {
+  const onScreen = useDesks.getState().current;
+  const receive = async () => {
+    const origin = await ipc.offersOrigin();
+    if (origin === null) return;
+    if (origin === "desktop") newChat();
+    const key = origin === "desktop" ? useDesks.getState().current : onScreen;
+    await ipc.queueOffers((await storedChat(key)).id);
+    await refreshQueue();
+  };
+  return (lastOffers = lastOffers.then(receive, receive));
 }
 
 let running: Promise<void> | null = null;

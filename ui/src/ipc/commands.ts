@@ -1,5 +1,5 @@
 import { Channel, invoke } from "@tauri-apps/api/core";
-import { listen } from "@tauri-apps/api/event";
+import { subscribe } from "./events";
 import type { Job } from "./job";
 import type {
   Chat,
@@ -8,34 +8,17 @@ import type {
   Given,
   Hit,
   Message,
-  ModelEntry,
-  ModelList,
+  ChatSetup,
+  ExportFormat,
+  LeftOff,
+  MessageHit,
   Overview,
-  Status,
+  Server,
   SummaryPlan,
-  VaultState,
 } from "./types";
 
 export const run = <T>(command: string, args: Record<string, unknown>, job: Job) =>
   invoke<T>(command, { ...args, job: job.id, updates: new Channel(job.onUpdate) });
-
-export const vaultState = () => invoke<VaultState>("vault_state");
-/** Gives the recovery code. With no passphrase, the keychain holds the key. */
-export const createVault = (passphrase: string | null) =>
-  invoke<string>("create_vault", { passphrase });
-/** Takes the passphrase or the recovery code. */
-export const unlockVault = (secret: string) => invoke<null>("unlock_vault", { secret });
-
-export const listModels = () => invoke<ModelList>("list_models");
-/** With no id, installs the recommended model, or another if the hub refuses that. */
-export const installModel = (id: string | null, job: Job) =>
-  run<ModelEntry>("install_model", { id }, job);
-export const installSearchModels = (job: Job) => run<null>("install_search_models", {}, job);
-/** Gives `null` if the user closes the picker. */
-export const importModel = (folder: boolean, job: Job) =>
-  run<ModelEntry | null>("import_model", { folder }, job);
-export const selectModel = (id: string) => invoke<null>("select_model", { id });
-export const removeModel = (id: string) => invoke<null>("remove_model", { id });
 
 /** The choice comes back as an offer, as a drop does. */
 export const pickFiles = (folder = false) => invoke<null>("pick_files", { folder });
@@ -59,30 +42,45 @@ export const setChatCollection = (id: string, collection: string | null) =>
 export const setChatThinking = (id: string, thinking: boolean) =>
   invoke<null>("set_chat_thinking", { id, thinking });
 export const renameChat = (id: string, title: string) => invoke<null>("rename_chat", { id, title });
-export const deleteChat = (id: string) => invoke<null>("delete_chat", { id });
+export const pinChat = (id: string, pinned: boolean) => invoke<null>("pin_chat", { id, pinned });
+/** Core deletes it for good 15 seconds later, unless it is brought back with `false`. */
+export const discardChat = (id: string, discarded: boolean) =>
+  invoke<null>("discard_chat", { id, discarded });
+/** With a `null` key, the one that was last given for that server stays. */
+export const setChatSetup = (id: string, setup: ChatSetup, key: string | null) =>
+  invoke<Chat>("set_chat_setup", { id, setup, key });
+export const lastServer = () => invoke<Server | null>("last_server");
+export const setDraft = (chat: string | null, draft: string) =>
+  invoke<null>("set_draft", { chat, draft });
+export const setOpenChat = (id: string | null) => invoke<null>("set_open_chat", { id });
+export const leftOff = () => invoke<LeftOff>("left_off");
+/** Changes to the versions that have the message. */
+export const showMessage = (chat: string, message: number) =>
+  invoke<Chat>("show_message", { chat, message });
+export const searchChats = (query: string) => invoke<MessageHit[]>("search_chats", { query });
+/** Asks where to save it. */
+export const exportChat = (id: string, format: ExportFormat) =>
+  invoke<boolean>("export_chat", { id, format });
+export const beginTemporaryChat = (documents: string[]) =>
+  invoke<null>("begin_temporary_chat", { documents });
+export const endTemporaryChat = () => invoke<null>("end_temporary_chat");
 
 // A reply that is stopped or fails still resolves. A rejection means that nothing was stored.
 export const ask = (chat: string, question: string, job: Job) =>
   run<Message>("ask", { chat, question }, job);
 export const summarize = (chat: string, plan: SummaryPlan, job: Job) =>
   run<Message>("summarize", { chat, plan }, job);
-export const retry = (chat: string, job: Job) => run<Message>("retry", { chat }, job);
+/** Writes another version of `reply`: to the same question, or to a new one. */
+export const retry = (chat: string, reply: number, question: string | null, job: Job) =>
+  run<Message>("retry", { chat, reply, question }, job);
 export const given = (chat: string, reply: number) => invoke<Given>("given", { chat, reply });
 /** The chats whose summary was being written when the app ended. */
 export const abandonedSummaries = () => invoke<string[]>("abandoned_summaries");
 export const stop = (job: string) => invoke<null>("stop", { job });
 
-export const status = () => invoke<Status>("status");
-export const openLink = (url: string) => invoke<null>("open_link", { url });
-
 /** Calls `handle` as soon as it listens, so that no offer is missed, and then at each new offer. */
-export function onOffers(handle: () => void): () => void {
-  const listening = listen("offers", handle);
-  void listening.then(handle);
-  return () => void listening.then((unlisten) => unlisten());
-}
+export const onOffers = (handle: () => void) => subscribe("offers", handle, handle);
+export const onDragging = (handle: (hovering: boolean) => void) => subscribe("dragging", handle);
 
-export function onDragging(handle: (hovering: boolean) => void): () => void {
-  const listening = listen<boolean>("dragging", (event) => handle(event.payload));
-  return () => void listening.then((unlisten) => unlisten());
-}
+/** Gives false if the chat's documents don't fit the model's context, or there is no model. */
+export const readAhead = (chat: string, job: Job) => run<boolean>("read_ahead", { chat }, job);

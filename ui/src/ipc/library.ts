@@ -1,9 +1,9 @@
 import { invoke } from "@tauri-apps/api/core";
-import { listen } from "@tauri-apps/api/event";
+import { subscribe } from "./events";
 import type { Collection, ImportQueue } from "./types";
 
-/** Whether files that were dropped, picked or given as arguments wait to be told their chat. */
-export const hasOffers = () => invoke<boolean>("has_offers");
+/** Where the files came from that wait to be told their chat, or `null` if none does. */
+export const offersOrigin = () => invoke<"window" | "desktop" | null>("offers_origin");
 export const queueOffers = (chat: string) => invoke<null>("queue_offers", { chat });
 /** Opens a picker, and queues the choice for a collection or for the library alone. */
 export const queuePicked = (folder: boolean, collection: string | null) =>
@@ -30,8 +30,4 @@ export const watchPickedFolder = (id: string) => invoke<null>("watch_picked_fold
 export const stopWatching = (id: string) => invoke<null>("stop_watching", { id });
 
 /** Calls `handle` as soon as it listens, and then whenever the queue may have changed. */
-export function onImports(handle: () => void): () => void {
-  const listening = listen("imports", handle);
-  void listening.then(handle);
-  return () => void listening.then((unlisten) => unlisten());
-}
+export const onImports = (handle: () => void) => subscribe("imports", handle, handle);

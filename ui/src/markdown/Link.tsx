@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from "react";
 import { attempt } from "../controls/alerts";
 import { Confirm } from "../controls/Dialog";
-import { openLink } from "../ipc/commands";
+import { openLink } from "../ipc/desktop";
 
 /** The address as it will be opened, with a look-alike host spelled out, or `null` if it won't. */
 export function outsideAddress(url: string): string | null {

@@ -1,17 +1,19 @@
-import { Check, Download, Trash2 } from "lucide-react";
-import { useEffect, useState } from "react";
+import { Check, Download } from "lucide-react";
+import { useCallback, useEffect } from "react";
 import { attempt } from "../controls/alerts";
-import { Button, IconButton } from "../controls/Button";
-import { Confirm, Dialog } from "../controls/Dialog";
+import { Button } from "../controls/Button";
+import { Dialog } from "../controls/Dialog";
+import { useLoaded } from "../controls/useLoaded";
+import { foundModels } from "../ipc/models";
 import type { ModelEntry, ModelList, SearchModels } from "../ipc/types";
 import { fileSize } from "../words/quantities";
+import { ModelRow } from "./ModelRow";
 import {
-  installModel,
+  findModel,
   installSearchModels,
   isInstalled,
+  linkFoundModel,
   refreshModels,
-  removeModel,
-  selectModel,
   showChooser,
   useModels,
 } from "./models";
@@ -23,10 +25,17 @@ export function ModelChooser() {
   useEffect(() => attempt(refreshModels()), []);
   if (!list) return null;
 
-  const groups = {
-    "On this computer": list.models.filter(isInstalled),
-    "To download": list.models.filter((model) => !isInstalled(model)),
-  };
+  const group = (heading: string, models: ModelEntry[]) =>
+    models.length > 0 && (
+      <section>
+        <h3 className="eyebrow">{heading}</h3>
+        <ul>
+          {models.map((model) => (
+            <ModelRow key={model.id} model={model} list={list} />
+          ))}
+        </ul>
+      </section>
+    );
   return (
     <Dialog
       wide
@@ -35,18 +44,11 @@ export function ModelChooser() {
       onClose={() => showChooser(false)}
     >
       <div className="model-list">
-        {Object.entries(groups).map(
-          ([heading, models]) =>
-            models.length > 0 && (
-              <section key={heading}>
-                <h3 className="eyebrow">{heading}</h3>
-                <ul>
-                  {models.map((model) => (
-                    <ModelRow key={model.id} model={model} list={list} />
-                  ))}
-                </ul>
-              </section>
-            ),
+        {group("On this computer", list.models.filter(isInstalled))}
+        <FoundRows list={list} />
+        {group(
+          "To download",
+          list.models.filter((model) => !isInstalled(model)),
         )}
         <SearchRow search={list.search} />
       </div>
@@ -89,52 +91,39 @@ function SearchRow({ search: { installed, download_bytes } }: { search: SearchMo
   );
 }
 
-function ModelRow({ model, list }: { model: ModelEntry; list: ModelList }) {
-  const { id, name } = model;
+function FoundRows({ list }: { list: ModelList }) {
+  // What is linked leaves this list, so it is read again with the other.
+  const { value: found = [] } = useLoaded(
+    useCallback(
+      async () => (await foundModels()).filter(({ id }) => !findModel(list, id)?.path),
+      [list],
+    ),
+  );
   const busy = useModels(({ setup }) => setup !== null);
-  const [removing, setRemoving] = useState(false);
+  if (found.length === 0) return null;
   return (
-    <li className="model-row">
-      <div className="model-text">
-        <strong>
-          {name} <small>{model.licence}</small>{" "}
-          {id === list.recommended && <span className="badge">Recommended</span>}
-        </strong>
-        <span>{model.about}</span>
-      </div>
-      {isInstalled(model) ? (
-        <>
-          {id === list.active ? (
-            <span className="model-active">
-              <Check aria-hidden /> In use
-            </span>
-          ) : (
-            <Button aria-label={`Use ${name}`} onClick={() => attempt(selectModel(id))}>
+    <section>
+      <h3 className="eyebrow">Held by other programs</h3>
+      <ul>
+        {found.map(({ id, holder, bytes, needs_conversion }) => (
+          <li key={id} className="model-row">
+            <div className="model-text">
+              <strong>{id}</strong>
+              <span>
+                {holder} · {fileSize(bytes)} ·{" "}
+                {needs_conversion ? "Carrel makes a smaller copy" : "used where it lies"}
+              </span>
+            </div>
+            <Button
+              aria-label={`Use ${id}`}
+              disabled={busy}
+              onClick={() => attempt(linkFoundModel(id))}
+            >
               Use
             </Button>
-          )}
-          <IconButton icon={Trash2} label={`Remove ${name}`} onClick={() => setRemoving(true)} />
-        </>
-      ) : (
-        <Button
-          className="model-download"
-          icon={Download}
-          aria-label={`Download ${name}, ${fileSize(model.download_bytes)}`}
-          disabled={busy}
-          onClick={() => attempt(installModel(id))}
-        >
-          {fileSize(model.download_bytes)}
-        </Button>
-      )}
-      {removing && (
-        <Confirm
-          title={`Remove ${name}?`}
-          description="Carrel’s copy of the model is deleted. Your chats and documents stay."
-          action="Remove"
-          onConfirm={() => attempt(removeModel(id))}
-          onClose={() => setRemoving(false)}
-        />
-      )}
-    </li>
+          </li>
+        ))}
+      </ul>
+    </section>
   );
 }

@@ -1,11 +1,11 @@
-import { File, Folder, HardDrive } from "lucide-react";
+import { File, Folder, FolderDown, HardDrive } from "lucide-react";
 import { attempt } from "../controls/alerts";
 import { Button } from "../controls/Button";
 import { JobProgress } from "../controls/JobProgress";
 import { Menu } from "../controls/Menu";
 import { Note } from "../controls/Note";
 import { stop } from "../ipc/commands";
-import { importModel, useModels } from "./models";
+import { importModel, PRECISIONS, useModels } from "./models";
 import "./models.css";
 
 /** How the download or import is going, and what it had to say. */
@@ -28,8 +28,11 @@ export function ModelSetup() {
       {setup && (
         <div className="model-setup">
           <JobProgress progress={setup.progress} idle="Setting up the model" />
-          <Button aria-label="Stop setting up the model" onClick={() => attempt(stop(setup.job))}>
-            Stop
+          <Button
+            title="A download goes on from here when you resume it"
+            onClick={() => attempt(stop(setup.job))}
+          >
+            Pause
           </Button>
         </div>
       )}
@@ -42,12 +45,17 @@ export function ImportModel({ look }: { look?: "quiet" }) {
   return (
     <Menu
       items={[
-        { label: "A GGUF file…", icon: File, onSelect: () => attempt(importModel(false)) },
+        { label: "A GGUF file…", icon: File, onSelect: () => attempt(importModel(false, null)) },
         {
-          label: "A safetensors folder…",
+          label: "A model folder…",
           icon: Folder,
-          onSelect: () => attempt(importModel(true)),
+          onSelect: () => attempt(importModel(true, null)),
         },
+        ...PRECISIONS.map(([precision, bits]) => ({
+          label: `A safetensors folder, copied in ${bits}…`,
+          icon: FolderDown,
+          onSelect: () => attempt(importModel(true, precision)),
+        })),
       ]}
     >
       <Button look={look} icon={HardDrive} disabled={busy}>

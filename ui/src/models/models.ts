@@ -1,7 +1,8 @@
 import { create } from "zustand";
-import * as ipc from "../ipc/commands";
+
 import { toError } from "../ipc/error";
 import { newJobId, type Job, type Progress } from "../ipc/job";
+import * as ipc from "../ipc/models";
 import type { ModelEntry, ModelList, Update } from "../ipc/types";
 
 interface Models {
@@ -20,6 +21,12 @@ export const useModels = create<Models>(() => ({
   error: null,
   choosing: false,
 }));
+
+export const PRECISIONS: [ipc.Precision, string][] = [
+  ["q4", "4 bits"],
+  ["q8", "8 bits"],
+  ["f16", "16 bits"],
+];
 
 export const findModel = (list: ModelList | null, id: string | null | undefined) =>
   list?.models.find((model) => model.id === id);
@@ -57,8 +64,31 @@ async function setUp(command: (job: Job) => Promise<unknown>) {
   useModels.setState({ setup: null });
 }
 
-export const installModel = (id: string | null) => setUp((job) => ipc.installModel(id, job));
+export const installModel = (id: string, precision?: ipc.Precision) =>
+  setUp((job) => ipc.installModel({ id, precision, select: true }, job));
+
+/** The stand-in is the one for the model that came, which may not be the recommended one. */
+export const installFirstModels = (withStandIn: boolean) =>
+  setUp(async (job) => {
+    await ipc.installModel({ select: true }, job);
+    await refreshModels();
+    const id = useModels.getState().list?.stand_in;
+    if (withStandIn && id) await ipc.installModel({ id, select: false }, job);
+  });
+
 export const installSearchModels = () => setUp(ipc.installSearchModels);
-export const importModel = (folder: boolean) => setUp((job) => ipc.importModel(folder, job));
+export const importModel = (folder: boolean, precision: ipc.Precision | null) =>
+  setUp((job) => ipc.importModel(folder, precision, job));
+export const linkFoundModel = (id: string) => setUp((job) => ipc.linkFoundModel(id, job));
+export const updateModel = (id: string) => setUp((job) => ipc.updateModel(id, job));
+
+export const verifyModel = ({ id, name }: ModelEntry) =>
+  setUp(async (job) => {
+    await ipc.verifyModel(id, job);
+    job.onUpdate({ kind: "notice", text: `${name} is intact.` });
+  });
+
+export const rollBackModel = (id: string) => change(() => ipc.rollBackModel(id));
+export const removeEarlierRevision = (id: string) => change(() => ipc.removeEarlierRevision(id));
 export const selectModel = (id: string) => change(() => ipc.selectModel(id));
 export const removeModel = (id: string) => change(() => ipc.removeModel(id));

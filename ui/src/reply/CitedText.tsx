@@ -1,12 +1,12 @@
 import { TriangleAlert } from "lucide-react";
-import { Fragment } from "react";
+import { Fragment, memo } from "react";
 import type { Doubt, Message } from "../ipc/types";
 import { Markdown } from "../markdown/Markdown";
 import { CitationChip } from "./CitationChip";
-import { findMarks } from "./marks";
+import { findMarks, verdict } from "./marks";
 
 /** A reply's text, with each claim's sources and doubts after it. */
-export function CitedText({ message }: { message: Message }) {
+export const CitedText = memo(function CitedText({ message }: { message: Message }) {
   const named = message.coverage.length > 1;
   const insets = findMarks(message).map(({ offset, sources, doubts }) => ({
     offset,
@@ -26,13 +26,12 @@ export function CitedText({ message }: { message: Message }) {
     ],
   }));
   return <Markdown text={message.text} insets={insets} />;
-}
+});
 
 function DoubtChip({ doubt: { text, elsewhere } }: { doubt: Doubt }) {
   return (
     <span className="doubt" data-elsewhere={elsewhere}>
-      {!elsewhere && <TriangleAlert aria-hidden />}“{text}”{" "}
-      {elsewhere ? "not in the cited passage" : "not found in the documents"}
+      {!elsewhere && <TriangleAlert aria-hidden />}“{text}” {verdict(elsewhere)}
     </span>
   );
 }

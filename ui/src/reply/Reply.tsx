@@ -1,6 +1,14 @@
-import { BookOpen, Gauge, RotateCcw, ScrollText } from "lucide-react";
-import { memo, useState } from "react";
-import { Button } from "../controls/Button";
+import {
+  BookOpen,
+  ChevronLeft,
+  ChevronRight,
+  Gauge,
+  RotateCcw,
+  ScrollText,
+  type LucideIcon,
+} from "lucide-react";
+import { useState } from "react";
+import { Button, IconButton } from "../controls/Button";
 import { CopyButton } from "../controls/CopyButton";
 import { Facts } from "../controls/Facts";
 import { Note } from "../controls/Note";
@@ -9,6 +17,7 @@ import { count, speed } from "../words/quantities";
 import { CitedText } from "./CitedText";
 import { coverageLines } from "./coverage";
 import { GivenDialog } from "./GivenDialog";
+import { withSources } from "./marks";
 import { Passages } from "./Passages";
 import { Thinking } from "./Thinking";
 import "./reply.css";
@@ -16,19 +25,31 @@ import "./reply.css";
 interface Props {
   chat: string;
   message: Message;
-  /** Only the last reply can be written again. */
+  /** Both are missing while no turn can start. */
   onRetry?: () => void;
+  onVersion?: (reply: number) => void;
 }
 
-export const Reply = memo(function Reply({ chat, message, onRetry }: Props) {
+export function Reply({ chat, message, onRetry, onVersion }: Props) {
   const { text, thinking, stats } = message;
   const lines = message.unknown.length > 0 ? ["The model was not asked"] : coverageLines(message);
+  if (message.server) lines.push(`The text was sent to ${message.server}`);
   const [showing, setShowing] = useState(false);
   return (
-    <article className="reply" aria-label="Carrel" data-state={message.state}>
+    <article
+      className="reply"
+      aria-label="Carrel"
+      data-state={message.state}
+      data-message={message.id}
+    >
       {thinking && <Thinking text={thinking} />}
       {text && <CitedText message={message} />}
       <Outcome message={message} />
+      {message.stand_ins.map(({ model, wrote }, index) => (
+        <Note key={index} tone="warning">
+          The computer was hot, so {model} wrote {wrote}.
+        </Note>
+      ))}
       <footer className="reply-footer">
         {lines.length > 0 && (
           <div className="coverage">
@@ -41,8 +62,15 @@ export const Reply = memo(function Reply({ chat, message, onRetry }: Props) {
           </div>
         )}
         <div className="reply-actions">
-          {text && <CopyButton look="quiet" text={text} />}
-          {onRetry && <RetryButton label={retryLabel(message)} onClick={onRetry} />}
+          {message.versions.length > 1 && <Versions message={message} onVersion={onVersion} />}
+          {text && (
+            <CopyButton look="quiet" title="Copy, with its citations" text={withSources(message)} />
+          )}
+          {onRetry && (
+            <Button look="quiet" icon={RotateCcw} onClick={onRetry}>
+              {retryLabel(message)}
+            </Button>
+          )}
           {message.coverage.some(({ read }) => read.length > 0) && (
             <Button
               look="quiet"
@@ -59,23 +87,32 @@ export const Reply = memo(function Reply({ chat, message, onRetry }: Props) {
       {showing && <GivenDialog chat={chat} reply={message.id} onClose={() => setShowing(false)} />}
     </article>
   );
-});
+}
 
 function retryLabel({ unknown, summary, state }: Message): string {
   if (unknown.length > 0) return "Ask the model anyway";
   return summary && state !== "done" ? "Continue" : "Retry";
 }
 
-export function RetryButton({ label, onClick }: { label: string; onClick: () => void }) {
-  return (
-    <Button look="quiet" icon={RotateCcw} onClick={onClick}>
-      {label}
-    </Button>
+function Versions({ message: { id, versions }, onVersion }: Pick<Props, "message" | "onVersion">) {
+  const at = versions.indexOf(id);
+  const arrow = (icon: LucideIcon, label: string, to: number | undefined) => (
+    <IconButton
+      icon={icon}
+      label={label}
+      aria-disabled={to === undefined || !onVersion}
+      onClick={() => to !== undefined && onVersion?.(to)}
+    />
   );
-}
-
-export function Unfinished() {
-  return <Note tone="warning">This reply was not finished.</Note>;
+  return (
+    <span className="versions" role="group" aria-label="Versions">
+      {arrow(ChevronLeft, "Earlier version", versions[at - 1])}
+      <span role="status">
+        {at + 1} of {versions.length}
+      </span>
+      {arrow(ChevronRight, "Later version", versions[at + 1])}
+    </span>
+  );
 }
 
 function Outcome({ message: { state, error, found, unknown, nearest } }: { message: Message }) {
@@ -96,14 +133,14 @@ function Outcome({ message: { state, error, found, unknown, nearest } }: { messa
     case "failed":
       return <Note tone="error">{error ?? "This reply failed."}</Note>;
     case "unfinished":
-      return <Unfinished />;
+      return <Note tone="warning">This reply was not finished.</Note>;
   }
 }
 
 function Details({ stats }: { stats: Stats }) {
   const facts = {
     Model: stats.model,
-    Engine: stats.engine,
+    Engine: stats.gpu ? `${stats.engine}, on ${stats.gpu}` : stats.engine,
     Prompt: count(stats.prompt_tokens, "token"),
     "Already read": count(stats.reused_tokens, "token"),
     Written: count(stats.generated_tokens, "token"),

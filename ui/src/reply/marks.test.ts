@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import type { Claim } from "../ipc/types";
-import { findMarks } from "./marks";
+import { findMarks, withSources } from "./marks";
 
 const citations = [4, 4, 9].map((page) => ({ document: "d", file: "lease.pdf", page, quote: "" }));
 const claim = (text: string, cited: number[], supported = true): Claim => ({
@@ -47,4 +47,20 @@ test("a doubt is marked even where nothing is cited", () => {
 test("an unsupported claim's source is only the closest passage", () => {
   const [mark] = findMarks({ text: "Yes.", claims: [claim("Yes.", [0, 2], false)], citations });
   expect(mark?.sources).toEqual([{ citation: citations[0], matches: false }]);
+});
+
+test("a copy carries its quotes, pages and doubts, and its money is unchanged", () => {
+  const citations = [{ document: "d", file: "lease.pdf", page: 2, quote: "from $5\nto $9" }];
+  const claims = [
+    { text: "It costs $5 to $9.", citations: [0], supported: true, doubts: [] },
+    {
+      text: "Or $7.",
+      citations: [0],
+      supported: false,
+      doubts: [{ text: "$7", elsewhere: false }],
+    },
+  ];
+  expect(withSources({ text: "It costs $5 to $9. Or $7.", claims, citations })).toBe(
+    "It costs $5 to $9. [1] Or $7. [closest: 1] [“$7” not found in the documents]\n\n[1] lease.pdf, p. 2: “from $5 to $9”",
+  );
 });

@@ -39,3 +39,28 @@ export function findMarks({
 }
 
 const samePage = (a: Citation, b: Citation) => a.document === b.document && a.page === b.page;
+
+export const verdict = (elsewhere: boolean) =>
+  elsewhere ? "not in the cited passage" : "not found in the documents";
+
+/** For the clipboard: the text with a number after each claim, and the quotes listed below it. */
+export function withSources(message: Pick<Message, "text" | "claims" | "citations">): string {
+  const cited: Citation[] = [];
+  const numberOf = (citation: Citation) => cited.indexOf(citation) + 1 || cited.push(citation);
+  let [text, from] = ["", 0];
+  for (const { offset, sources, doubts } of findMarks(message)) {
+    const marks = [
+      ...sources.map(
+        ({ citation, matches }) => `${matches ? "" : "closest: "}${numberOf(citation)}`,
+      ),
+      ...doubts.map((doubt) => `“${doubt.text}” ${verdict(doubt.elsewhere)}`),
+    ];
+    text += message.text.slice(from, offset) + marks.map((mark) => ` [${mark}]`).join("");
+    from = offset;
+  }
+  const list = cited.map(
+    ({ file, page, quote }, index) =>
+      `[${index + 1}] ${file}, p. ${page}: “${quote.replace(/\s+/g, " ")}”`,
+  );
+  return [text + message.text.slice(from), list.join("\n")].filter(Boolean).join("\n\n");
+}

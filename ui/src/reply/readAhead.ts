@@ -1,8 +1,8 @@
 import { create } from "zustand";
 import { currentDesk, getDesk, isImporting, useDesks, type Desk } from "../chat/desks";
-import { stop } from "../ipc/commands";
+import { readAhead, stop } from "../ipc/commands";
 import { newJobId, type Progress } from "../ipc/job";
-import { readAhead } from "../ipc/reading";
+
 import type { Update } from "../ipc/types";
 import { useModels } from "../models/models";
 

@@ -1,10 +1,10 @@
 import { Download, Play, Plus, Square } from "lucide-react";
-import { useState, type ReactNode, type SubmitEvent } from "react";
+import { useState, type ReactNode } from "react";
 import { attempt } from "../controls/alerts";
 import { Button } from "../controls/Button";
-import { Dialog } from "../controls/Dialog";
-import { Field } from "../controls/Field";
+
 import { JobProgress } from "../controls/JobProgress";
+import { PromptDialog } from "../controls/PromptDialog";
 import { exportReview } from "../ipc/reviews";
 import type { Message, Review } from "../ipc/types";
 import { CitedText } from "../reply/CitedText";
@@ -86,7 +86,16 @@ export function ReviewPane({ review, leading }: { review: Review; leading: React
           )}
         </footer>
       )}
-      {adding && <AddQuestion id={id} onClose={() => setAdding(false)} />}
+      {adding && (
+        <PromptDialog
+          title="Add a question"
+          description="It is asked of each document."
+          label="Question"
+          action="Add"
+          save={(question) => attempt(addQuestion(id, question))}
+          onClose={() => setAdding(false)}
+        />
+      )}
     </main>
   );
 }
@@ -108,27 +117,5 @@ function Cell({ reply }: { reply: Message | undefined }) {
         </button>
       )}
     </span>
-  );
-}
-
-function AddQuestion({ id, onClose }: { id: string; onClose: () => void }) {
-  const [question, setQuestion] = useState("");
-  const submit = (event: SubmitEvent) => {
-    event.preventDefault();
-    attempt(addQuestion(id, question));
-    onClose();
-  };
-  return (
-    <Dialog title="Add a question" description="It is asked of each document." onClose={onClose}>
-      <form className="dialog-form" onSubmit={submit}>
-        <Field label="Question" value={question} onChange={setQuestion} />
-        <div className="dialog-actions">
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" look="primary" disabled={!question.trim()}>
-            Add
-          </Button>
-        </div>
-      </form>
-    </Dialog>
   );
 }

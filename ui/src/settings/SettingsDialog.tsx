@@ -1,12 +1,17 @@
-import { ChevronsUpDown } from "lucide-react";
-import { useEffect, useId, useState, type ReactNode } from "react";
+import { useEffect, useState, type ReactNode } from "react";
+import { closePanel } from "../app/panels";
 import { Button } from "../controls/Button";
+import { Choice } from "../controls/Choice";
 import { Dialog } from "../controls/Dialog";
 import { Note } from "../controls/Note";
+import { showToast } from "../controls/toasts";
 import { toError } from "../ipc/error";
-import { cacheBytes, clearCache, getSettings, setSettings } from "../ipc/settings";
 import type { Settings } from "../ipc/types";
+import { cacheBytes, clearCache, getSettings, hasPassphrase, setSettings } from "../ipc/vault";
+import { backUp, LEAVES_KEYCHAIN, withPassphrase } from "../vault/guarding";
+import { PassphraseDialog } from "../vault/PassphraseDialog";
 import { count, fileSize } from "../words/quantities";
+import { changeLayout, usePreferences, ZOOMS } from "./preferences";
 import "./settings.css";
 
 const QUOTAS = [0, 1, 2, 5, 10, 20, 50].map((gigabytes) => gigabytes * 1e9);
@@ -15,42 +20,52 @@ const IDLE_TIMES = [1, 5, 15, 30, 60, 240].map((minutes) => minutes * 60);
 const quota = (bytes: number) => (bytes === 0 ? "Keep nothing" : fileSize(bytes).replace(".0", ""));
 
 function duration(seconds: number) {
-  if (seconds >= 3600 && seconds % 3600 === 0) return count(seconds / 3600, "hour");
+  if (seconds === 0) return "Never";
+  if (seconds % 3600 === 0) return count(seconds / 3600, "hour");
   return seconds % 60 === 0 ? count(seconds / 60, "minute") : count(seconds, "second");
 }
 
-const load = () => Promise.all([getSettings(), cacheBytes()]);
+async function load() {
+  const [settings, bytes, passphrase] = await Promise.all([
+    getSettings(),
+    cacheBytes(),
+    hasPassphrase(),
+  ]);
+  return { settings, bytes, passphrase };
+}
 
-export function SettingsDialog({ onClose }: { onClose: () => void }) {
-  const [stored, setStored] = useState<[Settings, number] | null>(null);
+export function SettingsDialog() {
+  const [stored, setStored] = useState<Awaited<ReturnType<typeof load>> | null>(null);
   const [error, setError] = useState<string | null>(null);
-  const [clearing, setClearing] = useState(false);
+  const [busy, setBusy] = useState(false);
+  const [choosing, setChoosing] = useState(false);
+  const zoom = usePreferences(({ layout }) => layout.zoom_percent);
   useEffect(() => {
     load().then(setStored, (thrown: unknown) => setError(toError(thrown).message));
   }, []);
-
-  const apply = async (work: Promise<unknown>) => {
+  const apply = (work: Promise<unknown>) => {
     setError(null);
-    try {
-      await work.finally(async () => setStored(await load()));
-    } catch (thrown) {
-      setError(toError(thrown).message);
-    }
+    setBusy(true);
+    void work
+      .finally(async () => setStored(await load()))
+      .catch((thrown: unknown) => setError(toError(thrown).message))
+      .finally(() => setBusy(false));
   };
-  const clear = async () => {
-    setClearing(true);
-    await apply(clearCache());
-    setClearing(false);
+  const change = (some: Partial<Settings>) => {
+    if (!stored) return;
+    const settings = { ...stored.settings, ...some };
+    setStored({ ...stored, settings });
+    apply(withPassphrase(`Locking takes one. ${LEAVES_KEYCHAIN}`, () => setSettings(settings)));
   };
-  const [settings, bytes = 0] = stored ?? [];
-  const change = (changed: Settings) => {
-    setStored([changed, bytes]);
-    void apply(setSettings(changed));
+  const onChosen = (chosen: boolean) => {
+    setChoosing(false);
+    if (chosen) showToast({ text: "The passphrase is set." });
+    apply(Promise.resolve());
   };
-
   return (
-    <Dialog title="Settings" description="Changes take effect at once." onClose={onClose}>
-      {settings && (
+    <Dialog wide title="Settings" description="Changes take effect at once." onClose={closePanel}>
+      {error && <Note tone="error">{error}</Note>}
+      {stored && (
         <>
           <Section
             title="What the model has read"
@@ -58,35 +73,72 @@ export function SettingsDialog({ onClose }: { onClose: () => void }) {
           >
             <div className="setting">
               <span role="status">
-                {bytes === 0 ? "Nothing is kept now" : `${fileSize(bytes)} kept now`}
+                {stored.bytes === 0 ? "Nothing is kept now" : `${fileSize(stored.bytes)} kept now`}
               </span>
-              <Button aria-disabled={bytes === 0 || clearing} onClick={() => void clear()}>
-                {clearing ? "Clearing…" : "Clear"}
+              <Button
+                aria-disabled={stored.bytes === 0 || busy}
+                onClick={() => apply(clearCache())}
+              >
+                Clear
               </Button>
             </div>
             <Choice
               label="Most disk space to use"
-              value={settings.cache_quota_bytes}
+              value={stored.settings.cache_quota_bytes}
               among={QUOTAS}
               inWords={quota}
-              onChange={(cache_quota_bytes) => change({ ...settings, cache_quota_bytes })}
+              onChange={(cache_quota_bytes) => change({ cache_quota_bytes })}
+            />
+            <Choice
+              label="Give the model’s memory back after"
+              value={stored.settings.idle_seconds}
+              among={IDLE_TIMES}
+              inWords={duration}
+              onChange={(idle_seconds) => change({ idle_seconds })}
             />
           </Section>
           <Section
-            title="Memory"
-            about="A resting model gives its memory back to this computer. Your next question wakes it."
+            title="Your vault"
+            about="Locking ends the model and closes your chats and documents until you give the passphrase. A backup is one encrypted file that holds them all."
           >
             <Choice
-              label="Rest when unused for"
-              value={settings.idle_seconds}
-              among={IDLE_TIMES}
+              label="Lock when left alone for"
+              value={stored.settings.lock_seconds}
+              among={[0, ...IDLE_TIMES]}
               inWords={duration}
-              onChange={(idle_seconds) => change({ ...settings, idle_seconds })}
+              onChange={(lock_seconds) => change({ lock_seconds })}
             />
+            <div className="setting">
+              Passphrase
+              <Button aria-label="Choose a passphrase" onClick={() => setChoosing(true)}>
+                Choose…
+              </Button>
+            </div>
+            <div className="setting">
+              Backup
+              <Button aria-disabled={busy} onClick={() => apply(backUp())}>
+                Back up…
+              </Button>
+            </div>
           </Section>
+          <div className="settings-section">
+            <Choice
+              label="Text size"
+              value={zoom}
+              among={ZOOMS}
+              inWords={(percent) => `${percent}%`}
+              onChange={(zoom_percent) => changeLayout({ zoom_percent })}
+            />
+          </div>
+          {choosing && (
+            <PassphraseDialog
+              why="It opens your chats and documents."
+              current={stored.passphrase ? null : ""}
+              onClose={onChosen}
+            />
+          )}
         </>
       )}
-      {error && <Note tone="error">{error}</Note>}
     </Dialog>
   );
 }
@@ -98,34 +150,5 @@ function Section(props: { title: string; about: string; children: ReactNode }) {
       <p>{props.about}</p>
       {props.children}
     </section>
-  );
-}
-
-interface ChoiceProps {
-  label: string;
-  /** It is offered too, if it is not one of `among`. */
-  value: number;
-  among: number[];
-  inWords: (value: number) => string;
-  onChange: (value: number) => void;
-}
-
-function Choice({ label, value, among, inWords, onChange }: ChoiceProps) {
-  const id = useId();
-  const options = [...new Set([...among, value])].sort((a, b) => a - b);
-  return (
-    <div className="setting">
-      <label htmlFor={id}>{label}</label>
-      <span className="choice">
-        <select id={id} value={value} onChange={({ target }) => onChange(Number(target.value))}>
-          {options.map((option) => (
-            <option key={option} value={option}>
-              {inWords(option)}
-            </option>
-          ))}
-        </select>
-        <ChevronsUpDown aria-hidden />
-      </span>
-    </div>
   );
 }

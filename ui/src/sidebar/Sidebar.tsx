@@ -1,7 +1,9 @@
-import { Search, SquarePen, X } from "lucide-react";
+import { EyeOff, Search, SquarePen, X } from "lucide-react";
 import { useRef, useState } from "react";
 import { newChat } from "../chat/chats";
 import { useDesks } from "../chat/desks";
+import { beginTemporaryChat, useTemporary } from "../chat/temporary";
+import { attempt } from "../controls/alerts";
 import { IconButton } from "../controls/Button";
 import { closeViewer } from "../viewer/place";
 import { ChatRow } from "./ChatRow";
@@ -45,10 +47,17 @@ export function Sidebar({ onGo }: { onGo: () => void }) {
           />
           {query && <IconButton icon={X} label="Clear the search" onClick={clear} />}
         </div>
-        <button type="button" className="new-chat" onClick={start}>
-          <SquarePen aria-hidden />
-          New chat
-        </button>
+        <div className="sidebar-new">
+          <button type="button" className="new-chat" onClick={start}>
+            <SquarePen aria-hidden />
+            New chat
+          </button>
+          <IconButton
+            icon={EyeOff}
+            label="New temporary chat"
+            onClick={() => attempt(beginTemporaryChat())}
+          />
+        </div>
       </div>
       {query.trim() ? <SearchResults query={query.trim()} onGo={onGo} /> : <Shelves onGo={onGo} />}
     </nav>
@@ -57,11 +66,16 @@ export function Sidebar({ onGo }: { onGo: () => void }) {
 
 function Shelves({ onGo }: { onGo: () => void }) {
   const entries = useDesks((desks) => desks.entries);
+  const temporary = useTemporary();
   return (
     <>
       <div className="sidebar-list">
         {entries.length === 0 && (
-          <p className="sidebar-empty">Your chats will be kept here, encrypted.</p>
+          <p className="sidebar-empty">
+            {temporary
+              ? "Your own chats come back when this one ends."
+              : "Your chats will be kept here, encrypted."}
+          </p>
         )}
         <ReviewList onGo={onGo} />
         {groupByDay(entries, new Date()).map(([day, chats]) => (

@@ -10,7 +10,12 @@ test("chats are grouped by the local day, not by spans of 24 hours", () => {
     "2026-03-04T12:00",
     "2025-03-04T12:00",
   ];
-  const entries = times.map((id) => ({ id, title: "", updated_at: Date.parse(id) / 1000 }));
+  const entries = times.map((id) => ({
+    id,
+    title: "",
+    pinned: false,
+    updated_at: Date.parse(id) / 1000,
+  }));
   const groups = groupByDay(entries, new Date("2026-03-11T00:10"));
   expect(groups.map(([day, chats]) => [day, chats.length])).toEqual([
     ["Today", 1],

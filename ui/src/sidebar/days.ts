@@ -2,11 +2,11 @@ import type { ChatEntry } from "../ipc/types";
 
 const DAY_MS = 86_400_000;
 
-/** Groups chats, which come newest first, under the local day of their last change. */
+/** Groups chats, which come newest first, under the local day of their last change, below the pinned ones. */
 export function groupByDay(entries: ChatEntry[], now: Date): [string, ChatEntry[]][] {
   const groups = new Map<string, ChatEntry[]>();
-  for (const entry of entries) {
-    const day = nameDay(new Date(entry.updated_at * 1000), now);
+  for (const entry of entries.toSorted((a, b) => Number(b.pinned) - Number(a.pinned))) {
+    const day = entry.pinned ? "Pinned" : nameDay(new Date(entry.updated_at * 1000), now);
     groups.set(day, [...(groups.get(day) ?? []), entry]);
   }
   return [...groups];

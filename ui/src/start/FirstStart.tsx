@@ -1,44 +1,53 @@
-import { Check, Cpu } from "lucide-react";
+import { ArchiveRestore, Check, Cpu } from "lucide-react";
 import { useState, type SubmitEvent } from "react";
 import { attempt } from "../controls/alerts";
 import { Button } from "../controls/Button";
-import { Field } from "../controls/Field";
+
 import { Note } from "../controls/Note";
-import { createVault } from "../ipc/commands";
+import { PromptDialog } from "../controls/PromptDialog";
+import { Switch } from "../controls/Switch";
 import { toError } from "../ipc/error";
 import type { ModelEntry } from "../ipc/types";
-import { findModel, installModel, isInstalled, showChooser, useModels } from "../models/models";
+import { createVault, restore } from "../ipc/vault";
+import {
+  findModel,
+  installFirstModels,
+  isInstalled,
+  showChooser,
+  useModels,
+} from "../models/models";
 import { ImportModel, ModelSetup } from "../models/ModelSetup";
+import { SHORTEST_PASSPHRASE, useNewPassphrase } from "../vault/useNewPassphrase";
 import { fileSize } from "../words/quantities";
 import { Gate } from "./Gate";
-import { checkPassphrase, SHORTEST_PASSPHRASE, type PassphraseFault } from "./passphrase";
 
 interface Props {
   keychain: boolean;
   onCreated: (recoveryCode: string) => void;
+  onRestored: () => void;
 }
 
-export function FirstStart({ keychain, onCreated }: Props) {
+export function FirstStart({ keychain, onCreated, onRestored }: Props) {
   const { list, setup, choosing } = useModels();
-  const [first, setFirst] = useState("");
-  const [second, setSecond] = useState("");
-  const [fault, setFault] = useState<PassphraseFault | null>(null);
+  const passphrase = useNewPassphrase("Passphrase", true);
+  const [withStandIn, setWithStandIn] = useState(true);
+  const [restoring, setRestoring] = useState(false);
   const [error, setError] = useState<string | null>(null);
   const [busy, setBusy] = useState(false);
 
   const model = findModel(list, list?.active ?? list?.recommended);
   const mustDownload = !list?.active && !setup;
+  const standIn = findModel(list, list?.stand_in);
 
   const start = async (event: SubmitEvent) => {
     event.preventDefault();
-    const found = keychain ? null : checkPassphrase(first, second);
-    setFault(found);
-    if (found) return;
+    const chosen = keychain ? null : passphrase.take();
+    if (!keychain && chosen === null) return;
     setBusy(true);
     try {
-      onCreated(await createVault(keychain ? null : first));
+      onCreated(await createVault(chosen));
       // The download runs while the user writes down the recovery code.
-      if (mustDownload) attempt(installModel(null));
+      if (mustDownload) attempt(installFirstModels(withStandIn));
     } catch (thrown) {
       setError(toError(thrown).message);
       setBusy(false);
@@ -52,6 +61,13 @@ export function FirstStart({ keychain, onCreated }: Props) {
     >
       <form className="gate-form" onSubmit={(event) => void start(event)}>
         {model && !setup && <ModelCard model={model} />}
+        {mustDownload && standIn && (
+          <Switch
+            label={`Also get ${standIn.name} (${fileSize(standIn.download_bytes)}), which takes over when this computer is hot`}
+            on={withStandIn}
+            onChange={setWithStandIn}
+          />
+        )}
         {!choosing && <ModelSetup />}
         {!keychain && (
           <fieldset className="gate-passphrase">
@@ -59,23 +75,7 @@ export function FirstStart({ keychain, onCreated }: Props) {
               Choose a passphrase of {SHORTEST_PASSPHRASE} characters or more. It encrypts your
               chats and documents.
             </legend>
-            <Field
-              label="Passphrase"
-              name="passphrase"
-              type="password"
-              focused
-              value={first}
-              error={fault?.first}
-              onChange={setFirst}
-            />
-            <Field
-              label="Once more"
-              name="repeat"
-              type="password"
-              value={second}
-              error={fault?.second}
-              onChange={setSecond}
-            />
+            {passphrase.fields}
           </fieldset>
         )}
         {error && <Note tone="error">{error}</Note>}
@@ -88,7 +88,21 @@ export function FirstStart({ keychain, onCreated }: Props) {
           Choose another model
         </Button>
         <ImportModel look="quiet" />
+        <Button look="quiet" icon={ArchiveRestore} onClick={() => setRestoring(true)}>
+          Restore a backup
+        </Button>
       </div>
+      {restoring && (
+        <PromptDialog
+          title="Restore a backup"
+          description="Give the passphrase that you had when you made it, or your recovery code. Then choose the file."
+          label="Passphrase or recovery code"
+          type="password"
+          action="Choose the backup…"
+          save={async (secret) => (await restore(secret)) && onRestored()}
+          onClose={() => setRestoring(false)}
+        />
+      )}
     </Gate>
   );
 }

@@ -1,8 +1,9 @@
 import { useState, type SubmitEvent } from "react";
 import { Button } from "../controls/Button";
 import { Field } from "../controls/Field";
-import { unlockVault } from "../ipc/commands";
 import { toError } from "../ipc/error";
+import { unlockVault } from "../ipc/vault";
+import { PassphraseDialog } from "../vault/PassphraseDialog";
 import { Gate } from "./Gate";
 
 /** `passphrase` tells whether the vault has one. The recovery code always works. */
@@ -10,6 +11,7 @@ export function Unlock({ passphrase, onOpen }: { passphrase: boolean; onOpen: ()
   const [recovering, setRecovering] = useState(!passphrase);
   const [secret, setSecret] = useState("");
   const [error, setError] = useState<string | null>(null);
+  const [recovered, setRecovered] = useState(false);
   const [busy, setBusy] = useState(false);
 
   const unlock = async (event: SubmitEvent) => {
@@ -18,7 +20,8 @@ export function Unlock({ passphrase, onOpen }: { passphrase: boolean; onOpen: ()
     setError(null);
     try {
       await unlockVault(secret);
-      onOpen();
+      if (recovering) setRecovered(true);
+      else onOpen();
     } catch (thrown) {
       setError(toError(thrown).message);
       setBusy(false);
@@ -56,6 +59,9 @@ export function Unlock({ passphrase, onOpen }: { passphrase: boolean; onOpen: ()
             {recovering ? "Use the passphrase" : "Use the recovery code"}
           </Button>
         </div>
+      )}
+      {recovered && (
+        <PassphraseDialog why="The code has opened your vault." current={secret} onClose={onOpen} />
       )}
     </Gate>
   );

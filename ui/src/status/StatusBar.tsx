@@ -5,19 +5,24 @@ import {
   BatteryMedium,
   ChevronsUpDown,
   Cpu,
+  Lock,
   Moon,
   Settings,
   Thermometer,
+  Wifi,
+  WifiOff,
+  type LucideIcon,
 } from "lucide-react";
-import { useEffect, useState } from "react";
+import { useEffect } from "react";
+import { act } from "../app/actions";
 import { useDesks } from "../chat/desks";
-import { Facts } from "../controls/Facts";
 import type { Battery, Memory, Thermal } from "../ipc/types";
 import { findModel, showChooser, useModels } from "../models/models";
-import { SettingsDialog } from "../settings/SettingsDialog";
+import { usePreferences } from "../settings/preferences";
 import { memorySize, speed } from "../words/quantities";
-import { LockButton } from "./LockButton";
+
 import { useStatus, watchStatus } from "./status";
+import { heatInWords, restraintInWords } from "./words";
 import "./status.css";
 
 export function StatusBar() {
@@ -26,6 +31,8 @@ export function StatusBar() {
   const name = useModels(({ list }) => findModel(list, list?.active)?.name ?? "No model");
   const installed = useModels(({ list }) => Boolean(list?.active));
   const waking = useDesks(({ desks }) => desks.some(({ reply }) => reply !== null));
+  const offline = usePreferences((preferences) => preferences.offline);
+  const restraint = status && restraintInWords(status.restraint);
   const rate = status?.model?.tokens_per_second;
   return (
     <footer className="status-bar">
@@ -56,6 +63,18 @@ export function StatusBar() {
           Resting
         </span>
       )}
+      <span role="status">
+        {restraint && (
+          <button
+            type="button"
+            className="reading status-restraint"
+            title={status.explanation ?? undefined}
+            onClick={() => act("meters")}
+          >
+            {restraint}
+          </button>
+        )}
+      </span>
       <span className="status-gap" />
       {status ? (
         <MemoryMeter memory={status.memory} />
@@ -64,70 +83,75 @@ export function StatusBar() {
       )}
       <HeatReading thermal={status?.thermal ?? null} />
       {status?.battery && <BatteryReading battery={status.battery} />}
-      <SettingsButton />
-      <LockButton />
+      <Tool
+        icon={offline ? WifiOff : Wifi}
+        label={offline ? "Offline" : "Connections"}
+        action="connections"
+        on={offline}
+      />
+      <Tool icon={Settings} label="Settings" action="settings" />
+      <Tool icon={Lock} label="Lock" action="lock" />
     </footer>
   );
 }
 
-function SettingsButton() {
-  const [open, setOpen] = useState(false);
+function Tool({
+  icon: Icon,
+  label,
+  action,
+  on,
+}: {
+  icon: LucideIcon;
+  label: string;
+  action: string;
+  on?: boolean;
+}) {
   return (
-    <>
-      <button type="button" className="reading" aria-label="Settings" onClick={() => setOpen(true)}>
-        <Settings aria-hidden />
-        <span className="status-word">Settings</span>
-      </button>
-      {open && <SettingsDialog onClose={() => setOpen(false)} />}
-    </>
+    <button
+      type="button"
+      className="reading"
+      aria-label={label}
+      data-on={on}
+      onClick={() => act(action)}
+    >
+      <Icon aria-hidden />
+      <span className="status-word">{label}</span>
+    </button>
   );
 }
 
 function MemoryMeter({ memory }: { memory: Memory }) {
   const { total_bytes: total, available_bytes: available, app_bytes: app } = memory;
   const share = (bytes: number) => ({ width: `${(100 * bytes) / total}%` });
-  const facts = {
-    "Used by Carrel": memorySize(app),
-    Available: memorySize(available),
-    "In this computer": memorySize(total),
-  };
   return (
-    <Facts title="Memory" facts={facts}>
-      <button
-        type="button"
-        className="reading"
-        aria-label={`Memory: Carrel uses ${memorySize(app)} of ${memorySize(total)}`}
-      >
-        <span className="status-word">Memory</span>
-        <span className="meter" data-low={available < total / 10}>
-          <span className="meter-all" style={share(total - available)} />
-          <span className="meter-app" style={share(app)} />
-        </span>
-        {memorySize(app)}
-      </button>
-    </Facts>
+    <button
+      type="button"
+      className="reading"
+      aria-label={`Memory: Carrel uses ${memorySize(app)} of ${memorySize(total)}`}
+      onClick={() => act("meters")}
+    >
+      <span className="status-word">Memory</span>
+      <span className="meter" data-low={available < total / 10}>
+        <span className="meter-all" style={share(total - available)} />
+        <span className="meter-app" style={share(app)} />
+      </span>
+      {memorySize(app)}
+    </button>
   );
 }
 
-const HEAT = { cool: "Cool", warm: "Warm", hot: "Hot", critical: "Too hot" };
-
 function HeatReading({ thermal }: { thermal: Thermal | null }) {
-  const degrees = typeof thermal?.celsius === "number" ? `, ${Math.round(thermal.celsius)} °C` : "";
   return (
-    <span
+    <button
+      type="button"
       className="reading"
       data-heat={thermal?.heat}
-      title={thermal ? "How hot this computer is" : "This computer reports no temperature"}
+      aria-label={`Heat: ${thermal ? heatInWords(thermal) : "unavailable"}`}
+      onClick={() => act("meters")}
     >
-      <Thermometer role="img" aria-label="Temperature" />
-      {thermal ? (
-        HEAT[thermal.heat] + degrees
-      ) : (
-        <span>
-          <span className="status-word">Heat </span>unavailable
-        </span>
-      )}
-    </span>
+      <Thermometer aria-hidden />
+      <span className="status-word">{thermal ? heatInWords(thermal) : "Heat unavailable"}</span>
+    </button>
   );
 }
 

@@ -53,16 +53,15 @@ export function Viewer({ place }: { place: Place }) {
 
   const actionOf = (event: KeyboardEvent): (() => void) | undefined => {
     const { key, target } = event;
-    if (isShortcut(event)) {
-      if (key === "f") return startFinding;
-      if (key === "-") return () => setZoom(smaller ?? zoom);
-      if (key === "+" || key === "=") return () => setZoom(larger ?? zoom);
-      return key === "0" ? () => setZoom(1) : undefined;
-    }
+    if (isShortcut(event)) return key === "f" ? startFinding : undefined;
     if (!(target instanceof Node) || !pane.current?.contains(target) || isComposing(event)) return;
     if (key === "Escape") return finding ? stopFinding : leaveViewer;
-    // The arrows belong to a field's caret or a selection, or scroll a page that is zoomed in.
-    if (target instanceof HTMLInputElement || event.shiftKey || zoom > 1) return;
+    if (target instanceof HTMLInputElement) return;
+    if (key === "-") return () => setZoom(smaller ?? zoom);
+    if (key === "+" || key === "=") return () => setZoom(larger ?? zoom);
+    if (key === "0") return () => setZoom(1);
+    // The arrows belong to a selection, or scroll a page that is zoomed in.
+    if (event.shiftKey || zoom > 1) return;
     if (key === "ArrowLeft" && page > 1) return () => goTo({ page: page - 1 });
     if (key === "ArrowRight" && outlines?.[page]) return () => goTo({ page: page + 1 });
   };

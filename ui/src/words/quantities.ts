@@ -8,6 +8,7 @@ export const fileSize = (bytes: number) => size(bytes, 1000);
 export const memorySize = (bytes: number) => size(bytes, 1024);
 
 function size(bytes: number, step: number): string {
+  if (bytes === 0) return "0 MB";
   const megabytes = bytes / step ** 2;
   if (megabytes >= 999.5) return `${(megabytes / step).toFixed(1)} GB`;
   if (bytes / step >= 999.5) return `${Math.round(megabytes)} MB`;

@@ -9,6 +9,7 @@ use zeroize::Zeroizing;
 use crate::{
     Carrel, Error, Job, Result, VaultState,
     carrel::{Access, blocking},
+    chats::UNDO_SECONDS,
     start_logging,
 };
 
@@ -16,7 +17,13 @@ impl Carrel {
     /// Opens the vault if that takes no question: with `CARREL_PASSPHRASE`, or else the keychain.
     pub async fn vault_state(&self) -> Result<VaultState> {
         match *self.access.borrow() {
-            Access::Open { .. } => return Ok(VaultState::Open),
+            Access::Open { ref vault, ref stored, .. } => {
+                return Ok(if Arc::ptr_eq(vault, stored) {
+                    VaultState::Open
+                } else {
+                    VaultState::Temporary
+                });
+            }
             Access::Locked => return Ok(VaultState::Locked { passphrase: true }),
             Access::Closed => {}
         }
@@ -70,6 +77,10 @@ impl Carrel {
         Ok(())
     }
 
+    pub fn keeps_chats(&self) -> bool {
+        self.vault().is_ok_and(|vault| vault.folder().is_some())
+    }
+
     /// Takes the passphrase or the recovery code.
     pub async fn unlock_vault(&self, secret: &str) -> Result<()> {
         let (secret, home) = (Zeroizing::new(secret.to_owned()), self.config.home.clone());
@@ -79,25 +90,44 @@ impl Carrel {
 
     /// Adds a passphrase to the open vault, or replaces the old one.
     pub async fn set_passphrase(&self, passphrase: &str) -> Result<()> {
-        let (vault, passphrase) = (self.vault()?, Zeroizing::new(passphrase.to_owned()));
+        let (vault, passphrase) = (self.stored_vault()?, Zeroizing::new(passphrase.to_owned()));
         blocking(move || vault.set_passphrase(&passphrase)).await.map_err(Error::from)
     }
 
-    /// Stops all jobs, lets them save, ends the models' workers and drops the keys. A vault that
-    /// the keychain opens needs a `new_passphrase`, and leaves the keychain for good.
-    pub async fn lock_vault(&self, new_passphrase: Option<&str>) -> Result<()> {
-        if let Some(passphrase) = new_passphrase {
-            self.set_passphrase(passphrase).await?;
+    /// Whether a passphrase opens the vault.
+    pub fn has_passphrase(&self) -> Result<bool> {
+        Ok(Vault::slots(&self.config.home)?.is_some_and(|slots| slots.passphrase))
+    }
+
+    /// For a window, which may have been left open: replacing a passphrase takes the `current`
+    /// one, or the recovery code.
+    pub async fn change_passphrase(&self, current: &str, new: &str) -> Result<()> {
+        if self.has_passphrase()? {
+            let (vault, current) = (self.stored_vault()?, Zeroizing::new(current.to_owned()));
+            blocking(move || vault.confirm(&current)).await?;
         }
-        let vault = self.vault()?;
+        self.set_passphrase(new).await
+    }
+
+    /// Stops all jobs, lets them save, ends the models' workers and drops the keys. A vault that
+    /// the keychain opens needs a passphrase, and leaves the keychain for good.
+    pub async fn lock_vault(&self) -> Result<()> {
+        let vault = self.stored_vault()?;
         blocking(move || vault.leave_keychain()).await?;
-        if let Access::Open { locking, .. } = self.access.send_replace(Access::Locked) {
+        // Nothing may keep the lock from closing. The next opening tries again.
+        self.delete_discarded_chats(true).await.ok();
+        self.change_access(Access::Locked).await;
+        Ok(())
+    }
+
+    /// Stops all work on the vault that was open, and ends the workers, which hold its text.
+    pub(crate) async fn change_access(&self, access: Access) {
+        if let Access::Open { locking, .. } = self.access.send_replace(access) {
             locking.cancel();
         }
         *self.slot.queue().await = None;
         self.finder.unload().await;
         carrel_worker::release_free_memory();
-        Ok(())
     }
 
     /// Makes locking the vault stop `job`, for as long as the guard lives.
@@ -114,19 +144,20 @@ impl Carrel {
     pub(crate) async fn once_open(&self) -> (Arc<Vault>, CancellationToken) {
         let mut access = self.access.subscribe();
         loop {
-            if let Access::Open { vault, locking } = &*access.borrow_and_update() {
+            if let Access::Open { vault, locking, .. } = &*access.borrow_and_update() {
                 return (Arc::clone(vault), locking.clone());
             }
             access.changed().await.ok();
         }
     }
 
-    fn keep(&self, vault: Vault) {
+    pub(crate) fn keep(&self, vault: Vault) {
+        // Chats that were discarded just before a crash.
+        vault.delete_discarded(UNDO_SECONDS).ok();
         if self.vault().is_err() {
-            self.access.send_replace(Access::Open {
-                vault: Arc::new(vault),
-                locking: CancellationToken::new(),
-            });
+            let stored = Arc::new(vault);
+            let (vault, locking) = (Arc::clone(&stored), CancellationToken::new());
+            self.access.send_replace(Access::Open { vault, stored, locking });
         }
     }
 }

@@ -69,7 +69,7 @@ impl Carrel {
         let mut runner = fresh_worker().await?;
         let load_ms = started.elapsed().as_millis() as u64;
         let (info, Stats { engine, model, .. }) =
-            (runner.engine.info().clone(), Tally::new(&runner.model).stats());
+            (runner.engine.info().clone(), Tally::new(&runner).stats());
         let estimate = runner.fit();
         let tokens = runner.engine.tokenize(Input::Raw(text)).await?.tokens;
         if tokens.len() < 2 {
@@ -152,7 +152,7 @@ async fn run(
     max_tokens: usize,
     job: &Job,
 ) -> Result<Stats> {
-    let mut tally = Tally::new(&runner.model);
+    let mut tally = Tally::new(runner);
     runner.restore(vault, &prompt.tokens[..prompt.shared]).await?;
     let request = Generate {
         prompt: prompt.clone(),

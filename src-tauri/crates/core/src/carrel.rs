@@ -1,6 +1,10 @@
 //! The app's state, and where its folders are.
 
-use std::{env, path::PathBuf, sync::Arc};
+use std::{
+    env,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use carrel_documents::Reader;
 use carrel_models::Store;
@@ -61,8 +65,9 @@ impl std::fmt::Debug for Config {
 pub(crate) enum Access {
     /// Not opened yet.
     Closed,
-    /// `locking` is cancelled when the user locks it.
-    Open { vault: Arc<Vault>, locking: CancellationToken },
+    /// `vault` is `stored`, except in a temporary chat. `locking` is cancelled when the user locks
+    /// it, or changes from the one to the other.
+    Open { vault: Arc<Vault>, stored: Arc<Vault>, locking: CancellationToken },
     /// By the user, so nothing but the user opens it again.
     Locked,
 }
@@ -96,9 +101,25 @@ impl Carrel {
         }
     }
 
+    /// The data folder, which is made if it is missing.
+    pub fn home(&self) -> Result<&Path> {
+        carrel_vault::create_folder(&self.config.home)?;
+        Ok(&self.config.home)
+    }
+
+    /// The vault that chats and documents go into.
     pub(crate) fn vault(&self) -> Result<Arc<Vault>> {
+        self.vaults().map(|[vault, _]| vault)
+    }
+
+    /// The one with the settings and the keys, in a temporary chat too.
+    pub(crate) fn stored_vault(&self) -> Result<Arc<Vault>> {
+        self.vaults().map(|[_, stored]| stored)
+    }
+
+    fn vaults(&self) -> Result<[Arc<Vault>; 2]> {
         match &*self.access.borrow() {
-            Access::Open { vault, .. } => Ok(Arc::clone(vault)),
+            Access::Open { vault, stored, .. } => Ok([vault, stored].map(Arc::clone)),
             Access::Closed | Access::Locked => {
                 Err(Error::failed("The vault is locked. Unlock it first"))
             }

@@ -1,4 +1,4 @@
-//! Raw continuation: no template, no documents, no vault.
+//! The model on its own: no documents, no chat, no vault.
 
 use std::time::Instant;
 
@@ -17,13 +17,33 @@ impl Carrel {
         if prompt.is_empty() {
             return Err(Error::failed("The prompt is empty. Give some text to continue"));
         }
-        let mut runner = self.lease(options, Purpose::Exact, job).await?;
-        let mut tally = Tally::new(&runner.model);
+        let options =
+            Options { max_tokens: options.max_tokens.or(Some(DEFAULT_TOKENS)), ..options.clone() };
+        let completion =
+            self.generate(Input::Raw(prompt.into()), Purpose::Exact, &options, job).await?;
+        if job.stop.is_cancelled() { Err(Error::stopped()) } else { Ok(completion) }
+    }
+
+    /// For other programs. It is loaded as for a chat, and writes to the end of its context unless
+    /// `options` set a limit. After a stop, it gives what it has.
+    pub async fn respond(&self, input: Input, options: &Options, job: &Job) -> Result<Completion> {
+        self.generate(input, Purpose::Chat, options, job).await
+    }
+
+    async fn generate(
+        &self,
+        input: Input,
+        purpose: Purpose,
+        options: &Options,
+        job: &Job,
+    ) -> Result<Completion> {
+        let mut runner = self.lease(options, purpose, job).await?;
+        let (mut tally, context) = (Tally::new(&runner), runner.engine.info().context);
         let request = Generate {
-            prompt: runner.engine.tokenize(Input::Raw(prompt.into())).await?,
+            prompt: runner.engine.tokenize(input).await?,
             sampling: options.sampling(runner.engine.info(), false),
-            max_tokens: options.max_tokens.unwrap_or(DEFAULT_TOKENS),
-            draft: false,
+            max_tokens: options.max_tokens.unwrap_or(context),
+            draft: purpose == Purpose::Chat && !options.no_draft,
             resumed: 0,
         };
 
@@ -38,13 +58,17 @@ impl Carrel {
                 text += &more;
                 job.send(Update::Text { text: more });
             }
-            Event::Speed(_) | Event::Thinking(_) | Event::TextWasThinking => {}
+            Event::TextWasThinking => text.clear(),
+            Event::Speed(_) | Event::Thinking(_) => {}
         };
         let outcome = runner.generate(request, None, job, &job.stop, on_event).await?;
-        if outcome.finish == Finish::Cancelled {
-            return Err(Error::stopped());
-        }
+
         tally.add(requested, &outcome);
-        Ok(Completion { text, tokens: outcome.tokens, stats: tally.stats() })
+        Ok(Completion {
+            text,
+            cut: outcome.finish == Finish::Length,
+            tokens: outcome.tokens,
+            stats: tally.stats(),
+        })
     }
 }

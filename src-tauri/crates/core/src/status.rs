@@ -9,7 +9,7 @@ impl Carrel {
         // The split is by the model's own sizes, held to what its worker really has.
         let [weights, kv] = shown.as_ref().map_or([0; 2], |it| [it.weights_bytes, it.kv_bytes]);
         let kv_bytes = kv.min(app.worker_bytes);
-        let restraint = self.governor.now();
+        let (restraint, preferences) = (self.governor.now(), self.preferences());
         Status {
             memory: Memory {
                 total_bytes: system.total_bytes,
@@ -18,7 +18,7 @@ impl Carrel {
                 worker_bytes: app.worker_bytes,
                 weights_bytes: weights.min(app.worker_bytes - kv_bytes),
                 kv_bytes,
-                budget_bytes: self.preferences().memory_budget_bytes,
+                budget_bytes: preferences.memory_budget_bytes,
                 pressure: readings.pressure,
             },
             thermal: readings.thermal,
@@ -26,16 +26,9 @@ impl Carrel {
             low_power: readings.low_power,
             restraint,
             explanation: restraint.explanation().map(String::from),
+            offline: preferences.offline,
+            sandbox: carrel_worker::is_sandbox_whole(),
             model: shown.map(|shown| shown.model),
         }
-    }
-}
-
-/// A number of bytes, as a person would say it.
-pub fn in_words(bytes: u64) -> String {
-    match bytes as f64 {
-        bytes @ 999.5e6.. => format!("{:.1} GB", bytes / 1e9),
-        bytes @ 1e6.. => format!("{:.0} MB", bytes / 1e6),
-        bytes => format!("{:.0} kB", (bytes / 1e3).ceil()),
     }
 }

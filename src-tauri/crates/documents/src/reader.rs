@@ -2,7 +2,7 @@
 
 use std::{path::PathBuf, time::Duration};
 
-use carrel_worker::{Frame, Worker, WorkerError};
+use carrel_worker::{Frame, Grants, Worker, WorkerError};
 
 use crate::{
     DocumentError, Extraction, Layout, Limit, MAX_FILE_BYTES, Page, Progress, WORKER,
@@ -91,7 +91,11 @@ impl Reader {
     async fn start(&self, request: &Request, bytes: &[u8]) -> Result<Job, DocumentError> {
         Limit::FileSize.check(bytes.len() as u64 <= MAX_FILE_BYTES)?;
         let deadline = self.deadline * (1 + bytes.len() / BYTES_PER_DEADLINE) as u32;
-        let mut worker = Worker::spawn(&self.worker_folder, WORKER)?;
+        let mut worker = Worker::spawn(
+            &self.worker_folder,
+            WORKER,
+            &Grants { paths: crate::ocr::files(), gpu: false },
+        )?;
         within(deadline, worker.send(request, bytes)).await?;
         Ok(Job { worker, deadline })
     }

@@ -197,6 +197,7 @@ fn traits(context: &Context, options: ContextOptions) -> Traits {
         batch: context.batch(),
         vocabulary: all.len(),
         recurrent: weights.is_recurrent(),
+        gpu: crate::ffi::gpu().filter(|_| weights.placement() == Placement::Gpu),
         template: weights.template(),
         bos_text: weights.bos().map(text).unwrap_or_default(),
         eos_text: weights.eos().map(text).unwrap_or_default(),

@@ -1,8 +1,11 @@
 //! The app's handle on an engine worker.
 
-use std::{ops::Range, path::Path};
+use std::{
+    ops::Range,
+    path::{Path, PathBuf},
+};
 
-use carrel_worker::{Frame, Worker, WorkerError};
+use carrel_worker::{Frame, Grants, Worker, WorkerError};
 use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 
@@ -25,7 +28,12 @@ impl Engine {
     /// Starts the executable `worker` in `folder`, and loads a model in it.
     pub async fn start(folder: &Path, worker: &str, load: Load) -> Result<Self> {
         let mut pipe = Pipe {
-            worker: Worker::spawn_with(folder, worker, &[HUGE_PAGES])?,
+            worker: Worker::spawn_with(
+                folder,
+                worker,
+                &Grants { paths: with_other_parts(&load.path), gpu: load.gpu },
+                &[HUGE_PAGES],
+            )?,
             open_request: false,
             effort: watch::channel(Effort::Full).1,
         };
@@ -197,6 +205,20 @@ impl Pipe {
             _ => Ok(frame),
         }
     }
+}
+
+/// A split GGUF file is named by its first part.
+fn with_other_parts(model: &Path) -> Vec<PathBuf> {
+    let name = model.file_name().unwrap_or_default().to_string_lossy();
+    let parts = name
+        .strip_suffix(".gguf")
+        .and_then(|stem| stem.rsplit_once("-00001-of-"))
+        .and_then(|(stem, count)| {
+            let part =
+                move |number| model.with_file_name(format!("{stem}-{number:05}-of-{count}.gguf"));
+            Some((2..=count.parse::<u8>().ok()?).map(part))
+        });
+    parts.into_iter().flatten().chain([model.to_owned()]).collect()
 }
 
 fn events(mut on_event: impl FnMut(Event)) -> impl FnMut(Frame<Response>) {

@@ -9,7 +9,7 @@ use std::{
     thread,
 };
 
-use carrel_worker::{Frame, Worker};
+use carrel_worker::{Frame, Grants, Worker};
 use serde::{Deserialize, Serialize};
 
 use crate::{EngineError, Result};
@@ -46,9 +46,13 @@ pub struct Encoder {
 }
 
 impl Encoder {
-    pub fn start(folder: &Path, threads: usize) -> Result<Self> {
+    /// The worker can read no models but those in `models`.
+    pub fn start(folder: &Path, models: Vec<PathBuf>, threads: usize) -> Result<Self> {
         let threads = NonZero::new(threads).unwrap_or(NonZero::<usize>::MIN);
-        Ok(Self { worker: Worker::spawn(folder, "carrel-search")?, threads })
+        Ok(Self {
+            worker: Worker::spawn(folder, "carrel-search", &Grants { paths: models, gpu: false })?,
+            threads,
+        })
     }
 
     /// One result for each input. An encoder whose future was dropped must not be used again.

@@ -21,6 +21,7 @@ mod throttle;
 pub use client::Engine;
 pub use encoder::{Encode, Encoder, Texts, serve_encoder};
 pub use model::{Model, Result, Traits};
+pub use output::Output;
 pub use protocol::*;
 pub use serve::serve;
 pub use template::Template;

@@ -85,6 +85,7 @@ pub struct Traits {
     pub batch: usize,
     pub vocabulary: usize,
     pub recurrent: bool,
+    pub gpu: Option<String>,
     /// The model's own Jinja chat template.
     pub template: Option<String>,
     /// The texts of the template's `bos_token` and `eos_token`.

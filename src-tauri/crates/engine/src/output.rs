@@ -7,7 +7,8 @@ use crate::{Event, OutputMode};
 pub(crate) const THINK_OPEN: &str = "<think>";
 pub(crate) const THINK_CLOSE: &str = "</think>";
 
-pub(crate) struct Output {
+#[derive(Debug)]
+pub struct Output {
     mode: OutputMode,
     /// The start of a character whose other bytes are still to come.
     bytes: Vec<u8>,

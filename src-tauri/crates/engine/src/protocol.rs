@@ -36,6 +36,8 @@ pub struct Load {
     /// The most tokens wanted; the model's own limit may be lower.
     pub context: usize,
     pub threads: usize,
+    /// Whether llama.cpp may use a GPU, where its build has a back end for one.
+    pub gpu: bool,
     /// Whether the engine may keep keys and values in 8 bits.
     pub quantize_kv: bool,
     /// Whether the model is a mixture of experts.
@@ -65,6 +67,8 @@ pub enum Effort {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct ModelInfo {
+    /// The name of the GPU that llama.cpp runs it on.
+    pub gpu: Option<String>,
     pub context: usize,
     pub state_format: String,
     pub recurrent: bool,

@@ -75,6 +75,7 @@ impl<M: Model> Loaded<M> {
             context: traits.context,
             state_format: traits.state_format.clone(),
             recurrent: traits.recurrent,
+            gpu: traits.gpu.clone(),
             can_think: self.prompter.can_think(),
             sampling: traits.sampling,
         }

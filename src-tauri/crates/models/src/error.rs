@@ -12,6 +12,11 @@ pub enum ModelError {
     #[error("Stopped. A download goes on from here the next time.")]
     Stopped,
 
+    #[error(
+        "Carrel is offline, so it downloads nothing. Turn Offline off in the window, or with `carrel network online`."
+    )]
+    Offline,
+
     /// The hub answered 401, 403 or 404.
     #[error(
         "The hub refused {repository} (HTTP {status}). Check the name, set HF_TOKEN if the model \

@@ -1,6 +1,6 @@
 //! The model catalog: download, verification, import and quantization.
 //!
-//! [`Store`] is the way in. Everything here is synchronous, and only [`Hub`] opens connections.
+//! [`Store`] is the way in. Everything here is synchronous, and only [`Hub`] uses the network.
 
 mod catalog;
 mod checkpoint;

@@ -128,7 +128,7 @@ impl Shape {
             recurrent_bytes: recurrent_layers
                 * recurrent_layer_bytes(inner.min(MOST), size("linear_key_head_dim")),
             vocabulary: size("vocab_size"),
-            context: stated("max_position_embeddings").unwrap_or(2048),
+            context: stated("max_position_embeddings").unwrap_or(32_768),
         })
     }
 }
@@ -161,8 +161,6 @@ impl Installed {
 #[cfg(test)]
 mod tests {
     use crate::{Engine, Precision, fixture::Tiny};
-
-    use super::*;
 
     #[test]
     fn both_formats_of_a_model_give_the_same_dimensions() {

@@ -110,6 +110,14 @@ CREATE TABLE chats (
     id         TEXT PRIMARY KEY,
     title      TEXT,
     thinking   INTEGER NOT NULL DEFAULT 0,
+    pinned     INTEGER NOT NULL DEFAULT 0,
+    -- JSON, owned by the caller.
+    setup      TEXT NOT NULL DEFAULT '{}',
+    draft      TEXT NOT NULL DEFAULT '',
+    -- The last message of the versions that are shown.
+    head       INTEGER,
+    -- Set for the few seconds in which deleting it can be undone.
+    discarded_at INTEGER,
     -- While it is set, the collection's documents stand in for the chat's own.
     collection TEXT REFERENCES collections ON DELETE SET NULL,
     -- The review that it is a row of.
@@ -154,6 +162,8 @@ CREATE INDEX imports_by_path ON imports (path, watched);
 CREATE TABLE messages (
     id         INTEGER PRIMARY KEY AUTOINCREMENT,
     chat       TEXT NOT NULL REFERENCES chats ON DELETE CASCADE,
+    -- The message before it. Questions with the same parent are versions of one another.
+    parent     INTEGER,
     from_user  INTEGER NOT NULL,
     text       TEXT NOT NULL,
     -- JSON, owned by the caller.
@@ -161,6 +171,23 @@ CREATE TABLE messages (
     created_at INTEGER NOT NULL DEFAULT (unixepoch())
 ) STRICT;
 CREATE INDEX messages_by_chat ON messages (chat);
+CREATE INDEX messages_by_parent ON messages (parent);
+
+-- Its rowid is the message's id.
+CREATE VIRTUAL TABLE message_index USING fts5 (
+    text, tokenize = 'porter unicode61 remove_diacritics 2'
+);
+INSERT INTO message_index (message_index, rank) VALUES ('secure-delete', 1);
+
+CREATE TRIGGER unindex_message AFTER DELETE ON messages BEGIN
+    DELETE FROM message_index WHERE rowid = old.id;
+END;
+
+-- Those to the user's own servers, whose names are private.
+CREATE TABLE connections (
+    host       TEXT NOT NULL,
+    made_at    INTEGER NOT NULL DEFAULT (unixepoch())
+) STRICT;
 
 -- Values are JSON, owned by the caller.
 CREATE TABLE settings (

@@ -1,8 +1,12 @@
-//! Chats and their messages.
+//! Chats, and the documents that they are about.
 
-use rusqlite::{Connection, Row, params};
+use rusqlite::{Connection, Row, ToSql, params};
 
-use crate::{DocumentRow, Result, Vault, VaultError, collections, error::found, keys::random_id};
+use crate::{
+    DocumentRow, Result, Vault, collections,
+    error::{changed, found},
+    keys::random_id,
+};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct ChatRow {
@@ -10,27 +14,17 @@ pub struct ChatRow {
     /// `None` until the chat is given one.
     pub title: Option<String>,
     pub thinking: bool,
+    pub pinned: bool,
+    pub setup: String,
+    pub draft: String,
     /// The collection that the chat is about.
     pub collection: Option<String>,
     pub updated_at: i64,
 }
 
-#[derive(Debug, Clone, PartialEq)]
-pub struct MessageRow {
-    pub id: i64,
-    pub from_user: bool,
-    pub text: String,
-    pub details: String,
-}
-
-#[derive(Debug, Clone, Copy, Default)]
-pub struct NewMessage<'a> {
-    pub text: &'a str,
-    pub details: &'a str,
-}
-
 const SELECT: &str =
-    "SELECT id, title, thinking, CAST(updated_at AS INTEGER), collection FROM chats";
+    "SELECT id, title, thinking, CAST(updated_at AS INTEGER), collection, pinned, setup, draft
+    FROM chats WHERE discarded_at IS NULL";
 
 fn chat_row(row: &Row) -> rusqlite::Result<ChatRow> {
     Ok(ChatRow {
@@ -39,6 +33,9 @@ fn chat_row(row: &Row) -> rusqlite::Result<ChatRow> {
         thinking: row.get(2)?,
         updated_at: row.get(3)?,
         collection: row.get(4)?,
+        pinned: row.get(5)?,
+        setup: row.get(6)?,
+        draft: row.get(7)?,
     })
 }
 
@@ -55,14 +52,14 @@ impl Vault {
     }
 
     pub fn chat(&self, id: &str) -> Result<ChatRow> {
-        found(self.db().query_row(&format!("{SELECT} WHERE id = ?"), [id], chat_row), "chat")
+        found(self.db().query_row(&format!("{SELECT} AND id = ?"), [id], chat_row), "chat")
     }
 
     /// The most recently used first, without the rows of reviews.
     pub fn chats(&self) -> Result<Vec<ChatRow>> {
         let db = self.db();
         let mut select = db.prepare(&format!(
-            "{SELECT} WHERE review IS NULL ORDER BY chats.updated_at DESC, rowid DESC"
+            "{SELECT} AND review IS NULL ORDER BY chats.updated_at DESC, rowid DESC"
         ))?;
         Ok(select.query_map([], chat_row)?.collect::<rusqlite::Result<_>>()?)
     }
@@ -102,89 +99,62 @@ impl Vault {
     /// With `None`, the chat goes back to its own documents.
     pub fn set_chat_collection(&self, id: &str, collection: Option<&str>) -> Result<()> {
         collection.map(|id| self.collection(id)).transpose()?;
-        let update = "UPDATE chats SET collection = ? WHERE id = ?";
-        changed(self.db().execute(update, params![collection, id])?)
+        self.set_chat_column(id, "collection", collection)
     }
 
     pub fn set_chat_title(&self, id: &str, title: &str) -> Result<()> {
-        changed(self.db().execute("UPDATE chats SET title = ? WHERE id = ?", [title, id])?)
+        self.set_chat_column(id, "title", title)
     }
 
     pub fn set_chat_thinking(&self, id: &str, thinking: bool) -> Result<()> {
-        changed(
-            self.db()
-                .execute("UPDATE chats SET thinking = ? WHERE id = ?", params![thinking, id])?,
-        )
+        self.set_chat_column(id, "thinking", thinking)
+    }
+
+    pub fn set_chat_pinned(&self, id: &str, pinned: bool) -> Result<()> {
+        self.set_chat_column(id, "pinned", pinned)
+    }
+
+    pub fn set_chat_setup(&self, id: &str, setup: &str) -> Result<()> {
+        self.set_chat_column(id, "setup", setup)
+    }
+
+    pub fn set_chat_draft(&self, id: &str, draft: &str) -> Result<()> {
+        self.set_chat_column(id, "draft", draft)
     }
 
     pub fn delete_chat(&self, id: &str) -> Result<()> {
-        changed(self.db().execute("DELETE FROM chats WHERE id = ?", [id])?)?;
+        changed(self.db().execute("DELETE FROM chats WHERE id = ?", [id])?, "chat")?;
         self.purge()
     }
 
-    /// Oldest first.
-    pub fn messages(&self, chat: &str) -> Result<Vec<MessageRow>> {
-        let db = self.db();
-        let mut select = db.prepare(
-            "SELECT id, from_user, text, details FROM messages WHERE chat = ? ORDER BY id",
-        )?;
-        let rows = select.query_map([chat], |row| {
-            Ok(MessageRow {
-                id: row.get(0)?,
-                from_user: row.get(1)?,
-                text: row.get(2)?,
-                details: row.get(3)?,
-            })
-        })?;
-        Ok(rows.collect::<rusqlite::Result<_>>()?)
+    /// Hides a chat until [`Vault::delete_discarded`], or with false brings it back.
+    pub fn set_chat_discarded(&self, id: &str, discarded: bool) -> Result<()> {
+        let update = "UPDATE chats SET discarded_at = iif(?, unixepoch(), NULL) WHERE id = ?";
+        changed(self.db().execute(update, params![discarded, id])?, "chat")
     }
 
-    /// Each chat's id, with the details of its last message.
-    pub fn last_messages(&self) -> Result<Vec<(String, String)>> {
-        let db = self.db();
-        let mut select = db.prepare(
-            "SELECT chat, details FROM messages
-             WHERE id IN (SELECT max(id) FROM messages GROUP BY chat)",
-        )?;
-        Ok(select.query_map([], |row| row.try_into())?.collect::<rusqlite::Result<_>>()?)
-    }
-
-    /// Adds a question and its reply together, so that messages always come in pairs, whoever
-    /// else is writing. Gives the reply's id.
-    pub fn add_exchange(
-        &self,
-        chat: &str,
-        question: &NewMessage,
-        reply: &NewMessage,
-    ) -> Result<i64> {
-        let mut db = self.db();
-        let transaction = db.transaction()?;
-        touch(&transaction, chat)?;
-        for (from_user, message) in [(true, question), (false, reply)] {
-            transaction.execute(
-                "INSERT INTO messages (chat, from_user, text, details) VALUES (?, ?, ?, ?)",
-                params![chat, from_user, message.text, message.details],
-            )?;
+    /// Deletes the chats that were discarded at least so many seconds ago.
+    pub fn delete_discarded(&self, seconds: u32) -> Result<()> {
+        // Looking first takes no lock. The clock may have been set back.
+        let due = "FROM chats WHERE abs(unixepoch() - discarded_at) >= ?";
+        if self.db().prepare_cached(&format!("SELECT 1 {due}"))?.exists([seconds])? {
+            self.db().execute(&format!("DELETE {due}"), [seconds])?;
+            self.purge()?;
         }
-        let id = transaction.last_insert_rowid();
-        transaction.commit()?;
-        Ok(id)
+        Ok(())
     }
 
-    pub fn update_message(&self, id: i64, message: &NewMessage) -> Result<()> {
-        changed(self.db().execute(
-            "UPDATE messages SET text = ?, details = ? WHERE id = ?",
-            params![message.text, message.details, id],
-        )?)
+    fn set_chat_column(&self, id: &str, column: &'static str, value: impl ToSql) -> Result<()> {
+        let update = format!("UPDATE chats SET {column} = ? WHERE id = ?");
+        changed(self.db().execute(&update, params![value, id])?, "chat")
     }
 }
 
-fn changed(rows: usize) -> Result<()> {
-    if rows == 0 { Err(VaultError::NotFound("chat")) } else { Ok(()) }
-}
-
-fn touch(db: &Connection, chat: &str) -> Result<()> {
-    changed(db.execute("UPDATE chats SET updated_at = unixepoch('subsec') WHERE id = ?", [chat])?)
+pub(crate) fn touch(db: &Connection, chat: &str) -> Result<()> {
+    changed(
+        db.execute("UPDATE chats SET updated_at = unixepoch('subsec') WHERE id = ?", [chat])?,
+        "chat",
+    )
 }
 
 pub(crate) fn attach(db: &Connection, chat: &str, document: &str) -> Result<()> {
@@ -201,12 +171,13 @@ pub(crate) fn attach(db: &Connection, chat: &str, document: &str) -> Result<()> 
          ON CONFLICT DO UPDATE SET position = position",
         [chat, document],
     )?;
-    if attached == 0 { Err(VaultError::NotFound("document")) } else { Ok(()) }
+    changed(attached, "document")
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::{NewMessage, VaultError};
     use crate::{Unlock, documents::tests::document, vault::tests::new_vault};
 
     #[test]
@@ -243,7 +214,7 @@ mod tests {
                 (_, at) => {
                     let message = NewMessage { text: &text, ..NewMessage::default() };
                     let reply =
-                        vault.add_exchange(&expected[at].0, &message, &NewMessage::default());
+                        vault.add_exchange(&expected[at].0, None, [message, NewMessage::default()]);
                     vault.update_message(reply.unwrap(), &message).unwrap();
                     expected[at].1.extend([text.clone(), text]);
                 }

@@ -4,7 +4,12 @@ use std::path::PathBuf;
 
 use rusqlite::{Connection, ErrorCode, Row};
 
-use crate::{Result, Vault, VaultError, error::found, keys::random_id, paths};
+use crate::{
+    Result, Vault, VaultError,
+    error::{changed, found},
+    keys::random_id,
+    paths,
+};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct CollectionRow {
@@ -58,7 +63,7 @@ impl Vault {
 
     /// Its documents stay, and a chat about it keeps them as its own.
     pub fn delete_collection(&self, id: &str) -> Result<()> {
-        changed(self.db().execute("DELETE FROM collections WHERE id = ?", [id])?)?;
+        changed(self.db().execute("DELETE FROM collections WHERE id = ?", [id])?, "collection")?;
         self.purge()
     }
 
@@ -82,7 +87,7 @@ pub(crate) fn join(db: &Connection, collection: &str, document: &str) -> Result<
          ON CONFLICT DO UPDATE SET document = ?2",
         [collection, document],
     )?;
-    if joined == 0 { Err(VaultError::NotFound("document")) } else { Ok(()) }
+    changed(joined, "document")
 }
 
 pub(crate) fn leave(db: &Connection, collection: &str, document: &str) -> Result<()> {
@@ -93,17 +98,13 @@ pub(crate) fn leave(db: &Connection, collection: &str, document: &str) -> Result
     Ok(())
 }
 
-fn changed(rows: usize) -> Result<()> {
-    if rows == 0 { Err(VaultError::NotFound("collection")) } else { Ok(()) }
-}
-
 /// The outcome of a statement that gives a collection its name.
 fn named(rows: rusqlite::Result<usize>) -> Result<()> {
     match rows {
         Err(error) if error.sqlite_error_code() == Some(ErrorCode::ConstraintViolation) => {
             Err(VaultError::NameTaken)
         }
-        rows => changed(rows?),
+        rows => changed(rows?, "collection"),
     }
 }
 

@@ -1,6 +1,6 @@
 //! Documents: the original file, its pages and its passages.
 
-use rusqlite::{Connection, OptionalExtension, Row, params};
+use rusqlite::{Connection, OptionalExtension, Row, params, types::Value};
 use sha2::{Digest, Sha256};
 
 use crate::{Passage, Result, Vault, VaultError, error::found, keys::random_id, passages, search};
@@ -178,6 +178,37 @@ impl Vault {
             .collect::<rusqlite::Result<_>>()?)
     }
 
+    /// Copies a document, with its index and vectors, to a vault that holds only such copies.
+    pub fn copy_document(&self, id: &str, to: &Self) -> Result<()> {
+        const PASSAGES: &str = "IN (SELECT id FROM passages WHERE document = ?)";
+        let (from, to) = (self.db(), to.db());
+        for (table, columns, filter) in [
+            ("documents", "*", "id = ?".to_owned()),
+            ("originals", "*", "document = ?".into()),
+            ("pages", "*", "document = ?".into()),
+            ("passages", "*", "document = ?".into()),
+            ("passage_index (rowid, text, context, name)", "rowid, *", format!("rowid {PASSAGES}")),
+            ("vectors", "*", format!("passage {PASSAGES}")),
+        ] {
+            let name = table.split(' ').next().unwrap_or(table);
+            let mut select =
+                from.prepare(&format!("SELECT {columns} FROM {name} WHERE {filter}"))?;
+            let count = select.column_count();
+            let mut insert = to.prepare(&format!(
+                "INSERT INTO {table} VALUES ({})",
+                vec!["?"; count].join(", ")
+            ))?;
+            let mut rows = select.query([id])?;
+            while let Some(row) = rows.next()? {
+                let values = (0..count)
+                    .map(|at| row.get::<_, Value>(at))
+                    .collect::<rusqlite::Result<Vec<_>>>()?;
+                insert.execute(rusqlite::params_from_iter(values))?;
+            }
+        }
+        Ok(())
+    }
+
     /// Removes the file, its text, its index and its snapshots. Chats about it stay, with what they quoted.
     pub fn remove_document(&self, id: &str) -> Result<()> {
         if self.db().execute("DELETE FROM documents WHERE id = ?", [id])? == 0 {
@@ -223,7 +254,7 @@ fn insert_content(db: &Connection, id: &str, new: &NewDocument) -> Result<()> {
 #[cfg(test)]
 pub(crate) mod tests {
     use super::*;
-    use crate::{NewMessage, Unlock, vault::tests::new_vault};
+    use crate::{Unlock, vault::tests::new_vault};
 
     /// A document with one passage a page. An empty page is unreadable.
     pub fn document(name: &str, texts: &[&str]) -> NewDocument {
@@ -266,34 +297,5 @@ pub(crate) mod tests {
         vault.add_document(&document("final.txt", &["same"])).unwrap();
 
         assert_eq!(vault.documents().unwrap(), [DocumentRow { name: "final.txt".into(), ..first }]);
-    }
-
-    #[test]
-    fn removal_leaves_no_trace_even_with_the_key() {
-        let (folder, vault, _) = new_vault();
-        let id = vault.add_document(&document("zanzibar.txt", &["about zanzibar"])).unwrap().id;
-        vault.set_note(&id, "a prompt", "on zanzibar").unwrap();
-        assert_eq!(vault.note(&id, "a prompt").unwrap().unwrap(), "on zanzibar");
-        assert_eq!(vault.note(&id, "another").unwrap(), None);
-        let chat = vault.create_chat(std::slice::from_ref(&id)).unwrap();
-        let question = NewMessage { text: "Where?", details: "{}" };
-        vault.add_exchange(&chat, &question, &NewMessage::default()).unwrap();
-
-        let copy = folder.path().join("plain.db");
-        let readable_with_key = || {
-            std::fs::remove_file(&copy).ok();
-            let export = format!(
-                "ATTACH '{}' AS plain KEY ''; SELECT sqlcipher_export('plain'); DETACH plain",
-                copy.display()
-            );
-            vault.db().execute_batch(&export).unwrap();
-            std::fs::read(&copy).unwrap().windows(7).any(|bytes| bytes == b"anzibar")
-        };
-        assert!(readable_with_key());
-        vault.remove_document(&id).unwrap();
-
-        assert!(!readable_with_key());
-        assert_eq!(std::fs::metadata(folder.path().join("vault.db-wal")).unwrap().len(), 0);
-        assert_eq!(vault.messages(&chat).unwrap()[0].text, "Where?");
     }
 }

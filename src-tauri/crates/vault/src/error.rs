@@ -35,6 +35,16 @@ pub enum VaultError {
     DiskFull,
     #[error("Another Carrel process is holding the vault. Try again in a moment")]
     Busy,
+    #[error("A backup opens with your passphrase, and the vault has none. Choose one first")]
+    NoPassphraseForBackup,
+    #[error("This file is not a whole Carrel backup. It may have been cut short or changed")]
+    BadBackup,
+    #[error("The backup can't be {0}: {1}")]
+    BackupIo(&'static str, std::io::Error),
+    #[error(
+        "The data folder already holds a vault, and a restore replaces nothing. Move that folder aside, or set CARREL_HOME to an empty one"
+    )]
+    Occupied,
     #[error("There is already a collection of that name. Choose another")]
     NameTaken,
     #[error("There is no such {0}. It may have been deleted")]
@@ -71,4 +81,9 @@ pub(crate) fn found<T>(row: rusqlite::Result<T>, what: &'static str) -> Result<T
         rusqlite::Error::QueryReturnedNoRows => VaultError::NotFound(what),
         error => error.into(),
     })
+}
+
+/// The same for a statement that changed no row.
+pub(crate) fn changed(rows: usize, what: &'static str) -> Result<()> {
+    if rows == 0 { Err(VaultError::NotFound(what)) } else { Ok(()) }
 }

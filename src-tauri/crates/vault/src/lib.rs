@@ -2,13 +2,18 @@
 //!
 //! `docs/security.md` describes the files and what they protect against.
 
+mod backup;
 mod chats;
 mod collections;
+mod connections;
 mod database;
+#[cfg(test)]
+mod deletion_tests;
 mod documents;
 mod error;
 mod imports;
 mod keys;
+mod messages;
 mod notes;
 mod passages;
 mod paths;
@@ -20,12 +25,13 @@ mod vault;
 mod vectors;
 mod watched;
 
-pub use chats::{ChatRow, MessageRow, NewMessage};
+pub use chats::ChatRow;
 pub use collections::CollectionRow;
 pub use documents::{DocumentRow, NewDocument, Original, PageRow};
 pub use error::{Result, VaultError};
 pub use imports::{Destination, ImportRow, Lane, Stage};
 pub use keys::{Protection, RecoveryCode, Unlock, keychain_available};
+pub use messages::{MessageMatch, MessageRow, NewMessage};
 pub use passages::{Passage, PassageEntry, PassageRow};
 pub use reviews::ReviewRow;
 pub use search::{Scope, Words};

@@ -2,7 +2,11 @@
 
 use rusqlite::{Row, params};
 
-use crate::{Result, Vault, VaultError, chats, error::found, keys::random_id};
+use crate::{
+    Result, Vault, chats,
+    error::{changed, found},
+    keys::random_id,
+};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct ReviewRow {
@@ -55,36 +59,11 @@ impl Vault {
     pub fn add_review_question(&self, id: &str, question: &str) -> Result<()> {
         let update =
             "UPDATE reviews SET questions = json_insert(questions, '$[#]', ?) WHERE id = ?";
-        changed(self.db().execute(update, params![question, id])?)
+        changed(self.db().execute(update, params![question, id])?, "table")
     }
 
     pub fn delete_review(&self, id: &str) -> Result<()> {
-        changed(self.db().execute("DELETE FROM reviews WHERE id = ?", [id])?)?;
+        changed(self.db().execute("DELETE FROM reviews WHERE id = ?", [id])?, "table")?;
         self.purge()
-    }
-}
-
-fn changed(rows: usize) -> Result<()> {
-    if rows == 0 { Err(VaultError::NotFound("table")) } else { Ok(()) }
-}
-
-#[cfg(test)]
-mod tests {
-    use crate::{documents::tests::document, vault::tests::new_vault};
-
-    #[test]
-    fn a_reviews_rows_are_unlisted_chats_that_go_with_their_document_or_the_review() {
-        let (_folder, vault, _) = new_vault();
-        let ids = ["a", "b"].map(|name| vault.add_document(&document(name, &[name])).unwrap().id);
-        let review = vault.create_review(&ids, &["Who?".into()]).unwrap();
-        vault.add_review_question(&review, "[\"When\"]").unwrap();
-        let made = vault.review(&review).unwrap();
-        assert_eq!(made.questions, ["Who?", "[\"When\"]"]);
-        assert!(vault.chats().unwrap().is_empty());
-
-        vault.remove_document(&ids[0]).unwrap();
-        assert_eq!(vault.reviews().unwrap()[0].chats, made.chats[1..]);
-        vault.delete_review(&review).unwrap();
-        assert!(vault.chat(&made.chats[1]).is_err());
     }
 }

@@ -45,8 +45,8 @@ impl Vault {
             Words::Any(terms) => (terms, " OR "),
             Words::All(terms) => (terms, " AND "),
         };
-        let quoted = |term: &String| format!("\"{}\"", indexed(term).replace(['"', '\0'], " "));
-        let expression = terms.iter().map(quoted).collect::<Vec<_>>().join(operator);
+
+        let expression = terms.iter().map(|term| phrase(term)).collect::<Vec<_>>().join(operator);
         // The plus keeps SQLite from running the whole match once for each passage in scope.
         let (in_scope, ids) = scope.condition("+rowid");
 
@@ -76,10 +76,15 @@ pub(crate) fn index_name(db: &Connection, document: &str, name: &str) -> Result<
     Ok(())
 }
 
+/// A word or phrase of a query, in which no character is special.
+pub(crate) fn phrase(term: &str) -> String {
+    format!("\"{}\"", indexed(term).replace(['"', '\0'], " "))
+}
+
 /// FTS5 takes a run of Chinese or Japanese as one word. With each character set apart, a word of
 /// any length is found as a phrase. Korean gains too, as its endings are written onto the word.
 /// Digits are parted from letters, so that "Q3" is "Q 3", and from a footnote's raised mark.
-fn indexed(text: &str) -> String {
+pub(crate) fn indexed(text: &str) -> String {
     let mut spaced = String::with_capacity(text.len());
     for c in text.chars().map(|c| if "⁰¹²³⁴⁵⁶⁷⁸⁹".contains(c) { ' ' } else { c }).nfkc()
     {

@@ -68,6 +68,12 @@ impl Vault {
         keys.write(folder)
     }
 
+    /// Fails unless `secret` is the passphrase or the recovery code.
+    pub fn confirm(&self, secret: &str) -> Result<()> {
+        let folder = self.folder().ok_or(VaultError::Missing)?;
+        read_keys(folder)?.ok_or(VaultError::KeysMissing)?.unlock(Unlock::Secret(secret)).map(drop)
+    }
+
     /// Makes the passphrase the way in. While the keychain has a slot, a lock would open by itself.
     pub fn leave_keychain(&self) -> Result<()> {
         let folder = self.folder().ok_or(VaultError::Missing)?;
@@ -75,7 +81,8 @@ impl Vault {
         read_keys(folder)?.ok_or(VaultError::KeysMissing)?.leave_keychain(folder)
     }
 
-    pub(crate) fn folder(&self) -> Option<&Path> {
+    /// `None` for a vault in memory.
+    pub fn folder(&self) -> Option<&Path> {
         self.folder.as_deref()
     }
 
@@ -85,7 +92,11 @@ impl Vault {
         database::purge(&self.db())
     }
 
-    fn with_key(folder: &Path, master: Key) -> Result<Self> {
+    pub(crate) fn master(&self) -> &Key {
+        &self.master
+    }
+
+    pub(crate) fn with_key(folder: &Path, master: Key) -> Result<Self> {
         let db =
             Mutex::new(database::prepare(Connection::open(folder.join(database::NAME))?, &master)?);
         Ok(Self { folder: Some(folder.to_owned()), master, db })
@@ -104,7 +115,7 @@ impl std::fmt::Debug for Vault {
 }
 
 /// A database without keys is an error, so that no new key is ever made over it.
-fn read_keys(folder: &Path) -> Result<Option<KeyFile>> {
+pub(crate) fn read_keys(folder: &Path) -> Result<Option<KeyFile>> {
     let has_database = folder.join(database::NAME).exists();
     match KeyFile::read(folder)? {
         None if has_database => Err(VaultError::KeysMissing),
@@ -121,7 +132,7 @@ pub fn create_folder(folder: &Path) -> Result<()> {
 }
 
 /// Keeps two processes from making, migrating or rekeying the vault at once.
-fn lock(folder: &Path) -> Result<File> {
+pub(crate) fn lock(folder: &Path) -> Result<File> {
     create_folder(folder)?;
     let file = File::create(folder.join("keys.lock"))?;
     file.lock()?;

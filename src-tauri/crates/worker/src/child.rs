@@ -23,7 +23,7 @@ impl Outbox {
     }
 }
 
-/// Makes this process a worker. Call it once, first thing in `main`.
+/// Makes this process a worker, in its sandbox. Call it once, first thing in `main`.
 ///
 /// `on_frame` runs on a thread of its own and must not block: that thread also ends the process
 /// when the pipe closes, which is how a busy worker ends with its parent, even after `kill -9`.
@@ -31,6 +31,7 @@ pub fn connect<T: DeserializeOwned>(
     mut on_frame: impl FnMut(Frame<T>) + Send + 'static,
 ) -> io::Result<Outbox> {
     let outbox = Outbox(os::private_stdout()?);
+    crate::Grants::from_arguments().confine()?;
     std::thread::Builder::new().name("pipe".into()).spawn(move || {
         let mut input = BufReader::new(io::stdin().lock());
         while let Ok(frame) = Frame::read(&mut input) {

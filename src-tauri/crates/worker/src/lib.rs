@@ -7,8 +7,10 @@ mod child;
 mod frame;
 mod parent;
 mod process;
+mod sandbox;
 
 pub use child::{Outbox, connect};
 pub use frame::Frame;
 pub use parent::{Worker, WorkerError};
 pub use process::{exit_now, forbid_core_dumps, release_free_memory};
+pub use sandbox::{Grants, is_sandbox_whole};

@@ -15,10 +15,14 @@ use tokio::{
     sync::mpsc,
 };
 
-use crate::frame::{self, Frame};
+use crate::{
+    Grants,
+    frame::{self, Frame},
+};
 
 /// Secrets that the app may have been given, and that no worker needs.
-const WITHHELD_VARIABLES: [&str; 2] = ["CARREL_PASSPHRASE", "HF_TOKEN"];
+const WITHHELD_VARIABLES: [&str; 4] =
+    ["CARREL_API_TOKEN", "CARREL_PASSPHRASE", "CARREL_SERVER_KEY", "HF_TOKEN"];
 
 #[derive(Debug, thiserror::Error)]
 pub enum WorkerError {
@@ -40,27 +44,31 @@ pub struct Worker<In, Out> {
 
 impl<In: Serialize + Sync, Out: DeserializeOwned + Send + 'static> Worker<In, Out> {
     /// Starts the executable called `name` in `folder`.
-    pub fn spawn(folder: &Path, name: &str) -> Result<Self, WorkerError> {
-        Self::spawn_with(folder, name, &[])
+    pub fn spawn(folder: &Path, name: &str, grants: &Grants) -> Result<Self, WorkerError> {
+        Self::spawn_with(folder, name, grants, &[])
     }
 
     /// Starts it with more environment variables.
     pub fn spawn_with(
         folder: &Path,
         name: &str,
+        grants: &Grants,
         variables: &[(&str, &str)],
     ) -> Result<Self, WorkerError> {
         let path = folder.join(name).with_extension(std::env::consts::EXE_EXTENSION);
         let mut command = Command::new(&path);
         // Standard error is dropped: parsers and panics print the text that they stumbled on.
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
-        command.envs(variables.iter().copied());
+        command.args(grants.to_arguments()).envs(variables.iter().copied());
         for variable in WITHHELD_VARIABLES {
             command.env_remove(variable);
         }
         // In a group of its own, so that Ctrl-C reaches the app alone and it can stop in good order.
         #[cfg(unix)]
         command.process_group(0);
+        // Else each worker would open a console window.
+        #[cfg(windows)]
+        command.creation_flags(0x0800_0000);
 
         let started = command.kill_on_drop(true).spawn().and_then(|mut child| {
             let pipes = child.stdin.take().zip(child.stdout.take());

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use carrel_core::{EngineKind, Options};
+use carrel_core::{ChatSetup, EngineKind, Options, Server};
 use clap::{Args, builder::RangedU64ValueParser};
 
 use super::values::{Read, positive, size, temperature};
@@ -31,8 +31,43 @@ pub struct Ask {
     /// Print the documents' text that the model was given
     #[arg(long)]
     pub show_given: bool,
+    /// Store nothing: neither the chat nor its documents
+    #[arg(long, conflicts_with_all = ["chat", "collection", "server"])]
+    pub temporary: bool,
+    #[command(flatten)]
+    pub setup: SetupFlags,
     #[command(flatten)]
     pub model: ModelFlags,
+}
+
+/// The chat remembers these.
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Chat")]
+pub struct SetupFlags {
+    /// Given to the model with each of the chat's questions
+    #[arg(long, value_name = "TEXT")]
+    instructions: Option<String>,
+    /// Send this chat's text to your own OpenAI-compatible server, such as http://box:8080/v1
+    #[arg(long, value_name = "URL", conflicts_with = "model")]
+    pub server: Option<String>,
+    /// The model to ask that server for
+    #[arg(long, value_name = "NAME", requires = "server")]
+    server_model: Option<String>,
+    /// The length of that server's context, in tokens
+    #[arg(long, value_name = "N", requires = "server", default_value_t = 8192)]
+    server_context: usize,
+}
+
+impl SetupFlags {
+    /// Changes what the flags name, and leaves the rest.
+    pub fn over(self, old: ChatSetup) -> ChatSetup {
+        let (model, context) = (self.server_model.unwrap_or_default(), self.server_context);
+        ChatSetup {
+            instructions: self.instructions.unwrap_or(old.instructions),
+            server: self.server.map(|url| Server { url, model, context }).or(old.server),
+            model: old.model,
+        }
+    }
 }
 
 #[derive(Debug, Args)]
@@ -83,6 +118,15 @@ impl From<ModelFlags> for Options {
     fn from(flags: ModelFlags) -> Self {
         let ModelFlags { model, engine, temperature, max_tokens, no_draft, memory_budget, context } =
             flags;
-        Self { model, engine, temperature, max_tokens, no_draft, memory_budget, context }
+        Self {
+            model,
+            engine,
+            temperature,
+            max_tokens,
+            no_draft,
+            memory_budget,
+            context,
+            ..Self::default()
+        }
     }
 }

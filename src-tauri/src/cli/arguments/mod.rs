@@ -7,7 +7,8 @@ mod values;
 use std::path::PathBuf;
 
 use clap::{CommandFactory, Parser, Subcommand, error::ErrorKind};
-pub use flags::{Ask, ModelFlags, Table};
+use clap_complete::Shell;
+pub use flags::{Ask, ModelFlags, SetupFlags, Table};
 pub use subcommands::*;
 use values::{Length, Speed, positive};
 
@@ -32,9 +33,18 @@ const VARIABLES: &str = "\
 Environment:
   CARREL_HOME        The data folder
   CARREL_MODELS      The models folder
-  CARREL_PASSPHRASE  Opens or creates the vault, with no prompt and no keychain";
+  CARREL_PASSPHRASE  Opens or creates the vault, with no prompt and no keychain
+  CARREL_API_TOKEN   The token for `serve`
+  CARREL_SERVER_KEY  The key to keep for the server that --server names
+  CARREL_GPU         `off` keeps llama.cpp on the processor";
 
 impl Arguments {
+    pub fn completions(shell: Shell) -> String {
+        let mut script = Vec::new();
+        clap_complete::generate(shell, &mut Self::command(), "carrel", &mut script);
+        String::from_utf8_lossy(&script).into_owned()
+    }
+
     /// Ends the process with status 2 on wrong usage.
     pub fn from_command_line() -> Self {
         let arguments = Self::parse();
@@ -60,6 +70,8 @@ pub enum Command {
         /// A subject to dwell on
         #[arg(long, value_name = "TEXT")]
         focus: Option<String>,
+        #[command(flatten)]
+        setup: SetupFlags,
         #[command(flatten)]
         model: ModelFlags,
     },
@@ -106,7 +118,7 @@ pub enum Command {
         #[command(flatten)]
         model: ModelFlags,
     },
-    /// List, show, rename, export and delete chats
+    /// List, search, show, export and change chats
     #[command(subcommand)]
     Chats(Chats),
     /// Add, list and remove the vault's documents
@@ -118,7 +130,7 @@ pub enum Command {
     /// List, download, import, check and remove models
     #[command(subcommand)]
     Models(Models),
-    /// Look after the vault
+    /// Back up and restore the vault, and set its passphrase
     #[command(subcommand)]
     Vault(Vault),
     /// Show, limit or clear the snapshots that spare the model reading again
@@ -140,4 +152,20 @@ pub enum Command {
     },
     /// Show memory, heat and battery
     Status,
+    /// Go offline or online, and list the connections that Carrel has made
+    #[command(subcommand)]
+    Network(Network),
+    /// Offer the model to other programs on this computer, by OpenAI's API
+    Serve {
+        /// 0 is any that is free
+        #[arg(long, default_value_t = 7437)]
+        port: u16,
+        /// Make a new token, which ends the old one
+        #[arg(long)]
+        new_token: bool,
+        #[command(flatten)]
+        model: ModelFlags,
+    },
+    /// Print the script that completes commands in a shell
+    Completions { shell: Shell },
 }

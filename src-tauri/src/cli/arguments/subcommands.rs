@@ -5,7 +5,10 @@ use std::path::PathBuf;
 use carrel_core::{EngineKind, Precision};
 use clap::Subcommand;
 
-use super::{ModelFlags, values::size};
+use super::{
+    ModelFlags, SetupFlags,
+    values::{Format, size},
+};
 
 #[derive(Debug, Subcommand)]
 pub enum Chats {
@@ -13,8 +16,33 @@ pub enum Chats {
     List,
     /// Print a chat's messages
     Show { id: String },
-    /// Print a chat as Markdown, with its quotes and pages
-    Export { id: String },
+    /// Find the messages that hold all of some words
+    Search { query: String },
+    /// Print a chat with its quotes, files and pages
+    Export {
+        id: String,
+        #[arg(long, value_enum, default_value_t = Format::Markdown, conflicts_with = "json")]
+        format: Format,
+    },
+    /// Keep a chat at the top of the window's list
+    Pin {
+        id: String,
+        /// Unpin it
+        #[arg(long)]
+        off: bool,
+    },
+    /// Set a chat's instructions, and who answers in it
+    Set {
+        id: String,
+        /// The id of an installed model
+        #[arg(long)]
+        model: Option<String>,
+        /// Go back to the model in use on this computer
+        #[arg(long, conflicts_with_all = ["model", "server"])]
+        local: bool,
+        #[command(flatten)]
+        setup: SetupFlags,
+    },
     /// Give a chat a new title
     Rename { id: String, title: String },
     /// Delete a chat for good
@@ -142,6 +170,20 @@ pub enum Models {
 pub enum Vault {
     /// Set a new passphrase, read from the terminal or else from standard input
     Passphrase,
+    /// Write all documents, chats and settings to one encrypted file
+    Backup { file: PathBuf },
+    /// Fill an empty data folder from a backup
+    Restore { file: PathBuf },
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Network {
+    /// List every connection, the latest first
+    List,
+    /// Refuse all connections, in every Carrel that uses this data folder
+    Offline,
+    /// Allow downloads again, and chats that are set to use your server
+    Online,
 }
 
 #[derive(Debug, Subcommand)]

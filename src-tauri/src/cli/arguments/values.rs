@@ -1,6 +1,6 @@
 //! What flags can be set to.
 
-use carrel_core::{Reading, SummaryLength};
+use carrel_core::{ExportFormat, Reading, SummaryLength};
 use clap::{ValueEnum, builder::RangedU64ValueParser};
 
 #[derive(Debug, Clone, Copy, ValueEnum)]
@@ -63,6 +63,23 @@ impl Speed {
             Self::Balanced => Some(carrel_core::Speed::Balanced),
             Self::Full => Some(carrel_core::Speed::Full),
             Self::Override => None,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, ValueEnum)]
+pub enum Format {
+    Markdown,
+    Html,
+    Json,
+}
+
+impl From<Format> for ExportFormat {
+    fn from(format: Format) -> Self {
+        match format {
+            Format::Markdown => Self::Markdown,
+            Format::Html => Self::Html,
+            Format::Json => Self::Json,
         }
     }
 }

@@ -1,10 +1,10 @@
 //! The commands about the machine and the desktop.
 
-use carrel_core::{Error, Preferences, Result, Status};
-use tauri::{State, Url, command};
+use carrel_core::{Connection, Error, Preferences, Result, Status};
+use tauri::{AppHandle, State, Url, command};
 
 use super::Core;
-use crate::window::Jobs;
+use crate::window::{Jobs, Presence, zoom};
 
 #[command]
 pub async fn stop(jobs: State<'_, Jobs>, job: String) -> Result<()> {
@@ -23,8 +23,14 @@ pub async fn get_preferences(core: Core<'_>) -> Result<Preferences> {
 }
 
 #[command]
-pub async fn set_preferences(core: Core<'_>, preferences: Preferences) -> Result<()> {
-    core.set_preferences(preferences)
+pub async fn set_preferences(
+    app: AppHandle,
+    core: Core<'_>,
+    preferences: Preferences,
+) -> Result<()> {
+    core.set_preferences(preferences)?;
+    zoom(&app);
+    Ok(())
 }
 
 #[command]
@@ -41,4 +47,15 @@ pub async fn open_link(url: String) -> Result<()> {
     let url = url.ok_or_else(|| Error::failed("Only web and mail links can be opened"))?;
     open::that_detached(url.as_str())
         .map_err(|error| Error::failed(format!("The link can't be opened: {error}")))
+}
+
+#[command]
+pub async fn connections(core: Core<'_>) -> Result<Vec<Connection>> {
+    core.connections()
+}
+
+#[command]
+pub async fn note_presence(presence: State<'_, Presence>) -> Result<()> {
+    presence.note();
+    Ok(())
 }

@@ -4,16 +4,16 @@ use carrel_core::{Collection, Destination, Document, ImportQueue, Overview, Resu
 use tauri::{AppHandle, State, command};
 
 use super::Core;
-use crate::window::{Offers, offers, picker};
+use crate::window::{Offers, Origin, offers, picker};
 
 #[command]
 pub async fn pick_files(app: AppHandle, folder: bool) {
-    offers::offer(&app, picker::documents(&app, folder).await);
+    offers::offer(&app, picker::documents(&app, folder).await, Origin::Window);
 }
 
 #[command]
-pub async fn has_offers(offers: State<'_, Offers>) -> Result<bool> {
-    Ok(offers.any())
+pub async fn offers_origin(offers: State<'_, Offers>) -> Result<Option<Origin>> {
+    Ok(offers.origin())
 }
 
 #[command]

@@ -43,16 +43,24 @@ pub async fn summarize(
     .await
 }
 
+/// With no `reply`, it is the last. With a `question`, that is asked in the old one's place.
 #[command]
 pub async fn retry(
     core: Core<'_>,
     jobs: State<'_, Jobs>,
     chat: String,
+    reply: Option<i64>,
+    question: Option<String>,
     job: String,
     updates: Channel<Update>,
 ) -> Result<Message> {
-    jobs.run(job, updates, |job| async move { core.retry(&chat, &Options::default(), &job).await })
-        .await
+    let options = Options::default();
+    let write = async |job| match (reply, question) {
+        (Some(reply), Some(question)) => core.edit(&chat, reply, &question, &options, &job).await,
+        (Some(reply), None) => core.retry_reply(&chat, reply, &options, &job).await,
+        (None, _) => core.retry(&chat, &options, &job).await,
+    };
+    jobs.run(job, updates, write).await
 }
 
 #[command]
@@ -73,10 +81,8 @@ pub async fn read_ahead(
     job: String,
     updates: Channel<Update>,
 ) -> Result<bool> {
-    jobs.run(
-        job,
-        updates,
-        |job| async move { core.read_ahead(&chat, &Options::default(), &job).await },
-    )
+    jobs.run_unasked(job, updates, |job| async move {
+        core.read_ahead(&chat, &Options::default(), &job).await
+    })
     .await
 }

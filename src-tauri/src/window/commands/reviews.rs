@@ -1,6 +1,6 @@
 //! The commands for review tables.
 
-use carrel_core::{Error, Options, Result, Review, ReviewEntry, Update};
+use carrel_core::{Options, Result, Review, ReviewEntry, Update};
 use tauri::{AppHandle, State, command, ipc::Channel};
 
 use super::Core;
@@ -48,11 +48,10 @@ pub async fn fill_review(
 
 #[command]
 pub async fn export_review(app: AppHandle, core: Core<'_>, id: String) -> Result<()> {
-    let Some(path) = picker::file_to_save(&app, "review.csv").await else { return Ok(()) };
     // Excel takes a file with no byte-order mark for a legacy encoding.
-    let csv = format!("\u{feff}{}", core.review(&id)?.to_csv());
-    let written = tokio::fs::write(path, csv).await;
-    written.map_err(|error| Error::failed(format!("The table can't be saved: {error}")))
+    picker::save(&app, "review.csv", format!("\u{feff}{}", core.review(&id)?.to_csv()))
+        .await
+        .map(drop)
 }
 
 #[command]

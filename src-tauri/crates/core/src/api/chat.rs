@@ -11,6 +11,7 @@ pub struct ChatEntry {
     pub title: String,
     /// Seconds since the Unix epoch.
     pub updated_at: i64,
+    pub pinned: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
@@ -21,8 +22,58 @@ pub struct Chat {
     pub thinking: bool,
     /// The id of the collection that the chat is about. `documents` are then the collection's.
     pub collection: Option<String>,
+    pub setup: ChatSetup,
+    /// The question that is being typed.
+    pub draft: String,
     pub documents: Vec<Document>,
+    /// The versions that are shown.
     pub messages: Vec<Message>,
+}
+
+/// Who answers in a chat, and how.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct ChatSetup {
+    /// Given to the model with each question.
+    pub instructions: String,
+    /// An installed model's id. With none, the model in use answers.
+    pub model: Option<String>,
+    /// Answers in the place of any model on this computer.
+    pub server: Option<Server>,
+}
+
+/// A server of the user's own that has OpenAI's API.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Server {
+    pub url: String,
+    pub model: String,
+    /// In tokens.
+    pub context: usize,
+}
+
+/// A message that a search of the history found.
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct MessageHit {
+    pub chat: String,
+    pub title: String,
+    pub message: i64,
+    pub text: String,
+}
+
+/// Where the user left off.
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct LeftOff {
+    pub chat: Option<Chat>,
+    /// What was being typed in a new chat.
+    pub draft: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, TS)]
+#[serde(rename_all = "lowercase")]
+pub enum ExportFormat {
+    Markdown,
+    Html,
+    Json,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
@@ -53,6 +104,8 @@ pub struct Message {
     pub role: Role,
     /// Markdown, with no citation markers and no thinking.
     pub text: String,
+    /// Of a reply: its own id and those of the replies in the other versions of its exchange, oldest first.
+    pub versions: Vec<i64>,
     #[serde(flatten)]
     pub details: Details,
 }
@@ -80,6 +133,8 @@ pub struct Details {
     pub forgotten_messages: usize,
     /// What a smaller model wrote, because the machine was hot.
     pub stand_ins: Vec<StandIn>,
+    /// The server that the text was sent to, if this computer did not write the reply.
+    pub server: Option<String>,
     pub stats: Option<Stats>,
 }
 
@@ -182,6 +237,8 @@ pub struct Coverage {
 pub struct Stats {
     pub engine: String,
     pub model: String,
+    /// The GPU that llama.cpp ran on.
+    pub gpu: Option<String>,
     pub prompt_tokens: usize,
     /// The part of `prompt_tokens` that the engine did not have to evaluate.
     pub reused_tokens: usize,
@@ -195,10 +252,12 @@ pub struct Stats {
     pub drafting_saved_ms: i64,
 }
 
-/// A raw continuation.
+/// What a model wrote, with no documents and no chat.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Completion {
     pub text: String,
     pub tokens: Vec<u32>,
+    /// Whether it reached the limit on its length.
+    pub cut: bool,
     pub stats: Stats,
 }

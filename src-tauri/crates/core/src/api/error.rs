@@ -5,6 +5,7 @@ use std::fmt::Display;
 use carrel_documents::DocumentError;
 use carrel_engine::EngineError;
 use carrel_models::ModelError;
+use carrel_network::RemoteError;
 use carrel_vault::VaultError;
 use serde::Serialize;
 use ts_rs::TS;
@@ -19,6 +20,8 @@ pub enum ErrorCode {
     PassphraseNeeded,
     /// The passphrase or recovery code is wrong.
     WrongSecret,
+    /// The prompt is longer than the model's context.
+    TooLong,
     /// The user stopped the job.
     Stopped,
     Failed,
@@ -62,7 +65,9 @@ impl From<VaultError> for Error {
     fn from(error: VaultError) -> Self {
         match error {
             VaultError::WrongSecret => Self::new(ErrorCode::WrongSecret, error),
-            VaultError::NoPassphrase => Self::new(ErrorCode::PassphraseNeeded, error),
+            VaultError::NoPassphrase | VaultError::NoPassphraseForBackup => {
+                Self::new(ErrorCode::PassphraseNeeded, error)
+            }
             _ => Self::failed(error),
         }
     }
@@ -88,12 +93,20 @@ impl From<ModelError> for Error {
     }
 }
 
+impl From<RemoteError> for Error {
+    fn from(error: RemoteError) -> Self {
+        Self::failed(error)
+    }
+}
+
 impl From<EngineError> for Error {
     fn from(error: EngineError) -> Self {
         Self::failed(match error {
             EngineError::Model(cause) => format!("The model can't be used: {cause}"),
             EngineError::Template(_) => format!("Choose another model: {error}"),
-            EngineError::TooLong { .. } => format!("Shorten the text: {error}"),
+            EngineError::TooLong { .. } => {
+                return Self::new(ErrorCode::TooLong, format!("Shorten the text: {error}"));
+            }
             EngineError::Failed(cause) | EngineError::Worker(cause) => {
                 format!("The model stopped: {cause}. Try again")
             }

@@ -73,12 +73,3 @@ impl Restraint {
         })
     }
 }
-
-/// The settings that hold before the vault is open, and without one.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, TS)]
-#[serde(default)]
-pub struct Preferences {
-    pub speed: Speed,
-    /// The most memory for the app and its workers. With none, what is available counts.
-    pub memory_budget_bytes: Option<u64>,
-}

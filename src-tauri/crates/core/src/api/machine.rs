@@ -1,6 +1,6 @@
-//! The vault's state, the settings and the meters.
+//! The vault's state, the meters and the connections.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use ts_rs::TS;
 
 use super::Restraint;
@@ -17,6 +17,8 @@ pub enum VaultState {
         passphrase: bool,
     },
     Open,
+    /// It is open, but a temporary chat has taken its place.
+    Temporary,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
@@ -29,6 +31,9 @@ pub struct Status {
     pub restraint: Restraint,
     /// The restraint in plain words, if it has a cause.
     pub explanation: Option<String>,
+    pub offline: bool,
+    /// Whether this system lets workers be kept from files as well as from the network.
+    pub sandbox: bool,
     /// The model that is in memory.
     pub model: Option<LoadedModel>,
 }
@@ -54,6 +59,7 @@ pub struct LoadedModel {
     pub engine: String,
     pub context: usize,
     pub can_think: bool,
+    pub gpu: Option<String>,
     /// Whether its experts are read from disk.
     pub low_memory: bool,
     /// The speed of the reply being written, or of the last one.
@@ -62,17 +68,13 @@ pub struct LoadedModel {
 
 pub use carrel_sensors::{Battery, Heat, Pressure, Thermal};
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS)]
-#[serde(default)]
-pub struct Settings {
-    /// The most disk space for snapshots. Zero keeps none.
-    pub cache_quota_bytes: u64,
-    /// How long the model stays in memory unused.
-    pub idle_seconds: u64,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self { cache_quota_bytes: 5_000_000_000, idle_seconds: 300 }
-    }
+/// The connections to one host, for one purpose, that followed one another within minutes.
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct Connection {
+    pub host: String,
+    /// Whether a chat sent its text there. If not, a model was downloaded.
+    pub for_chat: bool,
+    /// Of the first, in seconds since the Unix epoch.
+    pub made_at: i64,
+    pub count: usize,
 }

@@ -9,6 +9,7 @@ mod library;
 mod machine;
 mod models;
 mod review;
+mod settings;
 mod update;
 mod viewer;
 
@@ -21,6 +22,7 @@ pub use library::*;
 pub use machine::*;
 pub use models::*;
 pub use review::*;
+pub use settings::*;
 pub use update::*;
 pub use viewer::*;
 
@@ -42,23 +44,21 @@ mod tests {
             Battery,
             Cause,
             Chat,
-            Fit,
-            FoundModel,
-            Preferences,
-            Pressure,
-            Restraint,
-            Speed,
-            StandIn,
             ChatEntry,
+            ChatSetup,
             Citation,
             Claim,
             Collection,
+            Connection,
             Coverage,
             Details,
             Document,
             Doubt,
             Error,
             ErrorCode,
+            ExportFormat,
+            Fit,
+            FoundModel,
             Given,
             Heading,
             Heat,
@@ -67,10 +67,13 @@ mod tests {
             Import,
             ImportQueue,
             ImportState,
+            Layout,
+            LeftOff,
             LoadedModel,
             MatchCount,
             Memory,
             Message,
+            MessageHit,
             MessageState,
             ModelEntry,
             ModelList,
@@ -79,12 +82,18 @@ mod tests {
             PageOutline,
             PageView,
             PageWord,
+            Preferences,
+            Pressure,
+            Restraint,
             Review,
             ReviewEntry,
             ReviewLine,
             Role,
             SearchModels,
+            Server,
             Settings,
+            Speed,
+            StandIn,
             Stats,
             Status,
             SummaryLength,

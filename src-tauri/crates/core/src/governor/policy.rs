@@ -44,8 +44,8 @@ impl Policy {
         let Some(cause) = self.cause().filter(|_| !self.overridden) else { return none };
         let percent = match cause {
             Cause::Memory | Cause::Critical => 0,
-            Cause::Hot if !self.standing_in => usual * 3 / 10,
-            Cause::Hot | Cause::Warm => usual * 3 / 5,
+            Cause::Hot if !self.standing_in => usual / 10 * 3,
+            Cause::Hot | Cause::Warm => usual / 5 * 3,
             Cause::LowBattery | Cause::LowPower => usual,
         };
         Restraint { cause: Some(cause), percent, standing_in: self.standing_in, overridden: false }

@@ -5,7 +5,7 @@ mod progress;
 
 use std::{fs, path::Path};
 
-use carrel_models::{FALLBACK, Hub, Installed, ModelError};
+use carrel_models::{FALLBACK, Installed, ModelError};
 
 use crate::{Carrel, EngineKind, Error, Job, ModelEntry, Options, Result};
 
@@ -25,6 +25,13 @@ impl Carrel {
             .ok_or_else(|| Error::failed(format!("{id} is not installed. Download it first")))?;
         self.write_file(CHOICE, id.as_bytes())?;
         Ok(entry)
+    }
+
+    /// Whether `id` is that of an installed model. A path is not.
+    pub fn is_installed(&self, id: &str) -> bool {
+        self.store
+            .list(DEFAULT_ENGINE)
+            .is_ok_and(|all| all.iter().any(|it| it.id == id && it.path.is_some()))
     }
 
     /// The model that `options` ask for, fetched or converted first if need be.
@@ -123,10 +130,6 @@ impl Carrel {
         }
         let (name, engine, hub) = (name.to_owned(), engine.unwrap_or(DEFAULT_ENGINE), self.hub());
         self.with_progress(job, move |store, on| store.install(&name, engine, &hub, on)).await
-    }
-
-    pub(crate) fn hub(&self) -> Hub {
-        Hub::from_env()
     }
 }
 

@@ -1,9 +1,10 @@
 //! Answering a question, from whole documents or from passages.
 
-use carrel_engine::{Finish, Prompt, Role, Turn};
+use carrel_engine::{Finish, Role, Turn};
 use carrel_vault::NewMessage;
 
 use super::{
+    author::Prompt,
     excerpt::{Excerpt, Place},
     history::{Exchange, Reading, Request},
     lookup::Lookup,
@@ -25,7 +26,6 @@ const PASSAGE_TOKENS: (usize, usize) = (850, 3000);
 
 /// A prompt that fits the context, and what it holds.
 struct Plan {
-    turns: Vec<Turn>,
     prompt: Prompt,
     given: Vec<Excerpt>,
     /// Empty if the documents are read whole.
@@ -37,6 +37,7 @@ struct Asked<'a> {
     earlier: &'a [Exchange],
     question: &'a str,
     finder: &'a Finder,
+    instructions: &'a str,
     manner: Manner,
     thinking: bool,
     /// The most tokens that the prompt may take.
@@ -77,15 +78,23 @@ pub(super) async fn write(
         find(finder, writer.record, earlier, &last.question, Depth::Full, writer.job).await?;
         return Ok(MessageState::Done);
     }
-    let thinking = thinking && writer.runner.engine.info().can_think;
+    let thinking = thinking && writer.author.can_think();
     let max_tokens =
         writer.options.max_tokens.unwrap_or(if thinking { THINKING_TOKENS } else { ANSWER_TOKENS });
     let room = room(writer.context(), max_tokens);
     let manner =
         Manner { names_files: writer.record.documents.len() > 1, is_terse: last.request.alone };
-    let asked = Asked { earlier, question: &last.question, finder, manner, thinking, room };
+    let asked = Asked {
+        earlier,
+        question: &last.question,
+        finder,
+        instructions: writer.instructions,
+        manner,
+        thinking,
+        room,
+    };
 
-    let Plan { turns, prompt, given, passages, forgotten_exchanges } =
+    let Plan { prompt, given, passages, forgotten_exchanges } =
         plan(writer, &asked, last.request.reading).await?;
     let whole = passages.is_empty();
     let request = to_json(&Request { passages, ..last.request.clone() });
@@ -97,8 +106,12 @@ pub(super) async fn write(
 
     let shared =
         writer.record.documents.iter().filter(|_| whole).map(|document| document.id.clone());
-    writer.sequel =
-        Some(Sequel { turns, thinking, shared: shared.collect(), goes_on: !last.request.alone });
+    writer.sequel = Some(Sequel {
+        turns: prompt.turns.clone(),
+        thinking,
+        shared: shared.collect(),
+        goes_on: !last.request.alone,
+    });
 
     let progress = |share: f64| {
         let label = match (given.is_empty(), whole) {
@@ -142,7 +155,8 @@ fn declines(record: &mut Record, question: &str) -> bool {
 
 async fn plan(writer: &mut Writer<'_, '_>, asked: &Asked<'_>, reading: Reading) -> Result<Plan> {
     if writer.record.documents.is_empty() {
-        return fit(writer, asked, prompts::plain_chat(), Vec::new(), Vec::new()).await;
+        return fit(writer, asked, prompts::plain_chat(asked.instructions), Vec::new(), Vec::new())
+            .await;
     }
     if reading != Reading::Passages {
         match whole(writer, asked, reading).await? {
@@ -159,7 +173,7 @@ async fn plan(writer: &mut Writer<'_, '_>, asked: &Asked<'_>, reading: Reading) 
     writer.job.busy("Finding the best passages");
     let found = find(finder, writer.record, earlier, question, Depth::Full, writer.job).await?;
     let found = retrieve::worth_reading(writer.record.vault, &writer.record.documents, found)?;
-    let tokens = (writer.runner.quick_tokens / 3)
+    let tokens = (writer.author.quick_tokens() / 3)
         .clamp(PASSAGE_TOKENS.0, PASSAGE_TOKENS.1)
         .min(asked.room / 2);
     let mut bytes = 4 * tokens;
@@ -168,7 +182,7 @@ async fn plan(writer: &mut Writer<'_, '_>, asked: &Asked<'_>, reading: Reading) 
         let is_least = bytes < tokens;
         let plan = fit(writer, asked, prompts::reader(&[]), Vec::new(), passages).await?;
         // Figures, and some scripts, take far more tokens for their bytes.
-        if plan.prompt.tokens.len() <= asked.room || is_least {
+        if plan.prompt.tokens <= asked.room || is_least {
             return Ok(plan);
         }
         bytes /= 2;
@@ -184,14 +198,11 @@ async fn whole(
     let Record { vault, documents, .. } = &*writer.record;
     let Some(pages) = Excerpt::all_within(vault, documents, asked.room)? else { return Ok(None) };
     let plan = fit(writer, asked, prompts::reader(&pages), pages, Vec::new()).await?;
-    if plan.prompt.tokens.len() > asked.room {
+    if plan.prompt.tokens > asked.room {
         return Ok(None);
     }
-    let unread = plan
-        .prompt
-        .shared
-        .saturating_sub(writer.runner.known(writer.record.vault, &plan.prompt.tokens).await?);
-    let quick = unread <= writer.runner.quick_tokens.max(PASSAGE_TOKENS.0);
+    let unread = writer.author.unread(writer.record.vault, &plan.prompt).await?;
+    let quick = unread <= writer.author.quick_tokens().max(PASSAGE_TOKENS.0);
     Ok((quick || reading == Reading::Whole).then_some(plan))
 }
 
@@ -219,23 +230,28 @@ async fn fit(
                 .filter_map(|place| place.excerpt(vault, documents).transpose())
                 .collect::<Result<Vec<_>>>()?;
             given.extend_from_slice(&excerpts);
-            Ok::<_, crate::Error>(prompts::question(&excerpts, text, asked.manner))
+            let turn = prompts::question(&excerpts, text, asked.manner);
+            Ok::<_, crate::Error>(if documents.is_empty() {
+                turn
+            } else {
+                prompts::instructed(turn, asked.instructions)
+            })
         };
         let mut turns = vec![system.clone()];
         for Exchange { question: text, request, reply, .. } in
             earlier[forgotten..].iter().filter(|exchange| !exchange.reply.text.is_empty())
         {
             turns.push(match &request.summary {
-                Some(plan) => prompts::Brief::new(plan, &pages).whole(),
+                Some(plan) => prompts::Brief::new(plan, asked.instructions, &pages).whole(),
                 None => question(text, &request.passages)?,
             });
             turns.push(Turn::new(Role::Assistant, &reply.text));
         }
         turns.push(question(asked.question, &passages)?);
 
-        let prompt = writer.prompt(turns.clone(), asked.thinking).await?;
-        if prompt.tokens.len() <= asked.room || forgotten == earlier.len() {
-            return Ok(Plan { turns, prompt, given, passages, forgotten_exchanges: forgotten });
+        let prompt = writer.author.prompt(turns, asked.thinking).await?;
+        if prompt.tokens <= asked.room || forgotten == earlier.len() {
+            return Ok(Plan { prompt, given, passages, forgotten_exchanges: forgotten });
         }
         forgotten += (earlier.len() - forgotten).div_ceil(2);
     }

@@ -1,6 +1,7 @@
 //! Replies: the question is stored first, and whatever is then written is kept, however it ends.
 
 mod answer;
+mod author;
 mod checks;
 mod draft;
 mod evidence;
@@ -10,6 +11,7 @@ mod lookup;
 mod prompts;
 mod read_ahead;
 mod record;
+mod remote;
 mod retrieve;
 mod sequel;
 mod summary;
@@ -17,15 +19,17 @@ mod writer;
 
 use std::sync::Arc;
 
+use author::Author;
 use carrel_vault::{NewMessage, Owners};
 pub use history::Reading;
 use history::{Request, exchanges};
 use record::{Record, to_json};
+use remote::Distant;
 use writer::Writer;
 
 use crate::{
-    Carrel, Depth, Details, Error, Job, Message, MessageState, Options, Result, SummaryLength,
-    SummaryPlan, chats::title_from,
+    Carrel, ChatSetup, Depth, Details, Error, Job, Message, MessageState, Options, Result,
+    SummaryLength, SummaryPlan, chats::title_from,
 };
 
 impl Carrel {
@@ -39,13 +43,9 @@ impl Carrel {
         options: &Options,
         job: &Job,
     ) -> Result<Message> {
-        let question = question.trim();
-        if question.is_empty() {
-            return Err(Error::failed("The question is empty. Type one first"));
-        }
         let request = Request { reading, ..Request::default() };
-        self.add_exchange(chat, question, &title_from(question), &request)?;
-        self.retry(chat, options, job).await
+        let reply = self.add_exchange(chat, None, asked(question)?, &request)?;
+        self.write_reply(chat, reply, None, options, job).await
     }
 
     /// Asks as if the chat had no history.
@@ -56,9 +56,27 @@ impl Carrel {
         options: &Options,
         job: &Job,
     ) -> Result<Message> {
-        let request = Request { alone: true, ..Request::default() };
-        self.add_exchange(chat, question, &title_from(question), &request)?;
-        self.retry(chat, options, job).await
+        let reply = self.add_exchange(
+            chat,
+            None,
+            question,
+            &Request { alone: true, ..Request::default() },
+        )?;
+        self.write_reply(chat, reply, None, options, job).await
+    }
+
+    /// Asks `question` in the place of the one that `reply` answers. That exchange, and all that
+    /// followed it, stay as another version.
+    pub async fn edit(
+        &self,
+        chat: &str,
+        reply: i64,
+        question: &str,
+        options: &Options,
+        job: &Job,
+    ) -> Result<Message> {
+        let reply = self.add_exchange(chat, Some(reply), asked(question)?, &Request::default())?;
+        self.write_reply(chat, reply, None, options, job).await
     }
 
     /// Summarizes the chat's documents. Ends as [`Carrel::ask`] does.
@@ -85,79 +103,149 @@ impl Carrel {
         if !plan.focus.is_empty() {
             asked += &format!(", with a focus on {}", plan.focus);
         }
-        self.add_exchange(
+        if vault.chat(chat)?.title.is_none() {
+            vault.set_chat_title(chat, &title)?;
+        }
+        let reply = self.add_exchange(
             chat,
+            None,
             &asked,
-            &title,
             &Request { summary: Some(plan), ..Request::default() },
         )?;
-        self.retry(chat, options, job).await
+        self.write_reply(chat, reply, None, options, job).await
     }
 
-    /// Writes the chat's last reply anew, or goes on with a summary that ended early. The old
-    /// reply stays if the new one fails before its first word.
+    /// [`Carrel::retry_reply`], for the chat's last reply.
     pub async fn retry(&self, chat: &str, options: &Options, job: &Job) -> Result<Message> {
+        let last = self.vault()?.messages(chat)?.pop();
+        self.retry_reply(chat, last.ok_or_else(no_reply)?.id, options, job).await
+    }
+
+    /// Writes another version of a reply, which is taken back if it fails before its first word.
+    /// A last reply with nothing to keep is written in place: one that is empty, or a summary that
+    /// ended early and now goes on.
+    pub async fn retry_reply(
+        &self,
+        chat: &str,
+        reply: i64,
+        options: &Options,
+        job: &Job,
+    ) -> Result<Message> {
         let vault = self.vault()?;
-        let thinking = vault.chat(chat)?.thinking;
-        let mut earlier = exchanges(vault.messages(chat)?);
-        let last = earlier.pop().ok_or_else(|| Error::failed("There is no reply to retry"))?;
+        let shown = exchanges(vault.messages(chat)?);
+        let head = shown.last().ok_or_else(no_reply)?.reply.id;
+        let old = shown.into_iter().find(|it| it.reply.id == reply).ok_or_else(no_reply)?;
+        let goes_on =
+            old.request.summary.is_some() && !matches!(old.reply.details.state, MessageState::Done);
+        if reply == head && (old.reply.text.is_empty() || goes_on || old.request.alone) {
+            return self.write_reply(chat, reply, None, options, job).await;
+        }
+        let new = self.add_exchange(chat, Some(reply), &old.question, &old.request)?;
+        let written = self.write_reply(chat, new, Some(old.reply), options, job).await;
+        if written.is_err() {
+            vault.withdraw_exchange(new, head)?;
+        }
+        written
+    }
+
+    /// `retried` is the reply that this one is another version of.
+    async fn write_reply(
+        &self,
+        chat: &str,
+        id: i64,
+        retried: Option<Message>,
+        options: &Options,
+        job: &Job,
+    ) -> Result<Message> {
+        let vault = self.vault()?;
+        let row = vault.chat(chat)?;
+        let setup = ChatSetup::of(&row);
+        let (options, server) = setup.apply(options);
+        let mut earlier = exchanges(vault.messages_up_to(chat, id)?);
+        let mut last = earlier.pop().ok_or_else(no_reply)?;
+        if let Some(retried) = retried {
+            last.reply = Message { id, versions: last.reply.versions, ..retried };
+        }
         if last.request.alone {
             earlier.clear();
         }
         let documents = vault.chat_documents(chat)?;
         let owners = Owners { chat: Some(chat.into()), documents: retrieve::ids(&documents) };
         let mut record = Record::new(&vault, documents, &last.reply, job);
-
         let _stop_on_lock = self.stop_on_lock(job);
         let _summarizing = last.request.summary.as_ref().map(|_| self.mark_summarizing());
+
         let prepare = async {
             if last.request.summary.is_none() && !record.documents.is_empty() {
-                let question = &last.question;
-                answer::find(&self.finder, &mut record, &earlier, question, Depth::Keywords, job)
-                    .await?;
+                answer::find(
+                    &self.finder,
+                    &mut record,
+                    &earlier,
+                    &last.question,
+                    Depth::Keywords,
+                    job,
+                )
+                .await?;
             }
-            self.lease_for_reply(options, job).await
+            if let Some(server) = server {
+                return Ok(Author::Remote(Distant {
+                    remote: self.remote(server)?,
+                    server: server.clone(),
+                }));
+            }
+            let (runner, chosen) = self.lease_for_reply(&options, job).await?;
+            Ok(Author::Local { runner, chosen })
         };
-        let runner = match prepare.await {
-            Ok(runner) => runner,
+        let author = match prepare.await {
+            Ok(author) => author,
             Err(error) => return record.finish(Err(error)),
         };
-        let mut writer = Writer::new(self, runner, &mut record, &owners, options, job);
+        let mut writer =
+            Writer::new(self, author, &mut record, &owners, &options, &setup.instructions, job);
         let ended = match &last.request.summary {
             Some(plan) => summary::write(&mut writer, plan, last.reply.details.state).await,
-            None => answer::write(&mut writer, &self.finder, &earlier, &last, thinking).await,
+            None => answer::write(&mut writer, &self.finder, &earlier, &last, row.thinking).await,
         };
-
-        let Writer { runner, sequel, .. } = writer;
+        let Writer { author, sequel, .. } = writer;
         let reply = record.finish(ended)?;
-        if let Some(sequel) = sequel {
+        if let (Some(sequel), Author::Local { runner, .. }) = (sequel, author) {
             sequel.start(runner, self.slot.clone(), Arc::clone(&vault), owners, reply.clone());
         }
         Ok(reply)
     }
 
+    /// Stores the question with an empty reply, and gives that reply's id.
     fn add_exchange(
         &self,
         chat: &str,
+        instead_of: Option<i64>,
         question: &str,
-        title: &str,
         request: &Request,
-    ) -> Result<()> {
+    ) -> Result<i64> {
         let vault = self.vault()?;
         let unfinished = Details {
             state: MessageState::Unfinished,
             summary: request.summary.clone(),
             ..Details::default()
         };
-        let reply = NewMessage { text: "", details: &to_json(&unfinished) };
-        vault.add_exchange(
-            chat,
-            &NewMessage { text: question, details: &to_json(request) },
-            &reply,
-        )?;
+        let messages = [
+            NewMessage { text: question, details: &to_json(request) },
+            NewMessage { text: "", details: &to_json(&unfinished) },
+        ];
+        // The title goes first: a chat with none is not listed.
         if vault.chat(chat)?.title.is_none() {
-            vault.set_chat_title(chat, title)?;
+            vault.set_chat_title(chat, &title_from(question))?;
         }
-        Ok(())
+        Ok(vault.add_exchange(chat, instead_of, messages)?)
     }
+}
+
+fn asked(question: &str) -> Result<&str> {
+    Some(question.trim())
+        .filter(|it| !it.is_empty())
+        .ok_or_else(|| Error::failed("The question is empty. Type one first"))
+}
+
+fn no_reply() -> Error {
+    Error::failed("There is no reply to retry")
 }

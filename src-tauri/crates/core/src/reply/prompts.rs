@@ -17,8 +17,14 @@ their names, numbers and dates exact. If the documents do not hold the answer, s
 
 const SUMMARIZER: &str = "You write accurate summaries. Use only what the text says, and keep its names and numbers exact.";
 
-pub(super) fn plain_chat() -> Turn {
-    Turn::new(Role::System, PLAIN_CHAT)
+pub(super) fn plain_chat(instructions: &str) -> Turn {
+    Turn::new(Role::System, if instructions.is_empty() { PLAIN_CHAT } else { instructions })
+}
+
+/// In a chat about documents, the user's instructions end each question: the system turn is shared
+/// with other chats, and a small model heeds best what it read last.
+pub(super) fn instructed(question: Turn, instructions: &str) -> Turn {
+    Turn::new(question.role, format!("{}\n\n{instructions}", question.content).trim_end())
 }
 
 /// The system turn of a chat about documents. It holds them, if they are read whole.
@@ -51,16 +57,17 @@ pub(super) fn question(passages: &[Excerpt], question: &str, manner: Manner) -> 
 /// What is asked of one document's summary.
 pub(super) struct Brief<'a> {
     plan: &'a SummaryPlan,
+    instructions: &'a str,
     /// A model that is only told "in its own language" answers in the language of the request.
     language: Option<&'static str>,
 }
 
 impl<'a> Brief<'a> {
-    pub fn new(plan: &'a SummaryPlan, pages: &[Excerpt]) -> Self {
+    pub fn new(plan: &'a SummaryPlan, instructions: &'a str, pages: &[Excerpt]) -> Self {
         let spread = pages.iter().step_by(pages.len().div_ceil(8).max(1));
         let sample = String::from_iter(spread.flat_map(|page| page.text.chars().take(1500)));
         let detected = whatlang::detect(&sample).filter(whatlang::Info::is_reliable);
-        Self { plan, language: detected.map(|info| info.lang().eng_name()) }
+        Self { plan, instructions, language: detected.map(|info| info.lang().eng_name()) }
     }
 
     /// Follows [`reader`].
@@ -83,16 +90,21 @@ impl<'a> Brief<'a> {
         if !self.plan.focus.is_empty() {
             write!(ask, " Keep to what it says about this: {}.", self.plan.focus).ok();
         }
-        match self.language {
+        let ask = match self.language {
             Some("English") => ask,
             Some(language) => format!("{ask} Write in {language}."),
             None => format!("{ask} Write in its own language."),
-        }
+        };
+        format!("{ask} {}", self.instructions).trim_end().into()
     }
 }
 
-pub(super) fn summarize_together(summaries: &str, plan: &SummaryPlan) -> Vec<Turn> {
-    let ask = Brief { plan, language: None }.ask(
+pub(super) fn summarize_together(
+    summaries: &str,
+    plan: &SummaryPlan,
+    instructions: &str,
+) -> Vec<Turn> {
+    let ask = Brief { plan, instructions, language: None }.ask(
         "In one short paragraph, say what these documents have in common and how they differ.",
     );
     vec![
@@ -154,7 +166,7 @@ mod tests {
     fn a_summary_is_asked_for_with_its_focus_and_in_the_documents_language() {
         let plan = SummaryPlan { focus: "Miete".into(), ..SummaryPlan::default() };
         let page = "Der Mieter zahlt die Miete am ersten Tag jedes Monats, und der Vermieter hält das Dach in Ordnung. ";
-        let ask = Brief::new(&plan, &excerpts("a", &[&page.repeat(3)])).whole().content;
+        let ask = Brief::new(&plan, "", &excerpts("a", &[&page.repeat(3)])).whole().content;
         assert!(ask.ends_with("about this: Miete. Write in German."), "{ask}");
     }
 

@@ -6,7 +6,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::{answer, excerpt::Excerpt, prompts};
 use crate::{
-    Carrel, Error, Job, Options, Restraint, Result,
+    Carrel, ChatSetup, Error, Job, Options, Restraint, Result,
     job::Pace,
     runner::{Purpose, Runner},
 };
@@ -26,6 +26,8 @@ impl Carrel {
     /// Reads the chat's documents into snapshots, if a model is installed and they fit its context.
     /// True if it did. Any question goes first, and reading then goes on where it was.
     pub async fn read_ahead(&self, chat: &str, options: &Options, job: &Job) -> Result<bool> {
+        let setup = ChatSetup::of(&self.vault()?.chat(chat)?);
+        let (ref options, None) = setup.apply(options) else { return Ok(false) };
         let Some(model) = self.installed_model(options) else { return Ok(false) };
         let _stop_on_lock = self.stop_on_lock(job);
         loop {

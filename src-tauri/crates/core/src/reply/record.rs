@@ -31,8 +31,9 @@ pub(super) struct Record<'a> {
     pub stats: Option<Stats>,
     pub unknown: Vec<String>,
     pub stand_ins: Vec<StandIn>,
+    pub server: Option<String>,
     best_passages: Vec<Citation>,
-    /// The message as it stood: empty, unless this is a retry.
+    /// Empty, or in a retry the reply that stands if this one fails before its first word.
     before: &'a Message,
     job: &'a Job,
     saved_at: Option<Instant>,
@@ -55,6 +56,7 @@ impl<'a> Record<'a> {
             stats: None,
             unknown: Vec::new(),
             stand_ins: Vec::new(),
+            server: None,
             best_passages: Vec::new(),
             before,
             job,
@@ -121,9 +123,16 @@ impl<'a> Record<'a> {
             coverage: self.documents.iter().map(|document| self.read.coverage(document)).collect(),
             forgotten_messages: self.forgotten_messages,
             stand_ins: self.stand_ins.clone(),
+            server: self.server.clone(),
             stats: self.stats.clone(),
         };
-        Message { id: self.before.id, role: Role::Assistant, text: self.draft.text(), details }
+        Message {
+            id: self.before.id,
+            role: Role::Assistant,
+            text: self.draft.text(),
+            versions: self.before.versions.clone(),
+            details,
+        }
     }
 
     fn save(&self, message: &Message) -> Result<()> {

@@ -2,26 +2,32 @@
 
 use std::time::Instant;
 
-use carrel_engine::{Event, Finish, Generate, Input, Prompt, Turn};
-use carrel_models::Installed;
+use carrel_engine::{Event, Finish, Generate};
+
 use carrel_vault::Owners;
 
-use super::{draft::Draft, evidence::Evidence, record::Record, sequel::Sequel};
+use super::{
+    author::{Author, Prompt},
+    draft::Draft,
+    evidence::Evidence,
+    record::Record,
+    remote::Distant,
+    sequel::Sequel,
+};
 use crate::{
-    Carrel, Error, Job, Options, Result, StandIn, Update,
-    job::Pace,
-    runner::{Lease, Tally},
+    Carrel, Error, Job, Options, Result, StandIn, Stats, Update, job::Pace, runner::Tally,
 };
 
 pub(super) struct Writer<'a, 'r> {
-    pub runner: Lease,
+    pub author: Author,
     pub record: &'a mut Record<'r>,
     pub options: &'a Options,
+    /// The user's own, for this chat.
+    pub instructions: &'a str,
     /// Set if the chat's next prompt will go on from this reply's.
     pub sequel: Option<Sequel>,
     pub job: &'a Job,
-    /// The model that was asked for. `runner` may hold its stand-in.
-    pub chosen: Installed,
+
     carrel: &'a Carrel,
     owners: &'a Owners,
     tally: Tally,
@@ -43,20 +49,28 @@ pub(super) struct Step<'a> {
 impl<'a, 'r> Writer<'a, 'r> {
     pub fn new(
         carrel: &'a Carrel,
-        (runner, chosen): (Lease, Installed),
+        author: Author,
         record: &'a mut Record<'r>,
         owners: &'a Owners,
         options: &'a Options,
+        instructions: &'a str,
         job: &'a Job,
     ) -> Self {
-        let tally = Tally::new(&runner.model);
+        let tally = match &author {
+            Author::Local { runner, .. } => Tally::new(runner),
+            Author::Remote(Distant { server, .. }) => Tally::starting_from(Stats {
+                engine: "remote".into(),
+                model: server.model.clone(),
+                ..Stats::default()
+            }),
+        };
         record.stats = Some(tally.stats());
         Self {
             tally,
-            runner,
-            chosen,
+            author,
             record,
             options,
+            instructions,
             carrel,
             owners,
             job,
@@ -67,26 +81,23 @@ impl<'a, 'r> Writer<'a, 'r> {
 
     /// Between sections of about `tokens`, lets a smaller model take over, or the chosen one again.
     pub async fn suit_the_heat(&mut self, tokens: usize) -> Result<()> {
-        self.carrel
-            .suit_the_heat(&mut self.runner, &self.chosen, tokens, self.options, self.job)
-            .await
+        let Author::Local { runner, chosen } = &mut self.author else { return Ok(()) };
+        self.carrel.suit_the_heat(runner, chosen, tokens, self.options, self.job).await
     }
 
     /// Notes that what is written next is a stand-in's, if it is.
     pub fn label(&mut self, wrote: impl Into<String>) {
-        if self.runner.model != self.chosen {
+        if let Author::Local { runner, chosen } = &self.author
+            && runner.model != *chosen
+        {
             self.record
                 .stand_ins
-                .push(StandIn { model: self.runner.model.id.clone(), wrote: wrote.into() });
+                .push(StandIn { model: runner.model.id.clone(), wrote: wrote.into() });
         }
     }
 
     pub fn context(&self) -> usize {
-        self.runner.engine.info().context
-    }
-
-    pub async fn prompt(&mut self, turns: Vec<Turn>, thinking: bool) -> Result<Prompt> {
-        Ok(self.runner.engine.tokenize(Input::Chat { turns, thinking }).await?)
+        self.author.context()
     }
 
     /// Writes a paragraph of the reply. `read` is told when the model has read the whole prompt.
@@ -115,7 +126,7 @@ impl<'a, 'r> Writer<'a, 'r> {
         mut note: Option<&mut Draft>,
         read: impl FnOnce(&mut Record) + Send,
     ) -> Result<Finish> {
-        let Self { runner, record, options, carrel, owners, job, tally, pace, .. } = self;
+        let Self { author, record, options, carrel, owners, job, tally, pace, .. } = self;
         let mut edit = |record: &mut Record, change: &mut dyn FnMut(&mut Draft) -> Vec<Update>| {
             match &mut note {
                 Some(note) => {
@@ -134,23 +145,13 @@ impl<'a, 'r> Writer<'a, 'r> {
             Vec::new()
         });
 
-        let before_last = step.prompt.tokens.len().saturating_sub(1);
-        runner.restore(record.vault, &step.prompt.tokens[..before_last]).await?;
-
-        let sampling = options.sampling(runner.engine.info(), step.thinking);
-        let request = Generate {
-            prompt: step.prompt,
-            sampling,
-            max_tokens: step.max_tokens,
-            draft: !options.no_draft,
-            resumed: 0,
-        };
-        let kv_bytes = runner.kv_bytes(request.prompt.tokens.len());
-        carrel.slot.change_shown(|shown| shown.kv_bytes = kv_bytes);
+        if let Author::Remote(Distant { remote, .. }) = author {
+            record.server = Some(remote.host());
+        }
+        let vault = record.vault;
         let show_speed =
             |speed| carrel.slot.change_shown(|shown| shown.model.tokens_per_second = Some(speed));
-        let keep = Some((&**record.vault, *owners));
-        let (stop, requested, mut read) = (job.stop.child_token(), Instant::now(), Some(read));
+        let (stop, mut read) = (job.stop.child_token(), Some(read));
         let on_event = |event| match event {
             Event::Reading { done, total } => {
                 let (label, fraction) = (step.progress)(done as f64 / total.max(1) as f64);
@@ -166,11 +167,45 @@ impl<'a, 'r> Writer<'a, 'r> {
                 }
             }
         };
-        let outcome = runner.generate(request, keep, job, &stop, on_event).await?;
-
-        tally.add(requested, &outcome);
-        let stats = record.stats.insert(tally.stats());
-        show_speed(stats.tokens_per_second);
+        let outcome = match author {
+            Author::Local { runner, .. } => {
+                let prompt = step.prompt.tokenized;
+                runner
+                    .restore(vault, &prompt.tokens[..prompt.tokens.len().saturating_sub(1)])
+                    .await?;
+                let kv_bytes = runner.kv_bytes(prompt.tokens.len());
+                carrel.slot.change_shown(|shown| shown.kv_bytes = kv_bytes);
+                let sampling = options.sampling(runner.engine.info(), step.thinking);
+                let request = Generate {
+                    prompt,
+                    sampling,
+                    max_tokens: step.max_tokens,
+                    draft: !options.no_draft,
+                    resumed: 0,
+                };
+                let requested = Instant::now();
+                let outcome =
+                    runner.generate(request, Some((vault, owners)), job, &stop, on_event).await?;
+                tally.add(requested, &outcome);
+                show_speed(tally.stats().tokens_per_second);
+                outcome
+            }
+            Author::Remote(distant) => {
+                let requested = Instant::now();
+                let (outcome, generated) = distant
+                    .generate(
+                        &step.prompt.turns,
+                        step.max_tokens,
+                        options.temperature,
+                        &stop,
+                        on_event,
+                    )
+                    .await?;
+                tally.add_counted(requested, &outcome, generated);
+                outcome
+            }
+        };
+        record.stats = Some(tally.stats());
         if outcome.finish == Finish::Cancelled && job.stop.is_cancelled() {
             return Err(Error::stopped());
         }

@@ -1,6 +1,6 @@
 //! Starting an engine worker with settings that suit the machine.
 
-use std::{fs, time::Instant};
+use std::{env, fs, time::Instant};
 
 use carrel_engine::{Engine, Load};
 use carrel_models::{Installed, OnProgress, Store};
@@ -50,19 +50,26 @@ impl Carrel {
             path: model.path.clone(),
             context: fitted.plan.fit.context,
             threads,
+            gpu: env::var_os("CARREL_GPU").is_none_or(|it| it != "off"),
             quantize_kv: fitted.setup.quantize_kv,
             has_experts: fitted.setup.shape.experts.is_some(),
             streaming: fitted.plan.streaming,
         };
-        let launch = Launch {
+        let mut launch = Launch {
             workers: self.config.workers.clone(),
             name: format!("carrel-{}", model.engine),
             load,
         };
-        let engine = job
-            .unless_stopped(launch.start(&self.governor))
-            .await?
-            .map_err(|error| error.about(&model.id))?;
+        let mut engine = job.unless_stopped(launch.start(&self.governor)).await?;
+        if engine.is_err() && launch.give_up_gpu() {
+            engine = job.unless_stopped(launch.start(&self.governor)).await?;
+            if engine.is_ok() {
+                job.notice(
+                    "The graphics processor could not take this model, so it runs without it.",
+                );
+            }
+        }
+        let engine = engine.map_err(|error| error.about(&model.id))?;
         tracing::info!(engine = %model.engine, threads, took = ?started.elapsed(), "loaded a model");
 
         let [reading, writing] = expected_speeds(&fitted, threads);
@@ -105,6 +112,11 @@ pub(super) struct Launch {
 }
 
 impl Launch {
+    /// False unless this is a package with Vulkan, and that was tried.
+    fn give_up_gpu(&mut self) -> bool {
+        self.workers.join("gpu").is_dir() && std::mem::take(&mut self.load.gpu)
+    }
+
     pub async fn start(&self, governor: &crate::governor::Governor) -> Result<Engine> {
         let mut engine = Engine::start(&self.workers, &self.name, self.load.clone())
             .await

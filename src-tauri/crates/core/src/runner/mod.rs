@@ -132,6 +132,7 @@ impl Runner {
             engine: self.model.engine.to_string(),
             context: self.engine.info().context,
             can_think: self.engine.info().can_think,
+            gpu: self.engine.info().gpu.clone(),
             low_memory: self.fit().low_memory,
             tokens_per_second: None,
         };

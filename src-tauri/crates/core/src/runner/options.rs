@@ -11,6 +11,8 @@ pub struct Options {
     pub engine: Option<EngineKind>,
     /// Zero is greedy, with no penalties.
     pub temperature: Option<f32>,
+    pub top_p: Option<f32>,
+    pub seed: Option<u64>,
     pub max_tokens: Option<usize>,
     /// Turns off drafting from the prompt, to measure it.
     pub no_draft: bool,
@@ -39,7 +41,8 @@ impl Options {
         if temperature == 0.0 {
             Sampling::GREEDY
         } else {
-            Sampling { temperature, seed: fastrand::u64(..), ..usual }
+            let seed = self.seed.unwrap_or_else(|| fastrand::u64(..));
+            Sampling { temperature, top_p: self.top_p.unwrap_or(usual.top_p), seed, ..usual }
         }
     }
 }
@@ -53,6 +56,7 @@ mod tests {
         let own = Sampling { temperature: 1.0, presence_penalty: 1.5, ..QWEN_THINKING };
         let sampling = |can_think, thinking, temperature| {
             let model = ModelInfo {
+                gpu: None,
                 context: 0,
                 state_format: String::new(),
                 recurrent: false,

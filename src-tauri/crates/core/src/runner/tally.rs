@@ -3,8 +3,8 @@
 use std::time::Instant;
 
 use carrel_engine::Outcome;
-use carrel_models::Installed;
 
+use super::Runner;
 use crate::Stats;
 
 #[derive(Debug)]
@@ -19,9 +19,17 @@ pub(crate) struct Tally {
 
 impl Tally {
     /// Starts the clock for the first token.
-    pub fn new(model: &Installed) -> Self {
-        let stats =
-            Stats { engine: model.engine.to_string(), model: model.id.clone(), ..Stats::default() };
+    pub fn new(Runner { model, engine, .. }: &Runner) -> Self {
+        let gpu = engine.info().gpu.clone();
+        Self::starting_from(Stats {
+            engine: model.engine.to_string(),
+            model: model.id.clone(),
+            gpu,
+            ..Stats::default()
+        })
+    }
+
+    pub fn starting_from(stats: Stats) -> Self {
         Self {
             stats,
             started: Instant::now(),
@@ -33,15 +41,20 @@ impl Tally {
 
     /// Takes a generation that was asked for at `requested`.
     pub fn add(&mut self, requested: Instant, outcome: &Outcome) {
+        self.add_counted(requested, outcome, outcome.tokens.len());
+    }
+
+    /// For a server, which tells only how many tokens it wrote.
+    pub fn add_counted(&mut self, requested: Instant, outcome: &Outcome, generated: usize) {
         if self.stats.prompt_tokens == 0 {
             let seconds = (requested - self.started).as_secs_f64() + outcome.reading_seconds;
             self.stats.first_token_ms = (seconds * 1000.0).round() as u64;
         }
         self.stats.prompt_tokens += outcome.reused_tokens + outcome.evaluated_tokens;
         self.stats.reused_tokens += outcome.reused_tokens;
-        self.stats.generated_tokens += outcome.tokens.len();
+        self.stats.generated_tokens += generated;
         self.stats.drafting_saved_ms += (outcome.drafting_saved_seconds * 1000.0).round() as i64;
-        self.timed_tokens += outcome.tokens.len().saturating_sub(1);
+        self.timed_tokens += generated.saturating_sub(1);
         self.reading_seconds += outcome.reading_seconds;
         self.writing_seconds += outcome.writing_seconds;
     }

@@ -115,7 +115,13 @@ impl Finder {
                     store.verify_changed_search_models(&mut |_| ControlFlow::Continue(()))
                 })
                 .await?;
-                Encoder::start(&self.workers, carrel_sensors::compute_threads()).map_err(failed)?
+                let models = self.store.search_models().map(|it| vec![it.embedder, it.reranker]);
+                Encoder::start(
+                    &self.workers,
+                    models.unwrap_or_default(),
+                    carrel_sensors::compute_threads(),
+                )
+                .map_err(failed)?
             }
         };
         let outputs = encoder.encode(model, inputs).await.map_err(failed)?;

@@ -7,11 +7,17 @@ mod vision;
 
 use image::GrayImage;
 #[cfg(not(target_os = "macos"))]
-pub(crate) use tesseract::Tesseract as System;
+pub(crate) use tesseract::{Tesseract as System, files};
 #[cfg(target_os = "macos")]
 pub(crate) use vision::Vision as System;
 
 use crate::print::{Glyph, writing};
+
+/// Vision is part of the system.
+#[cfg(target_os = "macos")]
+pub(crate) fn files() -> Vec<std::path::PathBuf> {
+    Vec::new()
+}
 
 pub(crate) trait Ocr {
     /// The lines that could be read with confidence, in reading order.

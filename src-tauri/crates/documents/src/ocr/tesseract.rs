@@ -4,6 +4,7 @@ use std::{
     cell::OnceCell,
     env,
     io::Write,
+    path::PathBuf,
     process::{Command, Stdio},
     thread,
 };
@@ -40,6 +41,17 @@ impl Ocr for Tesseract {
         }
         upright
     }
+}
+
+/// What the sandbox must leave readable, wherever Tesseract is installed.
+pub(crate) fn files() -> Vec<PathBuf> {
+    let folders = env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect::<Vec<_>>();
+    let program = folders.iter().find_map(|folder| folder.join(PROGRAM).canonicalize().ok());
+    let prefix =
+        program.as_ref().and_then(|it| it.parent()?.parent()).filter(|it| !it.starts_with("/usr"));
+    let parts = prefix.map(|prefix| ["lib", "share/tessdata"].map(|part| prefix.join(part)));
+    let languages = env::var_os("TESSDATA_PREFIX").map(PathBuf::from);
+    parts.into_iter().flatten().chain(program).chain(languages).collect()
 }
 
 fn installed_languages() -> Vec<String> {

@@ -9,6 +9,8 @@ use std::{
 use carrel_engine::{EngineError, Result};
 use llama_cpp_sys_2 as sys;
 
+use super::backends::Cpu;
+
 /// The most tensors in one computation, which is also the size of ggml's default graph.
 const MAX_TENSORS: usize = 2048;
 /// The values in a block of `Q8_0`.
@@ -56,11 +58,10 @@ impl Parameter {
     pub fn new(values: &[f32], width: usize, quantize: bool) -> Result<Self> {
         let rows = values.len().checked_div(width).ok_or_else(failed)? as i64;
         let quantize = quantize && width.is_multiple_of(BLOCK);
-        // SAFETY: has no preconditions.
-        let kind = match (quantize, unsafe { sys::ggml_cpu_has_avx512_bf16() }) {
+        let kind = match (quantize, Cpu::new().ok_or_else(failed)?.has(c"AVX512_BF16")) {
             (false, _) => sys::GGML_TYPE_F32,
-            (true, 0) => sys::GGML_TYPE_Q8_0,
-            (true, _) => sys::GGML_TYPE_BF16,
+            (true, false) => sys::GGML_TYPE_Q8_0,
+            (true, true) => sys::GGML_TYPE_BF16,
         };
         // SAFETY: the width is a whole number of blocks of that type.
         let bytes = unsafe { sys::ggml_row_size(kind, width as i64) } * rows as usize;
@@ -175,6 +176,7 @@ impl<'a> Value<'a> {
         if self.graph.computed.replace(true) {
             return Err(failed());
         }
+        let cpu = Cpu::new().ok_or_else(failed)?;
         // SAFETY: all tensors are valid. Each is read or written only once the allocator has given
         // it memory, and before that is freed. The result is a contiguous tensor of `f32`.
         unsafe {
@@ -188,10 +190,8 @@ impl<'a> Value<'a> {
                         ptr::copy(indices.as_ptr(), (*input).data.cast(), indices.len());
                     }
                 }
-                let mut plan = sys::ggml_graph_plan(graph, 1, ptr::null_mut());
-                let mut work = vec![0u64; plan.work_size.div_ceil(8)];
-                plan.work_data = work.as_mut_ptr().cast();
-                let done = sys::ggml_graph_compute(graph, &mut plan) == sys::GGML_STATUS_SUCCESS;
+                let done = sys::ggml_backend_graph_compute(cpu.as_ptr(), graph)
+                    == sys::GGML_STATUS_SUCCESS;
                 let length = sys::ggml_nelements(self.tensor) as usize;
                 done.then(|| {
                     std::slice::from_raw_parts((*self.tensor).data.cast(), length).to_vec()

@@ -4,13 +4,12 @@ use std::{
     ffi::{CStr, CString, c_char},
     path::Path,
     ptr::{self, NonNull},
-    sync::Once,
 };
 
 use carrel_engine::{EngineError, Load, Result, Token};
 use llama_cpp_sys_2 as sys;
 
-use super::log;
+use super::{backends, log};
 
 #[derive(Debug)]
 pub struct Weights {
@@ -34,29 +33,19 @@ pub enum Placement {
 
 impl Placement {
     pub fn of(request: &Load) -> Self {
-        initialize();
+        backends::initialize(request.gpu);
         match request {
             Load { streaming: Some(_), .. } => Self::Streamed,
-            // SAFETY: the library is initialized.
-            _ if unsafe { sys::llama_supports_gpu_offload() } => Self::Gpu,
+            _ if request.gpu && backends::gpu().is_some() => Self::Gpu,
             Load { has_experts: true, .. } => Self::Mapped,
             _ => Self::Repacked,
         }
     }
 }
 
-fn initialize() {
-    static ONCE: Once = Once::new();
-    ONCE.call_once(|| {
-        log::capture();
-        // SAFETY: called once, before any other use of the library.
-        unsafe { sys::llama_backend_init() };
-    });
-}
-
 impl Weights {
     pub fn load(path: &Path, placement: Placement) -> Result<Self> {
-        initialize();
+        backends::initialize(placement == Placement::Gpu);
         let path = CString::new(path.as_os_str().as_encoded_bytes())
             .map_err(|_| EngineError::Model("the model's path holds a zero byte".into()))?;
         // SAFETY: has no preconditions. The defaults put every layer on a GPU if there is one.
@@ -69,8 +58,10 @@ impl Weights {
             Placement::Mapped | Placement::Streamed => {
                 params.load_mode = sys::LLAMA_LOAD_MODE_MMAP;
                 params.use_extra_bufts = false;
-                params.devices = no_devices.as_mut_ptr();
             }
+        }
+        if placement != Placement::Gpu {
+            params.devices = no_devices.as_mut_ptr();
         }
         #[cfg(unix)]
         if placement == Placement::Streamed {

@@ -5,15 +5,10 @@ mod download;
 mod tests;
 mod transfer;
 
-use std::{env, fmt, time::Duration};
+use std::{env, fmt, sync::Arc, time::Duration};
 
+use carrel_network::{Gate, Route};
 use serde::{Deserialize, de::DeserializeOwned};
-use ureq::{
-    Agent, Proxy, ProxyProtocol,
-    config::RedirectAuthHeaders,
-    http::Uri,
-    tls::{RootCerts, TlsConfig, TlsProvider},
-};
 
 use self::transfer::{Attempts, Fault, Transfer};
 use crate::{
@@ -31,7 +26,7 @@ const MAX_JSON_BYTES: usize = 32 << 20;
 pub struct Hub {
     endpoint: String,
     token: Option<String>,
-    proxy: Option<Proxy>,
+    route: Route,
     /// How long a connection may be silent before it counts as dropped.
     stall: Duration,
     /// The pause after a first failure. It doubles while failures bring no progress.
@@ -59,17 +54,22 @@ impl Snapshot {
 
 impl Hub {
     /// Honours `HF_ENDPOINT`, `HF_TOKEN`, `HTTPS_PROXY` and `NO_PROXY`.
-    pub fn from_env() -> Self {
+    pub fn from_env(gate: Arc<dyn Gate>) -> Self {
         let endpoint = variable("HF_ENDPOINT").unwrap_or_else(|| DEFAULT_ENDPOINT.into());
-        Self { proxy: proxy_for(&endpoint), ..Self::new(&endpoint, variable("HF_TOKEN")) }
+        Self::new(&endpoint, variable("HF_TOKEN"), Route::by_environment(gate, &endpoint))
     }
 
     /// A hub that is reached directly, whatever the environment says.
-    pub fn new(endpoint: &str, token: Option<String>) -> Self {
+    #[cfg(test)]
+    pub(crate) fn at(endpoint: &str, token: Option<String>) -> Self {
+        Self::new(endpoint, token, Route::direct(Arc::new(crate::fixture::OpenGate)))
+    }
+
+    fn new(endpoint: &str, token: Option<String>, route: Route) -> Self {
         Self {
             endpoint: endpoint.trim_end_matches('/').into(),
             token,
-            proxy: None,
+            route,
             stall: Duration::from_secs(60),
             pause: Duration::from_millis(500),
             max_failures: 5,
@@ -180,26 +180,6 @@ impl Hub {
         Ok(body)
     }
 
-    fn agent(&self) -> Agent {
-        let tls = TlsConfig::builder()
-            .provider(TlsProvider::NativeTls)
-            .root_certs(RootCerts::PlatformVerifier)
-            .build();
-        Agent::config_builder()
-            .tls_config(tls)
-            .proxy(self.proxy.clone())
-            .user_agent(concat!("carrel/", env!("CARGO_PKG_VERSION")))
-            .http_status_as_error(false)
-            // Large files are redirected to a storage host, which must not see the token.
-            .redirect_auth_headers(RedirectAuthHeaders::SameHost)
-            .timeout_resolve(Some(self.stall / 4))
-            .timeout_connect(Some(self.stall / 4))
-            .timeout_per_read(Some(self.stall))
-            .timeout_per_write(Some(self.stall))
-            .build()
-            .new_agent()
-    }
-
     fn failure(&self, cause: impl Into<String>) -> ModelError {
         ModelError::Network { endpoint: self.host().into(), cause: cause.into() }
     }
@@ -219,17 +199,4 @@ impl fmt::Debug for Hub {
 
 fn variable(name: &str) -> Option<String> {
     env::var(name).ok().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
-}
-
-/// ureq on its own would put `ALL_PROXY` first, and send loopback addresses to the proxy too.
-fn proxy_for(endpoint: &str) -> Option<Proxy> {
-    let (general, uri) = (Proxy::try_from_env()?, endpoint.parse::<Uri>().ok()?);
-    if general.is_no_proxy(&uri) || matches!(uri.host()?, "localhost" | "127.0.0.1" | "[::1]") {
-        return None;
-    }
-    let https = variable("HTTPS_PROXY").or_else(|| variable("https_proxy"));
-    let https = https.and_then(|address| Proxy::new(&address).ok());
-    https
-        .filter(|proxy| matches!(proxy.protocol(), ProxyProtocol::Http | ProxyProtocol::Https))
-        .or(Some(general))
 }

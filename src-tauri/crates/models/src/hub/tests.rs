@@ -24,7 +24,7 @@ impl Pull {
 
     fn of(model: &Tiny, troubles: &[Trouble]) -> Self {
         let (home, server) = (TempDir::new().unwrap(), FakeHub::new(model.contents(), troubles));
-        let hub = Hub::new(&server.endpoint, Some("secret".into()));
+        let hub = Hub::at(&server.endpoint, Some("secret".into()));
         let hub = Hub { pause: Duration::from_millis(1), ..hub };
         Self { store: Store::new(home.path().into()), home, server, hub }
     }
@@ -84,7 +84,10 @@ fn a_repository_is_downloaded_and_converted_once_and_its_source_deleted() {
     assert_eq!(pull.server.offsets(), [0]);
     assert!(!pull.server.state().requests.iter().any(|request| request.path.ends_with(".py")));
     assert!(disk::names(&pull.home.path().join(".work")).unwrap().is_empty());
-    assert_eq!(disk::names(model.path.parent().unwrap()).unwrap(), ["model.gguf", "record.json"]);
+    assert_eq!(
+        disk::names(model.path.parent().unwrap()).unwrap(),
+        ["model.gguf", "record.json", "verified.json"]
+    );
     assert_eq!(pull.store.list(Engine::Llama).unwrap().last().unwrap().id, REPOSITORY);
 }
 

@@ -50,7 +50,7 @@ impl Transfer {
         offset: u64,
         meter: &mut Meter,
     ) -> Result<Self, Fault> {
-        let mut request = hub.agent().get(format!("{}/{path}", hub.endpoint));
+        let mut request = hub.route.agent(hub.stall).get(format!("{}/{path}", hub.endpoint));
         if let Some(token) = &hub.token {
             request = request.header("Authorization", format!("Bearer {token}"));
         }
@@ -141,6 +141,7 @@ impl<'a> Attempts<'a> {
         self.failures += 1;
         match fault {
             Fault::Final(error) => Err(error),
+            Fault::Passing(_) if self.hub.route.is_shut() => Err(ModelError::Offline),
             Fault::Passing(cause) if self.failures == self.hub.max_failures => {
                 Err(self.hub.failure(cause))
             }

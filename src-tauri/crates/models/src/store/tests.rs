@@ -42,7 +42,7 @@ impl Desk {
     }
 
     fn install(&self, path: &Path) -> Installed {
-        let nowhere = Hub::new("", None);
+        let nowhere = Hub::at("", None);
         self.store.install(path.to_str().unwrap(), Llama, &nowhere, &mut go_on).unwrap()
     }
 
@@ -112,7 +112,7 @@ fn a_plain_folder_is_converted_for_llama_once_and_again_when_it_changes() {
     assert_eq!(desk.find(&folder.join("config.json"), Llama).unwrap().as_ref(), Some(&first));
     let mut no_work = |_| ControlFlow::Break(());
     let again =
-        desk.store.install(folder.to_str().unwrap(), Llama, &Hub::new("", None), &mut no_work);
+        desk.store.install(folder.to_str().unwrap(), Llama, &Hub::at("", None), &mut no_work);
     assert_eq!(again.unwrap(), first);
 
     desk.folder("Tiny", &Tiny::new("qwen2"));

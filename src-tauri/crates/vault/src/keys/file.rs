@@ -43,18 +43,27 @@ impl KeyFile {
     }
 
     pub fn read(folder: &Path) -> Result<Option<Self>> {
+        match fs::read(folder.join(NAME)) {
+            Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(None),
+            json => Self::parse(&json?).map(Some),
+        }
+    }
+
+    pub fn parse(json: &[u8]) -> Result<Self> {
         #[derive(Deserialize)]
         struct Versioned {
             version: u32,
         }
-        let json = match fs::read(folder.join(NAME)) {
-            Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Ok(None),
-            json => json?,
-        };
-        if serde_json::from_slice(&json).is_ok_and(|Versioned { version }| version > VERSION) {
+        if serde_json::from_slice(json).is_ok_and(|Versioned { version }| version > VERSION) {
             return Err(VaultError::TooNew);
         }
-        serde_json::from_slice(&json).map(Some).map_err(|_| VaultError::KeysDamaged)
+        serde_json::from_slice(json).map_err(|_| VaultError::KeysDamaged)
+    }
+
+    /// The file for a backup, which must open where this machine's keychain is not.
+    pub fn portable(self) -> Result<Vec<u8>> {
+        self.passphrase.as_ref().ok_or(VaultError::NoPassphraseForBackup)?;
+        Ok(serde_json::to_vec(&Self { keychain: None, ..self }).map_err(std::io::Error::from)?)
     }
 
     /// Replaces the file in one step: a crash leaves the old one or the new one.

@@ -69,8 +69,11 @@ async fn together(
         format!("Document: {name}\n{start}")
     };
     let text = Vec::from_iter(summaries.iter().map(quoted)).join("\n\n");
-    let prompt = writer.prompt(prompts::summarize_together(&text, plan), false).await?;
-    if prompt.tokens.len() + TOGETHER_TOKENS > writer.context() {
+    let prompt = writer
+        .author
+        .prompt(prompts::summarize_together(&text, plan, writer.instructions), false)
+        .await?;
+    if prompt.tokens + TOGETHER_TOKENS > writer.context() {
         writer.job.notice("There are too many documents for a paragraph on all of them together.");
         return Ok(());
     }

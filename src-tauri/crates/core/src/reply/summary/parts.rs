@@ -24,8 +24,7 @@ pub(super) async fn measure(
 ) -> Result<(Vec<Excerpt>, Vec<Part>)> {
     loop {
         let counts = writer
-            .runner
-            .engine
+            .author
             .count(excerpts.iter().map(|excerpt| excerpt.text.clone()).collect())
             .await?;
         let mut smaller = Vec::new();

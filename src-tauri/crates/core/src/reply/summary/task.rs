@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use carrel_models::Installed;
 use carrel_vault::DocumentRow;
 
 use super::parts::{Part, join, measure};
@@ -58,7 +57,7 @@ struct Run<'a> {
 impl Task<'_> {
     pub async fn write(&self, writer: &mut Writer<'_, '_>) -> Result<()> {
         let pages = Excerpt::pages_of(writer.record.vault, self.document)?;
-        let brief = Brief::new(self.plan, &pages);
+        let brief = Brief::new(self.plan, writer.instructions, &pages);
         if self.plan.length == SummaryLength::Sections
             || !self.in_one_go(writer, &brief, &pages).await?
         {
@@ -80,12 +79,12 @@ impl Task<'_> {
             return Ok(false);
         }
         let turns = vec![prompts::reader(pages), brief.whole()];
-        let prompt = writer.prompt(turns.clone(), false).await?;
-        if prompt.tokens.len() + SUMMARY_TOKENS.min(writer.context() / 4) > writer.context() {
+        let prompt = writer.author.prompt(turns.clone(), false).await?;
+        if prompt.tokens + SUMMARY_TOKENS.min(writer.context() / 4) > writer.context() {
             return Ok(false);
         }
-        let known = writer.runner.known(writer.record.vault, &prompt.tokens).await?;
-        if prompt.shared.saturating_sub(known) > writer.runner.quick_tokens.max(budget(writer)) {
+        let unread = writer.author.unread(writer.record.vault, &prompt).await?;
+        if unread > writer.author.quick_tokens().max(budget(writer)) {
             return Ok(false);
         }
         let shared = vec![self.document.id.clone()];
@@ -193,13 +192,14 @@ impl Task<'_> {
         let (vault, document) = (writer.record.vault, &self.document.id);
         let turns = brief.part(text);
         let words_given = String::from_iter(turns.iter().map(|turn| turn.content.as_str()));
-        let recipe = |model: &Installed| format!("{} {max_tokens}{words_given}", model.fingerprint);
-        let stored = |model: &Installed| {
+        let recipe = |model: &str| format!("{model} {max_tokens}{words_given}");
+        let stored = |model: &str| {
             Ok::<_, Error>(
                 vault.note(document, &recipe(model))?.filter(|_| !(is_shown && self.anew)),
             )
         };
-        let mut note = stored(&writer.chosen)?;
+        let [chosen, _] = writer.author.fingerprints();
+        let mut note = stored(&chosen)?;
         if note.is_none() {
             // Another tokenizer may cut the same text into more tokens.
             writer.suit_the_heat(budget(writer) * 3 / 2 + max_tokens).await?;
@@ -208,7 +208,10 @@ impl Task<'_> {
                 page_range(source).to_lowercase(),
                 self.document.name
             ));
-            note = stored(&writer.runner.model)?;
+        }
+        let [_, writing] = writer.author.fingerprints();
+        if note.is_none() {
+            note = stored(&writing)?;
         }
 
         if is_shown {
@@ -226,7 +229,7 @@ impl Task<'_> {
         }
 
         let step = Step {
-            prompt: writer.prompt(turns, false).await?,
+            prompt: writer.author.prompt(turns, false).await?,
             max_tokens,
             thinking: false,
             evidence: writer.record.evidence(source, ""),
@@ -245,7 +248,7 @@ impl Task<'_> {
             note
         };
         // A full disk costs only the chance to use it again.
-        vault.set_note(document, &recipe(&writer.runner.model), &note).ok();
+        vault.set_note(document, &recipe(&writing), &note).ok();
         Ok(note)
     }
 

@@ -1,0 +1,20 @@
+; Lists Carrel under "Open with". The bundler's own file associations would make it the default.
+
+!macro NSIS_HOOK_POSTINSTALL
+  WriteRegStr SHCTX "Software\Classes\Applications\carrel.exe\shell\open\command" "" '"$INSTDIR\carrel.exe" -- "%1"'
+  WriteRegStr SHCTX "Software\Classes\Applications\carrel.exe\SupportedTypes" ".pdf" ""
+  WriteRegStr SHCTX "Software\Classes\Applications\carrel.exe\SupportedTypes" ".docx" ""
+  WriteRegStr SHCTX "Software\Classes\Applications\carrel.exe\SupportedTypes" ".pptx" ""
+  WriteRegStr SHCTX "Software\Classes\Applications\carrel.exe\SupportedTypes" ".xlsx" ""
+  WriteRegStr SHCTX "Software\Classes\Applications\carrel.exe\SupportedTypes" ".odt" ""
+  WriteRegStr SHCTX "Software\Classes\Applications\carrel.exe\SupportedTypes" ".rtf" ""
+  WriteRegStr SHCTX "Software\Classes\Applications\carrel.exe\SupportedTypes" ".epub" ""
+  WriteRegStr SHCTX "Software\Classes\Applications\carrel.exe\SupportedTypes" ".eml" ""
+  WriteRegStr SHCTX "Software\Classes\Applications\carrel.exe\SupportedTypes" ".csv" ""
+  WriteRegStr SHCTX "Software\Classes\Applications\carrel.exe\SupportedTypes" ".md" ""
+  WriteRegStr SHCTX "Software\Classes\Applications\carrel.exe\SupportedTypes" ".txt" ""
+!macroend
+
+!macro NSIS_HOOK_POSTUNINSTALL
+  DeleteRegKey SHCTX "Software\Classes\Applications\carrel.exe"
+!macroend

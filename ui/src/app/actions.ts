@@ -1,0 +1,97 @@
+import { exportOpenChat, newChat } from "../chat/chats";
+import { currentDesk, isReady, useDesks } from "../chat/desks";
+import { beginTemporaryChat } from "../chat/temporary";
+import { stop, summarize } from "../chat/turns";
+import { attempt } from "../controls/alerts";
+import { undo } from "../controls/toasts";
+import { pickFiles } from "../ipc/commands";
+import { notePresence, onMenu } from "../ipc/desktop";
+import { showChooser } from "../models/models";
+import { changeLayout, usePreferences, zoomBy } from "../settings/preferences";
+import { backUp, lock } from "../vault/guarding";
+import { closeViewer } from "../viewer/place";
+import menus from "./menus.json";
+import { showPanel } from "./panels";
+import { keysOf } from "./shortcuts";
+
+export interface Action {
+  id: string;
+  label: string;
+  keys?: string;
+}
+
+/** The native menus are made from the same file. */
+export const ACTIONS = menus.flatMap(({ groups }): Action[] => groups.flat());
+
+const ANYWHERE: Record<string, () => unknown> = {
+  larger: () => zoomBy(1),
+  smaller: () => zoomBy(-1),
+  actual: () => changeLayout({ zoom_percent: 100 }),
+};
+
+const AT_THE_DESK: Record<string, () => unknown> = {
+  new: () => {
+    newChat();
+    closeViewer();
+  },
+  temporary: beginTemporaryChat,
+  add: () => pickFiles(),
+  add_folder: () => pickFiles(true),
+  models: () => showChooser(true),
+  settings: () => showPanel("settings"),
+  backup: backUp,
+  connections: () => showPanel("connections"),
+  lock,
+  summarize: () => {
+    const desk = currentDesk(useDesks.getState());
+    return desk && isReady(desk) && summarize(desk.key, { length: "standard", focus: "" });
+  },
+  stop: () => stop(useDesks.getState().current),
+  setup: () => showPanel("setup"),
+  undelete: () => undo(),
+  export_markdown: () => exportOpenChat("markdown"),
+  export_html: () => exportOpenChat("html"),
+  export_json: () => exportOpenChat("json"),
+  palette: () => showPanel("palette"),
+  search: () => {
+    const field = document.querySelector<HTMLElement>(".sidebar .search input");
+    if (field) field.focus();
+    else showPanel("drawer");
+  },
+  sidebar: () => changeLayout({ sidebar_hidden: !usePreferences.getState().layout.sidebar_hidden }),
+  meters: () => showPanel("meters"),
+};
+
+export const isKnown = (id: string) => id in ANYWHERE || id in AT_THE_DESK;
+
+/** An open dialog holds back all but Lock. */
+export function act(id: string) {
+  const atTheDesk =
+    document.querySelector(".workspace") && (id === "lock" || !document.querySelector(".dialog"));
+  attempt(Promise.resolve((ANYWHERE[id] ?? (atTheDesk ? AT_THE_DESK[id] : undefined))?.()));
+}
+
+const PRESENCE_MS = 1000;
+
+/** Follows the menus, the shortcuts and the user's presence, until the returned function is called. */
+export function watchUser(): () => void {
+  const watching = new AbortController();
+  const { signal } = watching;
+  const onKeyDown = (event: KeyboardEvent) => {
+    const action = ACTIONS.find(({ keys }) => keys === keysOf(event));
+    if (!action) return;
+    event.preventDefault();
+    if (!event.repeat) act(action.id);
+  };
+  let notedAt = -Infinity;
+  const onActivity = ({ timeStamp }: Event) => {
+    if (timeStamp - notedAt < PRESENCE_MS) return;
+    notedAt = timeStamp;
+    attempt(notePresence());
+  };
+  addEventListener("keydown", onKeyDown, { signal });
+  for (const kind of ["keydown", "click", "pointermove", "wheel"])
+    addEventListener(kind, onActivity, { signal, capture: true, passive: true });
+  signal.addEventListener("abort", onMenu(act));
+  return () => watching.abort();
+}
