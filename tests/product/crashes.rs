@@ -12,7 +12,7 @@ use std::{
 use carrel_core::{Carrel, Job, MessageState};
 use serde_json::Value;
 
-use crate::support::{Desk, MODEL, PASSPHRASE, assert_mentions};
+use crate::support::{Desk, MODEL, PASSPHRASE, QUICK, assert_mentions, succeeds};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Work {
@@ -159,20 +159,10 @@ async fn two_hundred_kills_lose_nothing_that_was_acknowledged() {
         assert_mentions(&found.hits[0].text, last.trim_matches('"'));
     }
     let lease = desk.lease();
-    let [_, again] = [(); 2].map(|()| {
-        desk.json(&[
-            "ask",
-            "Who pays?",
-            "--doc",
-            &lease,
-            "--model",
-            MODEL,
-            "--engine",
-            "llama",
-            "--max-tokens",
-            "4",
-        ])
-    });
+    let ask = [&["ask", "Who pays?", "--doc", &lease, "--json"][..], &QUICK].concat();
+    let [_, again] =
+        [(); 2].map(|()| succeeds(desk.command(&ask).env("CARREL_PASSPHRASE", &passphrase)));
+    let again: Value = serde_json::from_str(&again).unwrap();
     assert!(again["stats"]["reused_tokens"].as_u64() > Some(50));
 }
 
@@ -180,12 +170,13 @@ async fn two_hundred_kills_lose_nothing_that_was_acknowledged() {
 #[test]
 #[ignore = "needs the right to make a mount namespace; scripts/test runs it where it can"]
 fn a_full_disk_is_named_and_loses_nothing() {
-    use crate::support::{CARREL, QUICK, succeeds};
+    use crate::support::CARREL;
     let desk = Desk::new();
     fs::create_dir(desk.home()).unwrap();
     let script = r#"lease=$1 other=$2 && shift 2 && fill() { cat /dev/zero >"$CARREL_HOME/filler" 2>/dev/null; }
         mount -t tmpfs -o size=4m small "$CARREL_HOME" && "$0" ask "Who pays?" --doc "$lease" "$@" >/dev/null || exit
-        fill; "$0" docs add "$other"; "$0" ask "And when?" "$@"; echo another passphrase | "$0" vault passphrase
+        fill; "$0" docs list && "$0" vault backup "$other.backup" || exit
+        "$0" docs add "$other"; "$0" ask "And when?" "$@"; echo another passphrase | "$0" vault passphrase
         truncate -s -200K "$CARREL_HOME/filler"; "$0" docs add "$other"
         rm "$CARREL_HOME/filler" && "$0" docs list && "$0" chats list && "$0" docs add "$other""#;
     let other = desk.file("other.txt", "The ferry leaves at dawn. ".repeat(8000));

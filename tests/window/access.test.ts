@@ -120,7 +120,16 @@ test.each(["light", "dark"])("axe finds no serious fault on any screen, in %s", 
   await window.press("Use this server");
   expect(await window.text(".setup-line")).toContain("are sent to http://127.0.0.1:9/v1");
   await audit("remote chat");
-  await window.press("New temporary chat");
+  await window.browser.setWindowSize(480, 700);
+  await audit("narrow");
+  await visit("narrow meters", () => window.command("memory, heat"), ".charts");
+  await visit("narrow models", () => window.command("models"), ".model-row");
+  await window.press("Show chats and documents");
+  await audit("narrow sidebar");
+  await (await window.find("[aria-label='Today'] .row-main")).click();
+  await window.find(".versions");
+  await audit("narrow answer");
+  await window.command("temporary");
   await window.find(".temporary-bar");
   await audit("temporary");
   await window.press("Lock");

@@ -6,7 +6,7 @@ import { LEASE, LONG_TASK, pdf, QUESTION } from "./harness/pdf";
 import { Window } from "./harness/window";
 
 const CHATS = "[aria-label='Today'] .row-main";
-const PAGE_TWO = ".citation[aria-label$='lease.pdf, page 2']";
+const PAGE_TWO = ".citation[aria-label$='p. 2 of lease.pdf']";
 
 /** The share of dark pixels that the page's picture has under its first highlight. */
 async function inkUnderHighlight(window: Window): Promise<number> {

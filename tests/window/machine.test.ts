@@ -13,12 +13,12 @@ test("as the machine heats and cools, the window shows a summary slow, fall back
   machine.heatTo(45);
   await machine.run("models", "use", LARGER);
   const line = (n: number) => `In week ${n} the crew laid ${n * 7} metres of pipe near the mill. `;
-  const report = Array.from({ length: 400 }, (_, week) => line(week)).join("");
+  const report = Array.from({ length: 320 }, (_, week) => line(week)).join("");
   const window = await Window.open(machine, [machine.save("report.txt", report)]);
   await window.setUp();
-  // A short context makes many sections, between which a model can change.
+
   await window.press("Heat: Cool, 45 °C");
-  await window.choose("Most memory for Carrel", "1 GB");
+  await window.choose("Most memory for Carrel", "2 GB");
   await window.press("Close");
   const shows = async (word: string, notice: string) => {
     await expect

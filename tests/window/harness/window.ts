@@ -81,7 +81,7 @@ export class Window {
 
   async unlock(secret = PASSPHRASE) {
     await this.fill("Passphrase", secret);
-    await this.press("Unlock");
+    await this.browser.keys(Key.Enter);
   }
 
   async ask(question: string) {

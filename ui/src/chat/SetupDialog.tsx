@@ -101,7 +101,7 @@ export function SetupDialog() {
               <Field
                 label="Key, if it takes one"
                 type="password"
-                placeholder="As before"
+                placeholder="Kept once it is given"
                 value={key ?? ""}
                 onChange={setKey}
               />

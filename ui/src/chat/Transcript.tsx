@@ -2,7 +2,7 @@ import { ArrowDown } from "lucide-react";
 import { memo, useLayoutEffect } from "react";
 import { attempt } from "../controls/alerts";
 import { IconButton } from "../controls/Button";
-import { Note } from "../controls/Note";
+import { Notices } from "../controls/Notices";
 import type { Message } from "../ipc/types";
 import { Reply } from "../reply/Reply";
 import { ReplyInProgress } from "../reply/ReplyInProgress";
@@ -59,7 +59,7 @@ export function Transcript({ desk, ready }: { desk: Desk; ready: boolean }) {
           {exchanges}
           {atTheEnd && reply?.question && <Question text={reply.question} />}
           {atTheEnd && reply && <ReplyInProgress reply={reply} />}
-          {atTheEnd && desk.notices.map((notice, index) => <Note key={index}>{notice}</Note>)}
+          {atTheEnd && <Notices notices={desk.notices} />}
         </div>
       </div>
       {(away || !atTheEnd) && (

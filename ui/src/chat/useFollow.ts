@@ -1,6 +1,8 @@
 import { useCallback, useLayoutEffect, useRef, useState } from "react";
 
 const NEAR_THE_END = 48;
+/** How long after a key, wheel or touch a scroll is taken for its effect. */
+const INPUT_MS = 1000;
 
 /** Keeps growing content scrolled to its end, until the user scrolls up. A new `job` resumes it. */
 export function useFollow(job: string | undefined, startsAtTheEnd: boolean) {
@@ -8,6 +10,7 @@ export function useFollow(job: string | undefined, startsAtTheEnd: boolean) {
   const content = useRef<HTMLDivElement>(null);
   const following = useRef(startsAtTheEnd);
   const lastTop = useRef(0);
+  const inputAt = useRef(-Infinity);
   const [away, setAway] = useState(false);
 
   const toEnd = useCallback(() => {
@@ -19,8 +22,11 @@ export function useFollow(job: string | undefined, startsAtTheEnd: boolean) {
     if (!scroller.current) return;
     const { scrollTop, scrollHeight, clientHeight } = scroller.current;
     const gap = scrollHeight - scrollTop - clientHeight;
-    // Only a move upwards is the user's: growth alone also opens a gap.
-    if (scrollTop < lastTop.current && gap > 2) following.current = false;
+    // Growth also opens a gap, and content that shrinks first also moves the view up a little.
+    const isUsers =
+      performance.now() - inputAt.current < INPUT_MS ||
+      lastTop.current - scrollTop > clientHeight / 2;
+    if (scrollTop < lastTop.current && gap > 2 && isUsers) following.current = false;
     else if (gap < NEAR_THE_END) following.current = true;
     lastTop.current = scrollTop;
     setAway(!following.current && gap >= NEAR_THE_END);
@@ -29,9 +35,13 @@ export function useFollow(job: string | undefined, startsAtTheEnd: boolean) {
   useLayoutEffect(() => {
     const observer = new ResizeObserver(() => {
       if (following.current) toEnd();
+      else scroller.current?.dispatchEvent(new Event("scroll"));
     });
     for (const element of [scroller.current, content.current])
       if (element) observer.observe(element);
+    const onInput = () => (inputAt.current = performance.now());
+    for (const kind of ["wheel", "keydown", "pointerdown", "touchmove", "focusin"])
+      scroller.current?.addEventListener(kind, onInput, { passive: true });
     return () => observer.disconnect();
   }, [toEnd]);
 

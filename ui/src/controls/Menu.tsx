@@ -18,7 +18,7 @@ export function Menu({ items, children }: { items: MenuItem[]; children: ReactEl
     chosen.current = null;
   };
   return (
-    <Radix.Root>
+    <Radix.Root modal={false}>
       <Radix.Trigger asChild>{children}</Radix.Trigger>
       <Radix.Portal>
         <Radix.Content

@@ -46,7 +46,7 @@ export function HeldNote({ held, mayFocus }: HeldProps) {
             <button
               type="button"
               className="text-button"
-              aria-label={`Try ${file} again`}
+              aria-label={`Try again: ${file}`}
               onClick={() => attempt(retryImport(id, null))}
             >
               Try again

@@ -86,7 +86,7 @@ function MainButton({ model, active }: { model: ModelEntry; active: boolean }) {
     <Button
       className="model-download"
       icon={paused ? Play : Download}
-      aria-label={paused ? `Resume ${name}, ${left} left` : `Download ${name}, ${left}`}
+      aria-label={paused ? `Resume, ${left} left: ${name}` : `Download ${name}, ${left}`}
       disabled={busy}
       onClick={() => attempt(models.installModel(id))}
     >

@@ -4,6 +4,7 @@ import { Button } from "../controls/Button";
 import { JobProgress } from "../controls/JobProgress";
 import { Menu } from "../controls/Menu";
 import { Note } from "../controls/Note";
+import { Notices } from "../controls/Notices";
 import { stop } from "../ipc/commands";
 import { importModel, PRECISIONS, useModels } from "./models";
 import "./models.css";
@@ -13,13 +14,7 @@ export function ModelSetup() {
   const { setup, notices, error } = useModels();
   return (
     <>
-      {notices.length > 0 && (
-        <Note onDismiss={() => useModels.setState({ notices: [] })}>
-          {notices.map((notice, index) => (
-            <p key={index}>{notice}</p>
-          ))}
-        </Note>
-      )}
+      <Notices notices={notices} onDismiss={() => useModels.setState({ notices: [] })} />
       {error && (
         <Note tone="error" onDismiss={() => useModels.setState({ error: null })}>
           {error}

@@ -20,13 +20,13 @@ export function CitationChip({
     <button
       type="button"
       className={matches ? "citation" : "citation citation-closest"}
-      aria-label={`${matches ? "Source" : "Closest passage"}: ${file}, page ${page}`}
+      aria-label={`${matches ? "Source" : "Closest passage"}: ${named ? `${file} p. ${page}` : `p. ${page} of ${file}`}`}
       aria-current={shown}
       title={`${checked}\n\n${quote}`}
       onClick={() => openPassage(citation)}
     >
-      {!matches && <span>closest passage,</span>}
-      {named && <span className="truncate">{file}</span>}
+      {!matches && <span>closest passage, </span>}
+      {named && <span className="truncate">{file} </span>}
       <span>p. {page}</span>
     </button>
   );

@@ -12,6 +12,7 @@ import { Button, IconButton } from "../controls/Button";
 import { CopyButton } from "../controls/CopyButton";
 import { Facts } from "../controls/Facts";
 import { Note } from "../controls/Note";
+import { Notices } from "../controls/Notices";
 import type { Message, Stats } from "../ipc/types";
 import { count, speed } from "../words/quantities";
 import { CitedText } from "./CitedText";
@@ -45,11 +46,11 @@ export function Reply({ chat, message, onRetry, onVersion }: Props) {
       {thinking && <Thinking text={thinking} />}
       {text && <CitedText message={message} />}
       <Outcome message={message} />
-      {message.stand_ins.map(({ model, wrote }, index) => (
-        <Note key={index} tone="warning">
-          The computer was hot, so {model} wrote {wrote}.
-        </Note>
-      ))}
+      <Notices
+        notices={message.stand_ins.map(
+          ({ model, wrote }) => `The computer was hot, so ${model} wrote ${wrote}.`,
+        )}
+      />
       <footer className="reply-footer">
         {lines.length > 0 && (
           <div className="coverage">

@@ -1,5 +1,5 @@
 import { JobProgress } from "../controls/JobProgress";
-import { Note } from "../controls/Note";
+import { Notices } from "../controls/Notices";
 import { Markdown } from "../markdown/Markdown";
 import type { LiveReply } from "./live";
 import { Passages } from "./Passages";
@@ -24,9 +24,7 @@ export function ReplyInProgress({ reply }: { reply: LiveReply }) {
       {thinking && <Thinking text={thinking} ongoing={!text} />}
       {text && <Markdown text={text} />}
       <JobProgress progress={stopping ? null : progress} idle={stopping ? "Stopping" : idle} />
-      {notices.map((notice, index) => (
-        <Note key={index}>{notice}</Note>
-      ))}
+      <Notices notices={notices} />
     </article>
   );
 }

@@ -34,6 +34,7 @@ export function Chart({ title, now, value, top }: Props) {
         <strong>{now ?? "unavailable"}</strong>
       </figcaption>
       <svg viewBox={`0 0 ${WIDTH} ${HEIGHT}`} preserveAspectRatio="none" aria-hidden>
+        <line x1={0} x2={WIDTH} y1={HEIGHT - 2} y2={HEIGHT - 2} />
         <path d={path.join("")} />
       </svg>
     </figure>

@@ -127,10 +127,10 @@ function MemoryMeter({ memory }: { memory: Memory }) {
     <button
       type="button"
       className="reading"
-      aria-label={`Memory: Carrel uses ${memorySize(app)} of ${memorySize(total)}`}
+      aria-label={`Memory: ${memorySize(app)} used by Carrel, of ${memorySize(total)}`}
       onClick={() => act("meters")}
     >
-      <span className="status-word">Memory</span>
+      <span className="status-word">Memory </span>
       <span className="meter" data-low={available < total / 10}>
         <span className="meter-all" style={share(total - available)} />
         <span className="meter-app" style={share(app)} />

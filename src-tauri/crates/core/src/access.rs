@@ -7,7 +7,7 @@ use tokio_util::sync::{CancellationToken, DropGuard};
 use zeroize::Zeroizing;
 
 use crate::{
-    Carrel, Error, Job, Result, VaultState,
+    Carrel, Error, ErrorCode, Job, Result, VaultState,
     carrel::{Access, blocking},
     chats::UNDO_SECONDS,
     start_logging,
@@ -32,9 +32,10 @@ impl Carrel {
             return Ok(VaultState::Missing { keychain });
         };
         if let Some(passphrase) = &self.config.passphrase {
-            self.unlock_vault(passphrase)
-                .await
-                .map_err(|error| error.about("CARREL_PASSPHRASE"))?;
+            self.unlock_vault(passphrase).await.map_err(|error| match error.code {
+                ErrorCode::WrongSecret => error.about("CARREL_PASSPHRASE"),
+                _ => error,
+            })?;
             return Ok(VaultState::Open);
         }
         if slots.keychain {

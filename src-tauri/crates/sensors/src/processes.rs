@@ -33,10 +33,14 @@ pub fn app_memory() -> AppMemory {
     let ours = ProcessesToUpdate::Some(&family);
     system.refresh_processes_specifics(ours, true, parents.with_memory());
     for process in family.iter().filter_map(|&pid| system.process(pid)) {
-        let bytes = process.memory().max(platform::footprint(process.pid().as_u32()).unwrap_or(0));
-        memory.all_bytes += bytes;
+        let (resident, footprint) = (process.memory(), platform::footprint(process.pid().as_u32()));
+        // A worker's mapped files are its model. The others' are libraries, which all programs share.
         if process.name().as_encoded_bytes().starts_with(b"carrel-") {
+            let bytes = resident.max(footprint.unwrap_or(0));
+            memory.all_bytes += bytes;
             memory.worker_bytes += bytes;
+        } else {
+            memory.all_bytes += footprint.unwrap_or(resident);
         }
     }
     memory

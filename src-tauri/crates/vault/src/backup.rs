@@ -36,9 +36,11 @@ impl Vault {
         }
         let mut file = NamedTempFile::with_prefix_in(".carrel-", beside).map_err(unwritable)?;
 
-        let reader =
-            database::prepare(Connection::open(folder.join(database::NAME))?, self.master())?;
-        reader.execute("VACUUM INTO CAST(? AS TEXT)", [crate::paths::to_bytes(file.path())])?;
+        let copy = |db: &Connection| {
+            db.execute("VACUUM INTO CAST(? AS TEXT)", [crate::paths::to_bytes(file.path())])
+        };
+        let is_shared = database::is_shared(&self.db())?;
+        if is_shared { copy(&database::open(folder, self.master())?) } else { copy(&self.db()) }?;
 
         let tail = [&keys[..], &(keys.len() as u64).to_le_bytes(), MARK].concat();
         let finished = file

@@ -1,6 +1,6 @@
 //! Opening `vault.db` under its key, and bringing its schema up to date.
 
-use std::time::Duration;
+use std::{path::Path, time::Duration};
 
 use data_encoding::HEXLOWER;
 use rusqlite::{Connection, OptionalExtension};
@@ -13,6 +13,24 @@ pub(crate) const NAME: &str = "vault.db";
 
 /// A released migration is never edited: a change of schema is a new file at the end.
 const MIGRATIONS: &[M] = &[M::up(include_str!("../migrations/1.sql"))];
+
+/// On a disk too full for the index that processes share, it is opened for this process alone, so
+/// that its owner can still read it and back it up.
+pub(crate) fn open(folder: &Path, master: &Key) -> Result<Connection> {
+    let connect = || Connection::open(folder.join(NAME));
+    match prepare(connect()?, master) {
+        Err(VaultError::DiskFull) => {
+            let db = connect()?;
+            db.execute_batch("PRAGMA locking_mode = EXCLUSIVE")?;
+            prepare(db, master)
+        }
+        opened => opened,
+    }
+}
+
+pub(crate) fn is_shared(db: &Connection) -> Result<bool> {
+    Ok(db.query_row("PRAGMA locking_mode", [], |row| row.get::<_, String>(0))? == "normal")
+}
 
 /// Keys a new connection, and migrates what it holds.
 pub(crate) fn prepare(mut db: Connection, master: &Key) -> Result<Connection> {

@@ -97,8 +97,7 @@ impl Vault {
     }
 
     pub(crate) fn with_key(folder: &Path, master: Key) -> Result<Self> {
-        let db =
-            Mutex::new(database::prepare(Connection::open(folder.join(database::NAME))?, &master)?);
+        let db = Mutex::new(database::open(folder, &master)?);
         Ok(Self { folder: Some(folder.to_owned()), master, db })
     }
 

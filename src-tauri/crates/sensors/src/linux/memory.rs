@@ -56,7 +56,7 @@ pub fn within_groups_under(root: &Path, machine: SystemMemory) -> SystemMemory {
     memory
 }
 
-fn sum_of(statistics: &Path, names: &[&str]) -> u64 {
+pub fn sum_of(statistics: &Path, names: &[&str]) -> u64 {
     let text = fs::read_to_string(statistics).unwrap_or_default();
     text.lines()
         .filter_map(|line| {

@@ -26,9 +26,10 @@ pub fn performance_cores() -> Option<usize> {
     None
 }
 
-/// The resident size tells all here.
-pub fn footprint(_process: u32) -> Option<u64> {
-    None
+/// The resident size, less mapped files.
+pub fn footprint(process: u32) -> Option<u64> {
+    let status = format!("/proc/{process}/status");
+    Some(memory::sum_of(status.as_ref(), &["RssAnon:", "RssShmem:"]) * 1024).filter(|&it| it > 0)
 }
 
 fn value<T: FromStr>(file: &Path) -> Option<T> {
