@@ -169,6 +169,16 @@ fn a_budget_shortens_the_context_and_then_refuses_with_the_numbers() {
     assert!(!desk.home().join("connections.log").exists());
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn the_estimate_is_within_15_percent_of_the_real_peak() {
+    let report =
+        Desk::new().json(&["bench", "--model", LARGER, "--engine", "llama", "--contexts", "512"]);
+    let ratio = report["estimate"]["total_bytes"].as_f64().unwrap()
+        / report["peak_memory_bytes"].as_f64().unwrap();
+    assert!((0.85..1.15).contains(&ratio), "{report}");
+}
+
 #[cfg(unix)]
 #[test]
 fn a_model_in_another_programs_cache_runs_where_it_lies() {

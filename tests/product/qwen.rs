@@ -128,6 +128,10 @@ async fn check_that_a_chat_reads_its_document_once(engine: EngineKind) {
     assert_eq!(stopped.details.state, MessageState::Stopped);
     assert!(!second.text.is_empty() && retried.text == second.text, "{second:?}\n{retried:?}");
     assert!(fifth.text.is_empty() && fifth.details.thinking.is_some(), "{fifth:?}");
+    let thought = fifth.details.thinking.as_deref().unwrap();
+    assert!(carrel.search_chats(thought).unwrap().iter().all(|hit| hit.message != fifth.id));
+    let exported = carrel.export_chat(&chat, carrel_core::ExportFormat::Json).unwrap();
+    assert!(!exported.contains(r#""thinking":""#));
 
     let counts = |reply: &Message| {
         let stats = reply.details.stats.as_ref().unwrap_or_else(|| panic!("{reply:?}"));

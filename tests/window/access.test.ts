@@ -136,3 +136,37 @@ test.each(["light", "dark"])("axe finds no serious fault on any screen, in %s", 
   await window.find(".gate");
   await audit("locked");
 });
+
+test("a document is added, asked about and opened at its citation by keyboard alone", async () => {
+  const machine = new Machine();
+  await machine.run("docs", "add", machine.save("lease.pdf", await pdf(LEASE)));
+  const window = await Window.open(machine);
+  const type = (...keys: string[]) => window.browser.keys(keys);
+  const tabBackTo = async (css: string) => {
+    await window.find(css);
+    const isThere = () =>
+      window.browser.execute((wanted) => document.activeElement?.matches(wanted), css);
+    for (let tabs = 0; !(await isThere()); tabs++) {
+      expect(tabs, css).toBeLessThan(40);
+      await type(Key.Shift, Key.Tab);
+    }
+  };
+  const write = async (text: string) => {
+    for (const key of [...Array.from(text), Key.Enter]) await type(key);
+  };
+  await window.find("input:focus");
+  await write(PASSPHRASE);
+  await tabBackTo("[aria-label='Options for the document lease.pdf']");
+  await type(Key.Enter);
+  await window.find("[role='menuitem']:focus");
+  await type(Key.Enter);
+  await window.find(".chip[data-state='ready']");
+  await type(Key.Control, "k");
+  await window.find(".palette input:focus");
+  await write("lease");
+  await window.find(".composer textarea:focus");
+  await write(QUESTION.toLowerCase().slice(0, -1));
+  await tabBackTo(".reply .citation");
+  await type(Key.Enter);
+  expect(await window.text(".viewer [data-page]:has(mark)")).not.toBe("");
+});
