@@ -7,55 +7,19 @@ use std::{
 };
 
 use carrel_core::{Job, Update};
-use tauri::{AppHandle, Manager, ipc::Channel};
+use tauri::{
+    AppHandle, Manager, Wry,
+    ipc::{Channel, CommandArg, CommandItem, InvokeError},
+};
 use tauri_plugin_notification::NotificationExt;
 
 /// The user is told when a job ends that took longer than this, if they are looking elsewhere.
 const LONG: Duration = Duration::from_secs(15);
 
-pub struct Jobs {
-    app: AppHandle,
-    running: Mutex<HashMap<String, Job>>,
-}
+#[derive(Default)]
+pub struct Jobs(Mutex<HashMap<String, Job>>);
 
 impl Jobs {
-    pub fn new(app: AppHandle) -> Self {
-        Self { app, running: Mutex::default() }
-    }
-
-    /// Runs `work` as a job that the user waits for.
-    pub async fn run<T, F: Future<Output = T>>(
-        &self,
-        id: String,
-        updates: Channel<Update>,
-        work: impl FnOnce(Job) -> F,
-    ) -> T {
-        let started = Instant::now();
-        let result = self.run_unasked(id, updates, work).await;
-        let is_watched =
-            || self.app.webview_windows().values().any(|it| it.is_focused().unwrap_or(false));
-        if started.elapsed() > LONG && !is_watched() {
-            // Always the same words: the desktop keeps notices, and shows them on its lock screen.
-            let notice = self.app.notification().builder().title("Carrel");
-            notice.body("The work that you were waiting for has ended.").show().ok();
-        }
-        result
-    }
-
-    /// Runs `work` as a job that [`Jobs::stop`] can reach.
-    pub async fn run_unasked<T, F: Future<Output = T>>(
-        &self,
-        id: String,
-        updates: Channel<Update>,
-        work: impl FnOnce(Job) -> F,
-    ) -> T {
-        let job = Job::new(move |update| drop(updates.send(update)));
-        self.running().insert(id.clone(), job.clone());
-        let result = work(job).await;
-        self.running().remove(&id);
-        result
-    }
-
     pub fn is_idle(&self) -> bool {
         self.running().is_empty()
     }
@@ -67,6 +31,49 @@ impl Jobs {
     }
 
     fn running(&self) -> MutexGuard<'_, HashMap<String, Job>> {
-        self.running.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// The argument of a command that does long work: the UI's `job` and `updates`.
+pub struct Task {
+    app: AppHandle,
+    id: String,
+    updates: Channel<Update>,
+}
+
+impl<'de> CommandArg<'de, Wry> for Task {
+    fn from_command(item: CommandItem<'de, Wry>) -> Result<Self, InvokeError> {
+        Ok(Self {
+            app: item.message.webview().app_handle().clone(),
+            id: CommandArg::from_command(CommandItem { key: "job", ..item })?,
+            updates: CommandArg::from_command(CommandItem { key: "updates", ..item })?,
+        })
+    }
+}
+
+impl Task {
+    /// Runs `work` as a job that the user waits for.
+    pub async fn run<T, F: Future<Output = T>>(self, work: impl FnOnce(Job) -> F) -> T {
+        let (app, started) = (self.app.clone(), Instant::now());
+        let result = self.run_unasked(work).await;
+        let is_watched =
+            || app.webview_windows().values().any(|it| it.is_focused().unwrap_or(false));
+        if started.elapsed() > LONG && !is_watched() {
+            // Always the same words: the desktop keeps notices, and shows them on its lock screen.
+            let notice = app.notification().builder().title("Carrel");
+            notice.body("The work that you were waiting for has ended.").show().ok();
+        }
+        result
+    }
+
+    /// Runs `work` as a job that [`Jobs::stop`] can reach.
+    pub async fn run_unasked<T, F: Future<Output = T>>(self, work: impl FnOnce(Job) -> F) -> T {
+        let Self { app, id, updates } = self;
+        let job = Job::new(move |update| drop(updates.send(update)));
+        app.state::<Jobs>().running().insert(id.clone(), job.clone());
+        let result = work(job).await;
+        app.state::<Jobs>().running().remove(&id);
+        result
     }
 }

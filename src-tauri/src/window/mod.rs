@@ -12,7 +12,7 @@ mod presence;
 use std::{path::PathBuf, time::Duration};
 
 use carrel_core::{Carrel, Error, Result};
-use jobs::Jobs;
+use jobs::{Jobs, Task};
 use offers::{Offers, Origin};
 use presence::Presence;
 use tauri::{
@@ -45,13 +45,14 @@ pub fn run(carrel: Carrel, files: Vec<PathBuf>) -> Result<()> {
         .menu(menus::build)
         .on_menu_event(menus::on_choice)
         .manage(carrel)
+        .manage(Jobs::default())
         .manage(Presence::new())
         .manage(Offers::default())
         .invoke_handler(commands::handler())
         .on_window_event(on_window_event)
         .setup(|app| {
             let handle = app.handle().clone();
-            app.manage(Jobs::new(handle.clone()));
+
             offers::offer(&handle, files, Origin::Desktop);
             first.listen(move |files| open_files(&handle, files));
             tauri::async_runtime::spawn(background::rest_when_idle(app.handle().clone()));

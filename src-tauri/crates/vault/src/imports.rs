@@ -189,11 +189,6 @@ impl Vault {
             .execute("DELETE FROM imports WHERE (stage IN ('locked', 'failed')) = ?", [held])?;
         self.purge()
     }
-
-    /// Changes whenever another process has written to the vault.
-    pub fn outside_version(&self) -> Result<i64> {
-        Ok(self.db().query_row("PRAGMA data_version", [], |row| row.get(0))?)
-    }
 }
 
 #[cfg(test)]

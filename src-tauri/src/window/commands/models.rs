@@ -1,10 +1,10 @@
 //! The commands of the model library.
 
-use carrel_core::{FoundModel, ModelEntry, ModelList, Precision, Result, Update};
-use tauri::{AppHandle, State, command, ipc::Channel};
+use carrel_core::{FoundModel, ModelEntry, ModelList, Precision, Result};
+use tauri::{AppHandle, command};
 
 use super::Core;
-use crate::window::{Jobs, picker};
+use crate::window::{Task, picker};
 
 #[command]
 pub async fn list_models(core: Core<'_>) -> Result<ModelList> {
@@ -12,13 +12,8 @@ pub async fn list_models(core: Core<'_>) -> Result<ModelList> {
 }
 
 #[command]
-pub async fn install_search_models(
-    core: Core<'_>,
-    jobs: State<'_, Jobs>,
-    job: String,
-    updates: Channel<Update>,
-) -> Result<()> {
-    jobs.run(job, updates, |job| async move { core.install_search_models(&job).await }).await
+pub async fn install_search_models(core: Core<'_>, task: Task) -> Result<()> {
+    task.run(async |job| core.install_search_models(&job).await).await
 }
 
 #[command]
@@ -35,18 +30,16 @@ pub async fn remove_model(core: Core<'_>, id: String) -> Result<()> {
 #[command]
 pub async fn install_model(
     core: Core<'_>,
-    jobs: State<'_, Jobs>,
     id: Option<String>,
     precision: Option<Precision>,
     select: bool,
-    job: String,
-    updates: Channel<Update>,
+    task: Task,
 ) -> Result<()> {
     let install = async |job| match id.as_deref().zip(precision) {
         Some((id, precision)) => core.install_model_as(id, None, precision, &job).await,
         None => core.install_model(id.as_deref(), None, &job).await,
     };
-    let installed = jobs.run(job, updates, install).await?;
+    let installed = task.run(install).await?;
     if select { core.select_model(&installed.id).map(drop) } else { Ok(()) }
 }
 
@@ -55,18 +48,16 @@ pub async fn install_model(
 pub async fn import_model(
     app: AppHandle,
     core: Core<'_>,
-    jobs: State<'_, Jobs>,
     folder: bool,
     precision: Option<Precision>,
-    job: String,
-    updates: Channel<Update>,
+    task: Task,
 ) -> Result<Option<ModelEntry>> {
     let Some(path) = picker::model(&app, folder).await else { return Ok(None) };
     let import = async |job| match precision {
         Some(_) => core.import_model(&path, None, None, precision, &job).await,
         None => core.link_model(&path, None, None, &job).await,
     };
-    core.select_model(&jobs.run(job, updates, import).await?.id).map(Some)
+    core.select_model(&task.run(import).await?.id).map(Some)
 }
 
 #[command]
@@ -75,38 +66,18 @@ pub async fn found_models(core: Core<'_>) -> Result<Vec<FoundModel>> {
 }
 
 #[command]
-pub async fn link_found_model(
-    core: Core<'_>,
-    jobs: State<'_, Jobs>,
-    id: String,
-    job: String,
-    updates: Channel<Update>,
-) -> Result<ModelEntry> {
-    core.select_model(
-        &jobs.run(job, updates, async |job| core.link_found_model(&id, &job).await).await?.id,
-    )
+pub async fn link_found_model(core: Core<'_>, id: String, task: Task) -> Result<ModelEntry> {
+    core.select_model(&task.run(async |job| core.link_found_model(&id, &job).await).await?.id)
 }
 
 #[command]
-pub async fn verify_model(
-    core: Core<'_>,
-    jobs: State<'_, Jobs>,
-    id: String,
-    job: String,
-    updates: Channel<Update>,
-) -> Result<()> {
-    jobs.run(job, updates, async |job| core.verify_model(&id, &job).await).await
+pub async fn verify_model(core: Core<'_>, id: String, task: Task) -> Result<()> {
+    task.run(async |job| core.verify_model(&id, &job).await).await
 }
 
 #[command]
-pub async fn update_model(
-    core: Core<'_>,
-    jobs: State<'_, Jobs>,
-    id: String,
-    job: String,
-    updates: Channel<Update>,
-) -> Result<bool> {
-    jobs.run(job, updates, async |job| core.update_model(&id, None, &job).await).await
+pub async fn update_model(core: Core<'_>, id: String, task: Task) -> Result<bool> {
+    task.run(async |job| core.update_model(&id, None, &job).await).await
 }
 
 #[command]

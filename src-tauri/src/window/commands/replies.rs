@@ -1,10 +1,10 @@
 //! The commands that search, and that run the model for a chat.
 
-use carrel_core::{Depth, Given, Hit, Job, Message, Options, Reading, Result, SummaryPlan, Update};
-use tauri::{State, command, ipc::Channel};
+use carrel_core::{Depth, Given, Hit, Job, Message, Options, Reading, Result, SummaryPlan};
+use tauri::command;
 
 use super::Core;
-use crate::window::Jobs;
+use crate::window::Task;
 
 const SEARCH_HITS: usize = 20;
 
@@ -14,45 +14,29 @@ pub async fn search(core: Core<'_>, query: String, depth: Depth) -> Result<Vec<H
 }
 
 #[command]
-pub async fn ask(
-    core: Core<'_>,
-    jobs: State<'_, Jobs>,
-    chat: String,
-    question: String,
-    job: String,
-    updates: Channel<Update>,
-) -> Result<Message> {
-    jobs.run(job, updates, |job| async move {
-        core.ask(&chat, &question, Reading::Auto, &Options::default(), &job).await
-    })
-    .await
+pub async fn ask(core: Core<'_>, chat: String, question: String, task: Task) -> Result<Message> {
+    task.run(async |job| core.ask(&chat, &question, Reading::Auto, &Options::default(), &job).await)
+        .await
 }
 
 #[command]
 pub async fn summarize(
     core: Core<'_>,
-    jobs: State<'_, Jobs>,
     chat: String,
     plan: SummaryPlan,
-    job: String,
-    updates: Channel<Update>,
+    task: Task,
 ) -> Result<Message> {
-    jobs.run(job, updates, |job| async move {
-        core.summarize(&chat, plan, &Options::default(), &job).await
-    })
-    .await
+    task.run(async |job| core.summarize(&chat, plan, &Options::default(), &job).await).await
 }
 
 /// With no `reply`, it is the last. With a `question`, that is asked in the old one's place.
 #[command]
 pub async fn retry(
     core: Core<'_>,
-    jobs: State<'_, Jobs>,
     chat: String,
     reply: Option<i64>,
     question: Option<String>,
-    job: String,
-    updates: Channel<Update>,
+    task: Task,
 ) -> Result<Message> {
     let options = Options::default();
     let write = async |job| match (reply, question) {
@@ -60,7 +44,7 @@ pub async fn retry(
         (Some(reply), None) => core.retry_reply(&chat, reply, &options, &job).await,
         (None, _) => core.retry(&chat, &options, &job).await,
     };
-    jobs.run(job, updates, write).await
+    task.run(write).await
 }
 
 #[command]
@@ -74,15 +58,6 @@ pub async fn abandoned_summaries(core: Core<'_>) -> Result<Vec<String>> {
 }
 
 #[command]
-pub async fn read_ahead(
-    core: Core<'_>,
-    jobs: State<'_, Jobs>,
-    chat: String,
-    job: String,
-    updates: Channel<Update>,
-) -> Result<bool> {
-    jobs.run_unasked(job, updates, |job| async move {
-        core.read_ahead(&chat, &Options::default(), &job).await
-    })
-    .await
+pub async fn read_ahead(core: Core<'_>, chat: String, task: Task) -> Result<bool> {
+    task.run_unasked(async |job| core.read_ahead(&chat, &Options::default(), &job).await).await
 }

@@ -1,10 +1,10 @@
 //! The commands for review tables.
 
-use carrel_core::{Options, Result, Review, ReviewEntry, Update};
-use tauri::{AppHandle, State, command, ipc::Channel};
+use carrel_core::{Options, Result, Review, ReviewEntry};
+use tauri::{AppHandle, command};
 
 use super::Core;
-use crate::window::{Jobs, picker};
+use crate::window::{Task, picker};
 
 #[command]
 pub async fn list_reviews(core: Core<'_>) -> Result<Vec<ReviewEntry>> {
@@ -31,19 +31,8 @@ pub async fn add_review_question(core: Core<'_>, id: String, question: String) -
 }
 
 #[command]
-pub async fn fill_review(
-    core: Core<'_>,
-    jobs: State<'_, Jobs>,
-    id: String,
-    job: String,
-    updates: Channel<Update>,
-) -> Result<Review> {
-    jobs.run(
-        job,
-        updates,
-        |job| async move { core.fill_review(&id, &Options::default(), &job).await },
-    )
-    .await
+pub async fn fill_review(core: Core<'_>, id: String, task: Task) -> Result<Review> {
+    task.run(async |job| core.fill_review(&id, &Options::default(), &job).await).await
 }
 
 #[command]

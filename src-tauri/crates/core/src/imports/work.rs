@@ -1,18 +1,14 @@
 //! Working the queue off.
 
-use std::{
-    fs::{File, TryLockError},
-    sync::Arc,
-    time::Duration,
-};
+use std::{sync::Arc, time::Duration};
 
-use carrel_vault::{ImportRow, Lane, Vault, VaultError};
+use carrel_vault::{ImportRow, Lane, Vault};
 use tokio::time::{sleep, timeout};
 
 use super::Imports;
 use crate::{Carrel, Error, ErrorCode, Job, Result, Update, file_name};
 
-/// How soon a change that another window made is noticed.
+/// How soon a change that a command made is noticed.
 const POLL: Duration = Duration::from_secs(1);
 const ABANDONED: &str =
     "Carrel ended while it was reading this file, so it was not tried again by itself.";
@@ -31,7 +27,6 @@ impl Carrel {
     }
 
     async fn work(&self, vault: &Arc<Vault>) -> Result<()> {
-        let _turn = self.take_turn(vault).await?;
         vault.fail_abandoned_imports(ABANDONED)?;
         self.imports.changed();
         tokio::join!(
@@ -40,24 +35,6 @@ impl Carrel {
             self.watch_folders(vault)
         );
         Ok(())
-    }
-
-    /// Waits until no other window works the queue, and meanwhile follows what that one does.
-    async fn take_turn(&self, vault: &Vault) -> Result<File> {
-        let file = File::create(self.config.home.join("imports.lock")).map_err(VaultError::from)?;
-        let mut seen = None;
-        loop {
-            match file.try_lock() {
-                Ok(()) => return Ok(file),
-                Err(TryLockError::WouldBlock) => {}
-                Err(TryLockError::Error(error)) => return Err(VaultError::from(error).into()),
-            }
-            let version = vault.outside_version()?;
-            if seen.replace(version) != Some(version) {
-                self.imports.changed();
-            }
-            sleep(POLL).await;
-        }
     }
 
     async fn work_lane(&self, vault: &Arc<Vault>, lane: Lane) {
