@@ -63,7 +63,7 @@ fn a_short_document_is_read_whole_and_the_answer_cites_its_page() {
     assert_quotes_are_on_their_pages(&desk, &lease, &reply);
 
     let printed = desk.text(&[&["ask", ECHO, "--doc", &lease][..], &QUICK].concat());
-    assert_mentions(&printed, &format!("[p. {}", reply["citations"][0]["page"]));
+    assert_mentions(&printed, &format!("p. {}", reply["citations"][0]["page"]));
     assert_mentions(&printed, "Read all 3 pages of lease.pdf.");
 }
 

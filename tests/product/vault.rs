@@ -182,3 +182,16 @@ fn holds(given: &Value, expected: &Value) -> bool {
         _ => given == expected,
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_keychain_that_answers_and_holds_nothing_counts_as_none() {
+    let desk = Desk::new();
+    let mut command = desk.isolated("dbus-run-session");
+    command.args(["--", CARREL, "search", "rent", "--keywords", "--doc", &desk.lease()]);
+    let found = succeeds(
+        command.env_remove("CARREL_PASSPHRASE").env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY"),
+    );
+    assert_mentions(&found, "1,200 euros");
+    assert!(!desk.home().join("keys").exists());
+}

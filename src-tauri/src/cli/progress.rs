@@ -92,8 +92,11 @@ impl State {
                 terminal::note(&format!("{title}: {text}\n"));
             }
             (Update::Text { text }, Stream::Text) => self.write(&text),
-            (Update::Sentence { text, citations, doubts }, Stream::Sentences { name_files }) => {
-                self.write(&wording::cited(&text, &citations, &doubts, name_files));
+            (
+                Update::Sentence { text, citations, supported, doubts },
+                Stream::Sentences { name_files },
+            ) => {
+                self.write(&wording::cited(&text, &citations, supported, &doubts, name_files));
             }
             _ => {}
         }

@@ -96,9 +96,15 @@ impl Cli<'_> {
     }
 
     async fn create_vault(&self, keychain: bool, keeping: Keeping) -> Result<()> {
-        const NO_WAY: &str = "There is no system keychain, and no terminal to ask for a passphrase";
-        let code = if keychain {
-            self.carrel.create_vault(None).await?
+        const NO_WAY: &str =
+            "There is no system keychain that works, and no terminal to ask for a passphrase";
+        let by_keychain = if keychain { Some(self.carrel.create_vault(None).await) } else { None };
+        // A keychain can answer, and still refuse to hold anything.
+        let has_failed = |made: &Result<_>| {
+            made.as_ref().is_err_and(|it| it.code == ErrorCode::PassphraseNeeded)
+        };
+        let code = if let Some(made) = by_keychain.filter(|made| !has_failed(made)) {
+            made?
         } else if terminal::can_ask() {
             self.display.note(
                 "Carrel keeps documents and chats in an encrypted vault. Choose its passphrase.",

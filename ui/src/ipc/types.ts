@@ -638,7 +638,7 @@ export type Thermal = { heat: Heat,
  */
 celsius: number | null, };
 
-export type Update = { "kind": "progress", label: string, fraction: number | null, seconds_left: number | null, } | { "kind": "notice", text: string, } | { "kind": "thinking", text: string, } | { "kind": "text", text: string, } | { "kind": "sentence", text: string, citations: Array<Citation>, doubts: Array<Doubt>, } | { "kind": "passages", passages: Array<Citation>, } | { "kind": "section", title: string, text: string, } | { "kind": "cell", row: number, column: number, } | { "kind": "text_was_thinking" };
+export type Update = { "kind": "progress", label: string, fraction: number | null, seconds_left: number | null, } | { "kind": "notice", text: string, } | { "kind": "thinking", text: string, } | { "kind": "text", text: string, } | { "kind": "sentence", text: string, citations: Array<Citation>, supported: boolean, doubts: Array<Doubt>, } | { "kind": "passages", passages: Array<Citation>, } | { "kind": "section", title: string, text: string, } | { "kind": "cell", row: number, column: number, } | { "kind": "text_was_thinking" };
 
 export type VaultState = { "state": "missing", keychain: boolean, } | { "state": "locked", passphrase: boolean, } | { "state": "open" } | { "state": "temporary" };
 

@@ -27,7 +27,9 @@ interface Props {
   onRestored: () => void;
 }
 
-export function FirstStart({ keychain, onCreated, onRestored }: Props) {
+export function FirstStart({ onCreated, onRestored, ...props }: Props) {
+  // A keychain can answer, and still refuse to hold anything.
+  const [keychain, setKeychain] = useState(props.keychain);
   const { list, setup, choosing } = useModels();
   const passphrase = useNewPassphrase("Passphrase", true);
   const [withStandIn, setWithStandIn] = useState(true);
@@ -49,7 +51,13 @@ export function FirstStart({ keychain, onCreated, onRestored }: Props) {
       // The download runs while the user writes down the recovery code.
       if (mustDownload) attempt(installFirstModels(withStandIn));
     } catch (thrown) {
-      setError(toError(thrown).message);
+      const { code, message } = toError(thrown);
+      if (code === "passphrase_needed") setKeychain(false);
+      setError(
+        code === "passphrase_needed"
+          ? "This computer’s keychain can’t be used, so Carrel needs a passphrase."
+          : message,
+      );
       setBusy(false);
     }
   };

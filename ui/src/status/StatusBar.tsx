@@ -18,6 +18,7 @@ import { act } from "../app/actions";
 import { useDesks } from "../chat/desks";
 import type { Battery, Memory, Thermal } from "../ipc/types";
 import { findModel, showChooser, useModels } from "../models/models";
+import { useReading } from "../reply/readAhead";
 import { usePreferences } from "../settings/preferences";
 import { memorySize, speed } from "../words/quantities";
 
@@ -30,7 +31,8 @@ export function StatusBar() {
   const status = useStatus((state) => state.status);
   const name = useModels(({ list }) => findModel(list, list?.active)?.name ?? "No model");
   const installed = useModels(({ list }) => Boolean(list?.active));
-  const waking = useDesks(({ desks }) => desks.some(({ reply }) => reply !== null));
+  const reading = useReading((state) => state.reading !== null);
+  const waking = useDesks(({ desks }) => desks.some(({ reply }) => reply !== null)) || reading;
   const offline = usePreferences((preferences) => preferences.offline);
   const restraint = status && restraintInWords(status.restraint);
   const rate = status?.model?.tokens_per_second;

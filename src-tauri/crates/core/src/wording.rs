@@ -35,13 +35,21 @@ pub fn coverage(Coverage { file, pages: total, read, unreadable }: &Coverage) ->
 }
 
 /// A sentence with its pages and doubts, which go before the white space that ends it.
-pub fn cited(sentence: &str, citations: &[Citation], doubts: &[Doubt], name_files: bool) -> String {
+pub fn cited(
+    sentence: &str,
+    citations: &[Citation],
+    supported: bool,
+    doubts: &[Doubt],
+    name_files: bool,
+) -> String {
     let place = |Citation { file, page, .. }: &Citation| {
         if name_files { format!("{file} p. {page}") } else { format!("p. {page}") }
     };
     let mut places: Vec<String> = citations.iter().map(place).collect();
     places.dedup();
-    let places = (!places.is_empty()).then(|| places.join(", "));
+    // A doubt says for itself what is wrong.
+    let hedge = if supported || !doubts.is_empty() { "" } else { "closest: " };
+    let places = (!places.is_empty()).then(|| format!("{hedge}{}", places.join(", ")));
     let marks = places.into_iter().chain(doubts.iter().map(Doubt::to_string));
     let (words, space) = sentence.split_at(sentence.trim_end().len());
     format!("{words}{}{space}", String::from_iter(marks.map(|mark| format!(" [{mark}]"))))
@@ -55,7 +63,13 @@ pub fn cited_message(Message { text, details, .. }: &Message) -> String {
         let citations: Vec<Citation> =
             claim.citations.iter().filter_map(|&at| details.citations.get(at).cloned()).collect();
         result += &(before.to_owned()
-            + &cited(&claim.text, &citations, &claim.doubts, details.coverage.len() > 1));
+            + &cited(
+                &claim.text,
+                &citations,
+                claim.supported,
+                &claim.doubts,
+                details.coverage.len() > 1,
+            ));
         rest = after;
     }
     result + rest
@@ -83,4 +97,21 @@ pub fn provenance(Message { details, .. }: &Message) -> Vec<String> {
         format!("The model no longer sees the first {} messages.", details.forgotten_messages)
     });
     server.chain(details.stand_ins.iter().map(ToString::to_string)).chain(forgotten).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_page_that_does_not_bear_a_sentence_out_is_only_the_closest() {
+        let page = [Citation {
+            document: "d".into(),
+            file: "a.pdf".into(),
+            page: 2,
+            quote: String::new(),
+        }];
+        assert_eq!(cited("Yes. ", &page, true, &[], false), "Yes. [p. 2] ");
+        assert_eq!(cited("Yes.", &page, false, &[], true), "Yes. [closest: a.pdf p. 2]");
+    }
 }

@@ -16,7 +16,7 @@ use ts_rs::TS;
 pub enum ErrorCode {
     /// The document opens only with a password, and none or a wrong one was given.
     PasswordNeeded,
-    /// Locking takes a passphrase, and the vault has none.
+    /// It takes a passphrase, and the vault has none: to lock, to back up, or because the keychain fails.
     PassphraseNeeded,
     /// The passphrase or recovery code is wrong.
     WrongSecret,
@@ -65,9 +65,9 @@ impl From<VaultError> for Error {
     fn from(error: VaultError) -> Self {
         match error {
             VaultError::WrongSecret => Self::new(ErrorCode::WrongSecret, error),
-            VaultError::NoPassphrase | VaultError::NoPassphraseForBackup => {
-                Self::new(ErrorCode::PassphraseNeeded, error)
-            }
+            VaultError::NoPassphrase
+            | VaultError::NoPassphraseForBackup
+            | VaultError::Keychain(_) => Self::new(ErrorCode::PassphraseNeeded, error),
             _ => Self::failed(error),
         }
     }

@@ -18,7 +18,7 @@ pub enum Update {
     Text { text: String },
     /// A sentence that `Text` has now completed, as the finished message will hold it, with the
     /// white space after it. For a display that can't take text back.
-    Sentence { text: String, citations: Vec<Citation>, doubts: Vec<Doubt> },
+    Sentence { text: String, citations: Vec<Citation>, supported: bool, doubts: Vec<Doubt> },
     /// The best passages so far, before the model's first word.
     Passages { passages: Vec<Citation> },
     /// A finished section of a summary that is still to be put together.

@@ -134,7 +134,7 @@ impl Draft {
         }
         self.finished += &sentence;
 
-        let (mut citations, mut doubts) = Default::default();
+        let (mut citations, mut supported, mut doubts) = Default::default();
         if claim.contains(char::is_alphanumeric) {
             // A lead-in, or a refusal, says nothing that a page could bear out.
             let asserts =
@@ -147,9 +147,9 @@ impl Draft {
                 supported: support.supported,
                 doubts: support.doubts.clone(),
             });
-            (citations, doubts) = (support.citations, support.doubts);
+            (citations, supported, doubts) = (support.citations, support.supported, support.doubts);
         }
-        Some(Update::Sentence { text: sentence, citations, doubts })
+        Some(Update::Sentence { text: sentence, citations, supported, doubts })
     }
 
     fn number(&mut self, citation: &Citation) -> usize {
@@ -161,7 +161,12 @@ impl Draft {
 }
 
 fn uncited(text: &str) -> Update {
-    Update::Sentence { text: text.into(), citations: Vec::new(), doubts: Vec::new() }
+    Update::Sentence {
+        text: text.into(),
+        citations: Vec::new(),
+        supported: false,
+        doubts: Vec::new(),
+    }
 }
 
 /// Removes markers such as "[Page 3]", "[pp. 3-4]" or "[2]", which the model may have invented.
