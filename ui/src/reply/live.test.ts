@@ -17,7 +17,10 @@ test("text that turns out to be thinking leaves the answer", () => {
 test("a finished sentence is not shown twice", () => {
   const text = "Because. ";
   expect(
-    after({ kind: "text", text }, { kind: "sentence", text, citations: [], doubts: [] }).text,
+    after(
+      { kind: "text", text },
+      { kind: "sentence", text, citations: [], supported: false, doubts: [] },
+    ).text,
   ).toBe(text);
 });
 
