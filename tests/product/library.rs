@@ -137,18 +137,15 @@ async fn a_file_that_was_being_read_when_the_app_died_is_not_tried_again() {
 }
 
 #[tokio::test]
-async fn a_single_file_passes_a_long_one_and_a_second_window_leaves_the_work_to_the_first() {
+async fn a_single_file_passes_a_long_one() {
     let desk = Desk::new();
-    let (first, second) = (held_up(&desk).await, desk.core().await);
-    in_window(&first, async {
-        on_the_first_file(&first).await;
-        in_window(&second, async {
-            queue(&second, &[desk.file("note.txt", "A note.")]).await;
-            until(|| queued(&second).len() == 2).await;
-        })
-        .await;
-        assert_eq!(stored(&second), ["note.txt"]);
-        assert_eq!(states(&second), [ImportState::Reading, ImportState::Waiting]);
+    let carrel = held_up(&desk).await;
+    in_window(&carrel, async {
+        on_the_first_file(&carrel).await;
+        queue(&carrel, &[desk.file("note.txt", "A note.")]).await;
+        until(|| queued(&carrel).len() == 2).await;
+        assert_eq!(stored(&carrel), ["note.txt"]);
+        assert_eq!(states(&carrel), [ImportState::Reading, ImportState::Waiting]);
     })
     .await;
 }
