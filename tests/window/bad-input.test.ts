@@ -30,5 +30,7 @@ test("a wrong passphrase names its cause, and the recovery code still opens the 
   await window.press("Use the recovery code");
   await window.fill("Recovery code", code);
   await window.press("Unlock");
+  expect(await window.text("[role='dialog']")).toContain("Choose a passphrase");
+  await window.press("Cancel");
   expect(await window.text(".drop-target h1")).toBe("Drop a document here");
 });

@@ -29,6 +29,8 @@ test("a folder's documents become a collection that a chat is about, after a res
 
   window = await Window.open(machine);
   await window.unlock();
+  expect(await window.text(".arrival-notes")).toContain("half.pdf was not added");
+  await window.press("New chat");
   await window.press("Show the import queue");
   expect(await window.text("[role='dialog'] [role='alert']")).toMatch(/half\.pdf.*truncated/);
   await window.press("Dismiss");
