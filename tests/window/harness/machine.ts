@@ -55,8 +55,6 @@ export class Machine {
       // No session bus, so no keychain: the developer's own is never touched.
       DBUS_SESSION_BUS_ADDRESS: `unix:path=${join(this.root, "no-bus")}`,
       NO_AT_BRIDGE: "1",
-      // Xvfb has no GPU, and compositing in software would take a core from the model.
-      WEBKIT_DISABLE_COMPOSITING_MODE: "1",
     };
   }
 
