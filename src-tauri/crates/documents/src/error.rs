@@ -30,6 +30,11 @@ pub enum DocumentError {
         .0.title()
     )]
     Misnamed(Format),
+    #[error(
+        "This e-mail has no headers that can be read. A text editor may have changed its encoding \
+         or its line ends. Save it again from your mail program."
+    )]
+    NoMailHeaders,
     #[error("This is not a supported format. Save it as PDF, DOCX or plain text and add that.")]
     Unsupported,
     #[error("This TIFF's compression or colours are not supported. Save it as a PDF and add that.")]
@@ -56,4 +61,15 @@ pub enum DocumentError {
     WorkerEnded(String),
     #[error("{0}.")]
     WorkerMissing(String),
+}
+
+impl From<DocumentError> for carrel_error::Error {
+    fn from(error: DocumentError) -> Self {
+        match error {
+            DocumentError::PasswordNeeded | DocumentError::WrongPassword => {
+                Self::new(carrel_error::ErrorCode::PasswordNeeded, error)
+            }
+            _ => Self::failed(error),
+        }
+    }
 }

@@ -1,12 +1,14 @@
 //! One file's way through the worker: its format, its pages, and what the user must be told.
 
+use carrel_text::numbered;
 use image::GrayImage;
 
 use crate::{
     DocumentError, Extraction, Format, Page, Progress, Source, flow,
-    ocr::{self, Ocr},
+    ocr::{self, Ocr, OcrError},
     pdf, picture,
     print::Glyph,
+    shape,
 };
 
 /// What the readers of all formats share while one file is read.
@@ -19,12 +21,21 @@ pub(crate) struct Reading<'a> {
     partly_read: Vec<u32>,
     /// How many e-mails this file is inside of.
     pub depth: usize,
+    pub lacked_ocr: bool,
 }
 
 impl<'a> Reading<'a> {
     pub fn new(ocr: &'a dyn Ocr, report: &'a dyn Fn(Progress)) -> Self {
         let progress = Progress { page: 1, pages: 1, ocr: false };
-        Self { ocr, report, progress, warnings: Vec::new(), partly_read: Vec::new(), depth: 0 }
+        Self {
+            ocr,
+            report,
+            progress,
+            warnings: Vec::new(),
+            partly_read: Vec::new(),
+            depth: 0,
+            lacked_ocr: false,
+        }
     }
 
     pub fn attachment(&self) -> Self {
@@ -38,13 +49,14 @@ impl<'a> Reading<'a> {
         password: Option<&str>,
     ) -> Result<Extraction, DocumentError> {
         let format = Format::detect(&bytes, file_name)?;
-        let pages = match format {
+        let mut pages = match format {
             Format::Pdf => pdf::read(bytes, password, &mut self),
             Format::Png | Format::Jpeg | Format::Tiff => picture::read(&bytes, format, &mut self),
             _ => flow::read(&bytes, format, &mut self),
         }?;
+        shape::sequence::check(&mut pages);
         self.account_for(&pages);
-        Ok(Extraction { format, pages, warnings: self.warnings })
+        Ok(Extraction { format, pages, warnings: self.warnings, lacked_ocr: self.lacked_ocr })
     }
 
     pub fn start_page(&mut self, index: usize, count: usize) {
@@ -58,7 +70,9 @@ impl<'a> Reading<'a> {
 
     /// The words in the picture of a page of `size`. If there is no telling, says why.
     pub fn recognize(&mut self, image: &GrayImage, size: (f32, f32)) -> Option<Vec<Glyph>> {
-        let lines = self.ocr.recognize(image).map_err(|error| self.warn(error.to_string())).ok()?;
+        let lines = self.ocr.recognize(image);
+        self.lacked_ocr |= lines == Err(OcrError::Missing);
+        let lines = lines.map_err(|error| self.warn(error.to_string())).ok()?;
         Some(ocr::glyphs(lines, size.0 / image.width() as f32))
     }
 
@@ -79,12 +93,13 @@ impl<'a> Reading<'a> {
         let unreadable: Vec<u32> = unreadable.map(|page| page.number).collect();
         if pages.iter().any(|page| !page.text.is_empty()) {
             if !self.partly_read.is_empty() {
-                let pages = list(&self.partly_read);
+                let pages = numbered("page", &self.partly_read);
                 self.warnings
                     .insert(0, format!("Some of the text on {pages} may not have been read."));
             }
             if !unreadable.is_empty() {
-                self.warnings.insert(0, format!("No text could be read on {}.", list(&unreadable)));
+                let pages = numbered("page", &unreadable);
+                self.warnings.insert(0, format!("No text could be read on {pages}."));
             }
         } else if unreadable.is_empty() {
             self.warnings
@@ -100,16 +115,6 @@ impl<'a> Reading<'a> {
             self.warnings.insert(0, format!("No text could be read in this document. {cause}"));
         }
     }
-}
-
-/// "page 2", or "pages 2, 5-9".
-fn list(numbers: &[u32]) -> String {
-    let range = |run: &[u32]| match run {
-        [first, .., last] => format!("{first}-{last}"),
-        _ => run[0].to_string(),
-    };
-    let ranges: Vec<_> = numbers.chunk_by(|a, b| a + 1 == *b).map(range).collect();
-    format!("{} {}", if numbers.len() == 1 { "page" } else { "pages" }, ranges.join(", "))
 }
 
 pub(crate) fn render(

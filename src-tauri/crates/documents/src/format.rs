@@ -99,8 +99,10 @@ impl Format {
     }
 
     fn of_text(sample: &[u8], named: Option<Self>) -> Result<Self, DocumentError> {
-        let text = encoding::decode(sample, None).text.trim_start().to_ascii_lowercase();
-        if text.starts_with("{\\rtf") {
+        let decoded = encoding::decode(sample).map(|(text, _)| text);
+        let text = decoded.as_deref().unwrap_or_default().trim_start().to_ascii_lowercase();
+        // RTF can hold pictures as raw bytes, and is then no text.
+        if text.starts_with("{\\rtf") || sample.starts_with(b"{\\rtf") {
             return Ok(Self::Rtf);
         }
         match named {
@@ -110,8 +112,9 @@ impl Format {
             Some(format @ (Self::Docx | Self::Pptx | Self::Xlsx | Self::Odt | Self::Epub)) => {
                 Err(DocumentError::Misnamed(format))
             }
-            _ if encoding::is_binary(&text) => Err(DocumentError::Unsupported),
-            Some(format @ (Self::Code | Self::Html | Self::Email)) => Ok(format),
+            Some(Self::Email) => Ok(Self::Email),
+            _ if decoded.is_err() => Err(DocumentError::Unsupported),
+            Some(format @ (Self::Code | Self::Html)) => Ok(format),
             _ if is_html(&text) => Ok(Self::Html),
             Some(format @ (Self::Markdown | Self::Csv)) => Ok(format),
             _ if is_email(&text) => Ok(Self::Email),
@@ -191,11 +194,13 @@ mod tests {
 
     #[test]
     fn what_is_no_document_is_refused_with_its_cause() {
+        let program =
+            [&b"\x7fELF\x02\x01\x01"[..], &[0; 9], b"\x03\0\x3e\0\x01", &[0; 43]].concat();
         let cases: [(&[u8], &str, DocumentError); 6] = [
             (b"", "a.pdf", DocumentError::Empty),
             (b"%PD", "a.pdf", DocumentError::Truncated),
             (b"<html>Sign in</html>", "a.pdf", DocumentError::Misnamed(Format::Pdf)),
-            (b"\x7fELF\x02\x01\x01\0\0\0\0\0\x03\0\x3e\0", "a.txt", DocumentError::Unsupported),
+            (&program, "a.txt", DocumentError::Unsupported),
             (b"\xd0\xcf\x11\xe0\xa1\xb1", "a.doc", DocumentError::OldOffice),
             (b"PK\x03\x04\x14\0", "a.docx", DocumentError::Truncated),
         ];

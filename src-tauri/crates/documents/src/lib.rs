@@ -4,8 +4,10 @@
 //! because a parser can hang, crash or exhaust memory on a file that someone was merely sent.
 //!
 //! Inside the worker, `pdf` and `picture` find glyphs (by `ocr` where they must) and `print` turns
-//! those into reading text. Formats with no fixed pages are read by `flow`.
+//! those into reading text. Formats with no fixed pages are read by `flow`. Both give each page its
+//! blocks, and ask `shape` about those that the file doesn't state.
 
+mod allowance;
 mod encoding;
 mod error;
 mod extract;
@@ -22,6 +24,7 @@ mod print;
 mod protocol;
 mod reader;
 mod serve;
+mod shape;
 
 #[cfg(test)]
 #[path = "../../../../tests/product/fixtures.rs"]
@@ -36,6 +39,9 @@ pub use limits::{Limit, MAX_FILE_BYTES};
 pub use page::{Extraction, Page, Progress, Source};
 pub use reader::Reader;
 pub use serve::serve;
+
+/// Raise it when a file would now give other text or structure: vaults then read theirs again.
+pub const READER_VERSION: u32 = 1;
 
 /// The name of the worker's executable.
 pub const WORKER: &str = "carrel-documents";

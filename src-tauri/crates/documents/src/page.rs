@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use carrel_text::Structure;
 use serde::{Deserialize, Serialize};
 
 use crate::{Format, Layout};
@@ -41,12 +42,14 @@ pub struct Page {
     /// The printed label, where it is not the number; or the slide, sheet or heading.
     pub label: Option<String>,
     /// A blank line parts paragraphs. Headings, list items and table rows have a line each, and
-    /// " | " parts cells.
+    /// " | " parts cells. Those marks are for a reader's eye: code goes by `structure`.
     pub text: String,
     pub source: Source,
-    /// Crosses the pipe as bytes, beside the rest.
+    /// These two cross the pipe as bytes, beside the rest.
     #[serde(skip)]
     pub layout: Layout,
+    #[serde(skip)]
+    pub structure: Structure,
 }
 
 impl Page {
@@ -63,6 +66,8 @@ pub struct Extraction {
     pub pages: Vec<Page>,
     /// Sentences for the user. If no page has text, the first says why.
     pub warnings: Vec<String>,
+    /// A page needed OCR and the machine had none, so it is worth reading again once there is.
+    pub lacked_ocr: bool,
 }
 
 /// The page that the worker is starting on.

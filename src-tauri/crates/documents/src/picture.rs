@@ -16,6 +16,7 @@ use zune_jpeg::{
 
 use crate::{
     DocumentError, Format, Limit, Page, Source,
+    allowance::Allowance,
     extract::Reading,
     limits::{MAX_PAGES, MAX_PIXELS},
     print::{self, Sheet},
@@ -34,6 +35,8 @@ type Result<T> = std::result::Result<T, DocumentError>;
 pub(crate) fn read(bytes: &[u8], format: Format, reading: &mut Reading) -> Result<Vec<Page>> {
     let count = page_count(bytes, format)?;
     let mut sheets = Vec::with_capacity(count);
+    // The pages of a TIFF can all show the same pixels.
+    let mut allowance = Allowance::of_text(bytes);
     for index in 0..count {
         reading.start_page(index, count);
         reading.start_ocr();
@@ -44,11 +47,13 @@ pub(crate) fn read(bytes: &[u8], format: Format, reading: &mut Reading) -> Resul
         if width != image.width() {
             image = imageops::resize(&image, width, height, imageops::CatmullRom);
         }
-        sheets.push(if is_blank(&image) {
+        let sheet = if is_blank(&image) {
             Sheet::without_text(size, Source::Blank)
         } else {
             Sheet::new(size, Source::Ocr, reading.recognize(&image, size).unwrap_or_default())
-        });
+        };
+        allowance.spend(sheet.text_bytes())?;
+        sheets.push(sheet);
     }
     Ok(print::write(sheets))
 }

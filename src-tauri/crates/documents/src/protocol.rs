@@ -8,17 +8,20 @@ use crate::{DocumentError, Format, Page, Progress};
 pub(crate) enum Request {
     Extract { file_name: String, password: Option<String> },
     Render { password: Option<String>, page: u32, width: u32 },
+    HasOcr,
 }
 
 #[derive(Serialize, Deserialize)]
 pub(crate) enum Reply {
     Progress(Progress),
-    /// The frame's bytes are its layout.
+    /// The frame's bytes are its structure, by postcard, and then its layout.
     Page(Page),
     Extracted {
         format: Format,
         warnings: Vec<String>,
+        lacked_ocr: bool,
     },
+    HasOcr(bool),
     /// The frame's bytes are a PNG.
     Rendered,
     Failed(DocumentError),

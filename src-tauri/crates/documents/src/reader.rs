@@ -59,14 +59,16 @@ impl Reader {
                     on_progress(progress);
                 }
                 Reply::Page(page) => {
-                    let layout = Layout::from_bytes(&bytes).ok_or_else(out_of_step)?;
-                    pages.push(Page { layout, ..page });
+                    let (structure, rest) =
+                        postcard::take_from_bytes(&bytes).map_err(|_| out_of_step())?;
+                    let layout = Layout::from_bytes(rest).ok_or_else(out_of_step)?;
+                    pages.push(Page { layout, structure, ..page });
                 }
-                Reply::Extracted { format, warnings } => {
-                    return Ok(Extraction { format, pages, warnings });
+                Reply::Extracted { format, warnings, lacked_ocr } => {
+                    return Ok(Extraction { format, pages, warnings, lacked_ocr });
                 }
                 Reply::Failed(error) => return Err(error),
-                Reply::Rendered => return Err(out_of_step()),
+                Reply::Rendered | Reply::HasOcr(_) => return Err(out_of_step()),
             }
         }
     }
@@ -86,6 +88,12 @@ impl Reader {
             Reply::Failed(error) => Err(error),
             _ => Err(out_of_step()),
         }
+    }
+
+    /// Whether a scan could be read now. A worker is asked, since its sandbox has the last word.
+    pub async fn has_ocr(&self) -> bool {
+        let reply = async { self.start(&Request::HasOcr, &[]).await?.next(1).await };
+        matches!(reply.await, Ok(Frame { message: Reply::HasOcr(true), .. }))
     }
 
     async fn start(&self, request: &Request, bytes: &[u8]) -> Result<Job, DocumentError> {

@@ -50,16 +50,19 @@ fn answer_one_request() -> io::Result<()> {
                 password.as_deref(),
             );
             match reading {
-                Ok(Extraction { format, pages, warnings }) => {
+                Ok(Extraction { format, pages, warnings, lacked_ocr }) => {
                     for page in pages {
-                        let layout = page.layout.to_bytes();
-                        replies.send(&Reply::Page(page), &layout)?;
+                        let mut bytes =
+                            postcard::to_stdvec(&page.structure).map_err(io::Error::other)?;
+                        bytes.extend(page.layout.to_bytes());
+                        replies.send(&Reply::Page(page), &bytes)?;
                     }
-                    replies.send(&Reply::Extracted { format, warnings }, &[])
+                    replies.send(&Reply::Extracted { format, warnings, lacked_ocr }, &[])
                 }
                 Err(error) => replies.send(&Reply::Failed(error), &[]),
             }
         }
+        Request::HasOcr => replies.send(&Reply::HasOcr(ocr::is_available()), &[]),
         Request::Render { password, page, width } => {
             match extract::render(bytes, password.as_deref(), page, width) {
                 Ok(png) => replies.send(&Reply::Rendered, &png),

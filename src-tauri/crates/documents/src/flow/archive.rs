@@ -8,7 +8,7 @@ use super::{
     Result,
     xml::{self, Element},
 };
-use crate::{DocumentError, Format, Limit, encoding, limits::MAX_UNPACKED_BYTES};
+use crate::{DocumentError, Format, allowance::Allowance, encoding};
 
 pub(crate) fn packaged_format(bytes: &[u8]) -> Result<Format> {
     let mut archive = Archive::open(bytes, Format::Docx)?;
@@ -30,7 +30,7 @@ pub(super) struct Archive<'a> {
     zip: ZipArchive<Cursor<&'a [u8]>>,
     format: Format,
     /// What may still be unpacked. Pictures and videos are never unpacked, and don't count.
-    allowance: u64,
+    allowance: Allowance,
 }
 
 /// A link from one part of an Office file to another.
@@ -45,7 +45,7 @@ impl<'a> Archive<'a> {
     pub fn open(bytes: &'a [u8], format: Format) -> Result<Self> {
         // The table of contents is at the end, so a file that starts well and lacks it was cut.
         let zip = ZipArchive::new(Cursor::new(bytes)).map_err(|_| DocumentError::Truncated)?;
-        Ok(Self { zip, format, allowance: MAX_UNPACKED_BYTES })
+        Ok(Self { zip, format, allowance: Allowance::of_unpacking(bytes) })
     }
 
     pub fn damaged(&self) -> DocumentError {
@@ -71,26 +71,29 @@ impl<'a> Archive<'a> {
             _ => damaged.clone(),
         })?;
         // The stated size makes the refusal quick, but it can lie.
-        Limit::UnpackedSize.check(entry.size() <= self.allowance)?;
+        self.allowance.clone().spend(entry.size().try_into().unwrap_or(usize::MAX))?;
         let mut bytes = Vec::new();
-        entry.take(self.allowance + 1).read_to_end(&mut bytes).map_err(|_| damaged)?;
-        Limit::UnpackedSize.check(bytes.len() as u64 <= self.allowance)?;
-        self.allowance -= bytes.len() as u64;
+        entry.take(self.allowance.left() + 1).read_to_end(&mut bytes).map_err(|_| damaged)?;
+        self.allowance.spend(bytes.len())?;
         Ok(bytes)
     }
 
     fn text(&mut self, path: &str) -> Result<String> {
         let bytes = self.bytes(path)?;
-        Ok(String::from_utf8(bytes)
-            .unwrap_or_else(|other| encoding::decode(other.as_bytes(), None).text))
+        Ok(encoding::decode(&bytes).map_err(|_| self.damaged())?.0.into_owned())
     }
 
     pub fn xml(&mut self, path: &str) -> Result<Element> {
-        self.stream(path, "", drop)
+        self.stream(path, "", |_| Ok(()))
     }
 
     /// Gives each element called `name` to `take`, and returns the rest of the tree.
-    pub fn stream(&mut self, path: &str, name: &str, take: impl FnMut(Element)) -> Result<Element> {
+    pub fn stream(
+        &mut self,
+        path: &str,
+        name: &str,
+        take: impl FnMut(Element) -> Result<()>,
+    ) -> Result<Element> {
         xml::parse(&self.text(path)?, self.format, name, take)
     }
 
@@ -102,6 +105,8 @@ impl<'a> Archive<'a> {
     pub fn relations(&mut self, part: &str) -> Result<Vec<Relation>> {
         let name = part.rsplit('/').next().unwrap_or_default();
         let list = self.optional_xml(&resolve(part, &format!("_rels/{name}.rels")))?;
+        // Each path will start with the part's folder.
+        self.allowance.spend(part.len().saturating_mul(list.nodes.len()))?;
         let relation = |element: &Element| {
             Some(Relation {
                 id: element.attribute("Id")?.to_owned(),

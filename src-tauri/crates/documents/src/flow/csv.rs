@@ -12,7 +12,7 @@ const SAMPLE_ROWS: usize = 100;
 
 pub(super) fn read(text: &str, outline: &mut Outline) {
     let (separator, text) = declared(text).unwrap_or_else(|| (guess(text), text));
-    outline.start_table();
+    outline.start_sheet();
     for row in rows(text, separator) {
         outline.row(row.iter().map(String::as_str));
     }

@@ -2,14 +2,16 @@
 
 use std::collections::{HashMap, HashSet};
 
+use carrel_text::Standing;
+
 use super::{
     Result,
     archive::Archive,
     numbering::{Counter, LEVELS, Level, Levels, Numeral},
-    outline::{Kind, Outline},
+    outline::{Kind, Outline, Traits},
     xml::Element,
 };
-use crate::{extract::Reading, print::writing};
+use crate::{allowance::Allowance, extract::Reading, print::writing};
 
 /// Styles are based on each other, and in a damaged file in a circle.
 const LONGEST_STYLE_CHAIN: usize = 16;
@@ -22,13 +24,14 @@ pub(super) fn read(
     let main = archive.main_part()?;
     let relations = archive.relations(&main)?;
     let styles = archive.related(&relations, "styles")?;
+    let lists = lists(&archive.related(&relations, "numbering")?, outline.allowance().clone())?;
     let mut walk = Walk {
         outline,
         styles: styles
             .children()
             .filter_map(|style| Some((style.attribute("styleId")?, style)))
             .collect(),
-        lists: lists(&archive.related(&relations, "numbering")?),
+        lists,
         counters: HashMap::new(),
         notes: Vec::new(),
         has_changes: false,
@@ -51,21 +54,22 @@ pub(super) fn read(
             .filter(|((cited, _), _)| cited.starts_with(kind));
         for (index, ((_, id), number)) in cited.enumerate() {
             if index == 0 {
-                walk.outline.block(Kind::Heading, title);
+                walk.outline.block(Kind::Heading(1), title);
             }
-            walk.aside(&format!("[{number}]"), by_id.get(&Some(&*id)).copied());
+            walk.aside(Kind::Item, &format!("[{number}]"), by_id.get(&Some(&*id)).copied())?;
         }
     }
 
     let comments = archive.related(&relations, "comments")?;
     for (index, comment) in comments.children().enumerate() {
         if index == 0 {
-            walk.outline.block(Kind::Heading, "Comments");
+            walk.outline.block(Kind::Heading(1), "Comments");
         }
         walk.aside(
+            Kind::Comment,
             &format!("{}:", comment.attribute("author").unwrap_or("Comment")),
             Some(comment),
-        );
+        )?;
     }
 
     // A letterhead or a "Draft" mark is text that the user sees. A bare page number is not.
@@ -77,7 +81,7 @@ pub(super) fn read(
         let text: String = margin.all("t").iter().map(|text| text.text()).collect();
         if text.contains(char::is_alphabetic) && seen.insert(text) {
             if seen.len() == 1 {
-                walk.outline.block(Kind::Heading, "Headers and footers");
+                walk.outline.block(Kind::Heading(1), "Headers and footers");
             }
             walk.children(&margin);
         }
@@ -100,7 +104,16 @@ struct List {
     styles: Vec<(String, usize)>,
 }
 
-fn lists(numbering: &Element) -> HashMap<String, List> {
+impl List {
+    fn text_bytes(&self) -> usize {
+        let patterns = self.levels.iter().map(|level| level.pattern.len());
+        let styles = self.styles.iter().map(|(style, _)| 1 + style.len());
+        self.definition.len() + patterns.chain(styles).sum::<usize>()
+    }
+}
+
+/// Each list pays for its own copy of its definition.
+fn lists(numbering: &Element, mut allowance: Allowance) -> Result<HashMap<String, List>> {
     let definitions: HashMap<_, _> = numbering
         .all("abstractNum")
         .into_iter()
@@ -130,7 +143,8 @@ fn lists(numbering: &Element) -> HashMap<String, List> {
         }
         Some((instance.attribute("numId")?.to_owned(), list))
     };
-    numbering.all("num").into_iter().filter_map(list).collect()
+    let paid = |(id, list): (String, List)| allowance.spend(list.text_bytes()).map(|()| (id, list));
+    numbering.all("num").into_iter().filter_map(list).map(paid).collect()
 }
 
 fn level(element: &Element) -> Level {
@@ -157,6 +171,34 @@ fn is_on(element: &Element, path: &[&str]) -> bool {
         .is_some_and(|flag| !matches!(flag.attribute("val"), Some("0" | "false" | "off")))
 }
 
+/// The cells of each row, with their columns. Word marks each cell that goes on with the one above,
+/// so heights are counted from the bottom.
+fn placed_cells<'a>(rows: &[&'a Element]) -> Vec<Vec<(usize, &'a Element, Traits)>> {
+    let count =
+        |element: &Element, path: [&str; 2]| Some(element.at(&path)?.number("val")?.min(64));
+    let mut merged_below = HashMap::new();
+    let mut placed = Vec::with_capacity(rows.len());
+    for row in rows.iter().rev() {
+        let below = std::mem::take(&mut merged_below);
+        let is_header = is_on(row, &["trPr", "tblHeader"]);
+        let mut column = count(row, ["trPr", "gridBefore"]).unwrap_or(0);
+        let mut cells = Vec::new();
+        for cell in row.all("tc") {
+            let columns = count(cell, ["tcPr", "gridSpan"]).unwrap_or(1).max(1);
+            let rows = 1 + below.get(&column).unwrap_or(&0);
+            if cell.at(&["tcPr", "vMerge"]).is_some_and(|it| it.attribute("val") != Some("restart"))
+            {
+                merged_below.insert(column, rows);
+            }
+            cells.push((column, cell, Traits { columns, rows, is_header, raw: None }));
+            column += columns;
+        }
+        placed.push(cells);
+    }
+    placed.reverse();
+    placed
+}
+
 struct Walk<'a> {
     outline: &'a mut Outline,
     styles: HashMap<&'a str, &'a Element>,
@@ -174,6 +216,8 @@ impl Walk<'_> {
 
     fn visit(&mut self, element: &Element) {
         match &*element.name {
+            // A note is read for each of its marks, so an element costs a byte even with no text.
+            _ if !self.outline.affords(1) => {}
             "p" => {
                 self.start_paragraph(element);
                 self.children(element);
@@ -189,9 +233,9 @@ impl Walk<'_> {
             }
             // Text that is struck out but not deleted must not read as if it stood.
             "r" if is_on(element, &["rPr", "strike"]) && element.child("t").is_some() => {
-                self.outline.text("~~");
+                let outer = self.outline.set_standing(Some(Standing::Struck));
                 self.children(element);
-                self.outline.text("~~");
+                self.outline.set_standing(outer);
             }
             "tab" | "ptab" => self.outline.text(" "),
             "br" | "cr" => self.outline.line_break(),
@@ -201,28 +245,14 @@ impl Walk<'_> {
                 self.outline.text(if is_on(element, &[state]) { "[x] " } else { "[ ] " });
             }
             "footnoteReference" | "endnoteReference" => {
-                self.notes.push((
-                    element.name.clone(),
-                    element.attribute("id").unwrap_or_default().into(),
-                ));
+                let id = element.attribute("id").unwrap_or_default();
+                if self.outline.affords(id.len()) {
+                    self.notes.push((element.name.clone(), id.into()));
+                }
                 self.outline.text(&format!("[{}]", self.notes.len()));
             }
-            "tbl" => {
-                self.outline.start_table();
-                self.children(element);
-                self.outline.end_table();
-            }
-            "tr" => {
-                self.children(element);
-                self.outline.end_row();
-            }
-            "tc" => {
-                self.outline.start_cell();
-                self.children(element);
-                let span = element.at(&["tcPr", "gridSpan"]).and_then(|span| span.number("val"));
-                (1..span.unwrap_or(1).min(64)).for_each(|_| self.outline.start_cell());
-            }
-            "blip" | "imagedata" => self.outline.mark(Kind::Picture, ""),
+            "tbl" => self.table(element),
+            "blip" | "imagedata" => self.outline.picture(),
             "del" | "moveFrom" => self.has_changes = true,
             "ins" | "moveTo" => {
                 self.has_changes = true;
@@ -234,13 +264,32 @@ impl Walk<'_> {
         }
     }
 
-    fn aside(&mut self, marker: &str, note: Option<&Element>) {
-        self.outline.start_item(marker);
+    fn table(&mut self, table: &Element) {
+        self.outline.start_table();
+        let rows = table.all("tr");
+        for (row, cells) in rows.iter().zip(placed_cells(&rows)) {
+            row.child("trPr").into_iter().for_each(|properties| self.visit(properties));
+            let mut next = 0;
+            for (column, cell, traits) in cells {
+                (next..column).for_each(|_| self.outline.start_cell());
+                next = column + 1;
+                self.outline.start_cell_with(traits);
+                self.visit(cell);
+            }
+            self.outline.end_row();
+        }
+        self.outline.end_table();
+    }
+
+    fn aside(&mut self, kind: Kind, marker: &str, note: Option<&Element>) -> Result<()> {
+        self.outline.start(kind);
+        self.outline.set_marker(marker);
         for paragraph in note.map(|note| note.all("p")).unwrap_or_default() {
             self.children(paragraph);
             self.outline.text(" ");
         }
         self.outline.end();
+        self.outline.allowance().check()
     }
 
     fn start_paragraph(&mut self, paragraph: &Element) {
@@ -252,9 +301,10 @@ impl Walk<'_> {
         let property = |path: &[&str]| chain.iter().find_map(|element| element.value(path));
 
         let name = property(&["name"]).or(style_id).unwrap_or_default().to_lowercase();
-        let is_heading = match property(&["pPr", "outlineLvl"]) {
-            Some(level) => level != "9",
-            None => name == "title" || name.starts_with("heading"),
+        let level = match property(&["pPr", "outlineLvl"]) {
+            Some(depth) => depth.parse::<u8>().ok().filter(|&depth| depth < 9).map(|it| it + 1),
+            None if name == "title" => Some(1),
+            None => name.strip_prefix("heading").map(|level| level.trim().parse().unwrap_or(1)),
         };
         let is_deleted = paragraph.at(&["pPr", "rPr", "del"]).is_some();
         let list = property(&["pPr", "numPr", "numId"]).and_then(|id| self.lists.get_mut(id));
@@ -267,10 +317,10 @@ impl Walk<'_> {
             }
             counter.next(&list.levels, depth.or(of_style.map(|(_, depth)| *depth)).unwrap_or(0))
         });
-        self.outline.start(match (is_heading, &marker) {
-            (true, _) => Kind::Heading,
-            (false, Some(_)) => Kind::Item,
-            (false, None) => Kind::Paragraph,
+        self.outline.start(match (level, &marker) {
+            (Some(level), _) => Kind::Heading(level),
+            (None, Some(_)) => Kind::Item,
+            (None, None) => Kind::Paragraph,
         });
         self.outline.set_marker(&marker.unwrap_or_default());
     }

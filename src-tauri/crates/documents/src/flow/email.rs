@@ -1,6 +1,8 @@
 //! Saved e-mail: who wrote to whom, the body, and each attachment that Carrel can read.
 
-use mail_parser::{Address, Message, MessageParser, MessagePart, MimeHeaders, PartType};
+use mail_parser::{
+    Address, HeaderName, Message, MessageParser, MessagePart, MimeHeaders, PartType,
+};
 
 use super::{
     Result, html,
@@ -8,27 +10,29 @@ use super::{
     text,
 };
 use crate::{
-    DocumentError, Extraction, Format, Limit, extract::Reading, limits::MAX_ATTACHMENT_NESTING,
+    DocumentError, Extraction, Layout, Limit, Page, extract::Reading,
+    limits::MAX_ATTACHMENT_NESTING,
 };
 
 pub(super) fn read(bytes: &[u8], outline: &mut Outline, reading: &mut Reading) -> Result<()> {
     Limit::AttachmentNesting.check(reading.depth < MAX_ATTACHMENT_NESTING)?;
-    // An editor may have saved it with a byte-order mark, as UTF-16 or with other line ends.
-    let resaved = bytes.iter().take(4).any(|&byte| byte == 0)
-        || !bytes.contains(&b'\n')
-        || !bytes.first().is_some_and(u8::is_ascii);
-    let decoded = resaved.then(|| crate::encoding::decode(bytes, None).text);
-    let bytes = decoded.as_ref().map_or(bytes, String::as_bytes).trim_ascii_start();
-    let message =
-        MessageParser::default().parse(bytes).ok_or(DocumentError::Damaged(Format::Email))?;
+    // The parser takes anything for a header, so mail that an editor saved anew would lose its text.
+    let is_mail = |message: &Message| {
+        let mut names = message.headers().iter().map(|header| &header.name);
+        bytes.first().is_some_and(u8::is_ascii)
+            && bytes.contains(&b'\n')
+            && names.any(|it| !matches!(it, HeaderName::Other(_)))
+    };
+    let message = MessageParser::default().parse(bytes.trim_ascii_start());
+    let message = message.filter(is_mail).ok_or(DocumentError::NoMailHeaders)?;
 
-    outline.block(Kind::Heading, message.subject().unwrap_or_default());
+    outline.block(Kind::Heading(1), message.subject().unwrap_or_default());
     write_envelope(&message, outline);
     // Where a message has both, the HTML is what the reader saw, and keeps its tables.
     for part in message.html_bodies() {
         match &part.body {
             PartType::Html(body) => html::read(body, outline),
-            PartType::Text(body) => text::read(&body.replace("\r\n", "\n"), outline),
+            PartType::Text(body) => text::read(&text::plain(body), outline),
             _ => {}
         }
     }
@@ -39,6 +43,7 @@ pub(super) fn read(bytes: &[u8], outline: &mut Outline, reading: &mut Reading) -
             "attachment"
         });
         write_attachment(name, part.contents(), outline, reading);
+        outline.allowance().check()?;
     }
     Ok(())
 }
@@ -79,13 +84,15 @@ fn is_decoration(part: &MessagePart) -> bool {
 /// An attachment that can't be read is named in a warning, and costs nothing else.
 fn write_attachment(name: &str, bytes: &[u8], outline: &mut Outline, reading: &mut Reading) {
     let warnings = match reading.attachment().extract(bytes.to_vec(), name, None) {
-        Ok(Extraction { pages, warnings, .. }) => {
-            for page in pages.iter().filter(|page| !page.text.is_empty()) {
+        Ok(Extraction { pages, warnings, lacked_ocr, .. }) => {
+            reading.lacked_ocr |= lacked_ocr;
+            let is_alone = pages.len() == 1;
+            for page in pages.into_iter().filter(|page| !page.text.is_empty()) {
                 let place =
-                    if pages.len() > 1 { format!(", page {}", page.number) } else { String::new() };
-                outline.mark(Kind::Part, &format!("{name}{place}"));
-                outline.verbatim(&page.text);
-                outline.end();
+                    if is_alone { String::new() } else { format!(", page {}", page.number) };
+                // An e-mail has no page images for positions to lie on.
+                let (label, layout) = (Some(format!("{name}{place}")), Layout::default());
+                outline.page(Page { label, layout, ..page });
             }
             warnings
         }

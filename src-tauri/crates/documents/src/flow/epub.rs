@@ -6,7 +6,8 @@ use super::{
     Result,
     archive::{Archive, resolve},
     html,
-    outline::{Kind, Outline},
+    outline::Outline,
+    text,
 };
 use crate::{DocumentError, encoding};
 
@@ -36,13 +37,13 @@ pub(super) fn read(archive: &mut Archive, outline: &mut Outline) -> Result<()> {
             return Err(DocumentError::Protected);
         }
         let bytes = archive.bytes(&path)?;
-        let text = encoding::decode(&bytes, html::declared_encoding(&bytes)).text;
-        outline.mark(Kind::Break, "");
-        if encoding::is_binary(&text) {
-            outline.mark(Kind::Picture, "");
-        } else {
-            html::read(&text, outline);
+        outline.start_section();
+        match encoding::decode(&bytes) {
+            Ok((chapter, _)) => html::read(&text::plain(&chapter), outline),
+            // A spine can name a picture.
+            Err(_) => outline.picture(),
         }
+        outline.allowance().check()?;
     }
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use encoding_rs::Encoding;
+use carrel_text::Standing;
 use html5ever::{
     TokenizerResult,
     tokenizer::{
@@ -12,7 +12,7 @@ use html5ever::{
 
 use super::{
     numbering::{self, Numeral},
-    outline::{Kind, Outline},
+    outline::{Kind, Outline, Traits},
 };
 use crate::{limits::MAX_NESTING, print::writing};
 
@@ -76,15 +76,6 @@ pub(super) fn read(html: &str, outline: &mut Outline) {
     walk.outline.end();
 }
 
-/// The `charset` of a `meta` tag, or the `encoding` of an XML declaration.
-pub(super) fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
-    let head = String::from_utf8_lossy(&bytes[..bytes.len().min(4096)]).to_ascii_lowercase();
-    let (_, rest) = head.split_once("charset=").or_else(|| head.split_once("encoding="))?;
-    let label =
-        rest.trim_start_matches(['"', '\'', ' ']).split(['"', '\'', ' ', '>', ';', '/']).next()?;
-    Encoding::for_label(label.as_bytes())
-}
-
 pub(super) fn is_inline_tag(tag: &str) -> bool {
     let name =
         tag.trim_start_matches(['<', '/']).split([' ', '>', '/', '\n']).next().unwrap_or_default();
@@ -126,6 +117,8 @@ struct Style {
     unseen: bool,
     verbatim: bool,
     raised: bool,
+    struck: bool,
+    in_table_head: bool,
 }
 
 struct Open {
@@ -149,6 +142,7 @@ impl Walk<'_> {
     }
 
     fn text(&mut self, text: &str) {
+        let outer = self.outline.set_standing(self.style().struck.then_some(Standing::Struck));
         match self.style() {
             Style { unseen: true, .. } => {}
             Style { verbatim: true, .. } => self.outline.verbatim(text),
@@ -157,6 +151,7 @@ impl Walk<'_> {
             }
             _ => self.outline.text(text),
         }
+        self.outline.set_standing(outer);
     }
 
     fn open(&mut self, tag: &Tag) {
@@ -184,6 +179,8 @@ impl Walk<'_> {
                 || hidden && !is_page,
             verbatim: outer.verbatim || name == "pre",
             raised: outer.raised || name == "sup",
+            struck: outer.struck || matches!(name, "del" | "s" | "strike"),
+            in_table_head: outer.in_table_head && name != "table" || name == "thead",
         };
         let extra_columns = number("colspan").unwrap_or(1).clamp(1, 64) - 1;
         self.open.push(Open { name: name.to_owned(), style, extra_columns });
@@ -192,7 +189,9 @@ impl Walk<'_> {
         }
 
         match name {
-            "h1" | "h2" | "h3" | "h4" | "h5" | "h6" => self.outline.start(Kind::Heading),
+            "h1" | "h2" | "h3" | "h4" | "h5" | "h6" => {
+                self.outline.start(Kind::Heading(name.as_bytes()[1] - b'0'));
+            }
             "ul" => self.lists.push((Numeral::Bullet, 0)),
             "ol" => {
                 let numeral = Numeral::like(attribute("type").unwrap_or("1"));
@@ -208,10 +207,17 @@ impl Walk<'_> {
             },
             "dt" | "dd" => self.outline.start(Kind::Item),
             "table" => self.outline.start_table(),
-            "td" | "th" if self.in_table() => self.outline.start_cell(),
+            "td" | "th" if self.in_table() => {
+                self.outline.skip_covered_cells();
+                self.outline.start_cell_with(Traits {
+                    columns: 1 + extra_columns,
+                    rows: number("rowspan").unwrap_or(1),
+                    is_header: name == "th" || style.in_table_head,
+                    raw: None,
+                });
+            }
             "br" => self.outline.line_break(),
-            "img" => self.outline.mark(Kind::Picture, ""),
-            "del" | "s" | "strike" => self.outline.text("~~"),
+            "img" => self.outline.picture(),
             "input" => match attribute("type").unwrap_or("text") {
                 "checkbox" | "radio" if attribute("checked").is_some() => self.outline.text("[x] "),
                 "text" | "number" | "date" | "email" | "tel" => {
@@ -219,7 +225,11 @@ impl Walk<'_> {
                 }
                 _ => {}
             },
-            _ if name == "pre" || BLOCKS.contains(&name) => self.outline.part(),
+            "pre" => {
+                self.outline.part();
+                self.outline.set_kind(Kind::Code);
+            }
+            _ if BLOCKS.contains(&name) => self.outline.part(),
             _ => {}
         }
     }
@@ -235,6 +245,9 @@ impl Walk<'_> {
             "tr" | "tbody" | "tfoot" => {
                 self.close(&["td", "th"], &["table"]);
                 self.close(&["tr"], &["table"]);
+                if name != "tr" {
+                    self.close(&["thead"], &["table"]);
+                }
             }
             "li" => self.close(&["li"], &["ul", "ol", "table"]),
             "dt" | "dd" => self.close(&["dt", "dd"], &["dl", "table"]),
@@ -280,7 +293,6 @@ impl Walk<'_> {
                 "td" | "th" if self.in_table() => {
                     (0..extra_columns).for_each(|_| self.outline.start_cell())
                 }
-                "del" | "s" | "strike" => self.outline.text("~~"),
                 name if BLOCKS.contains(&name) || matches!(name, "tr" | "td" | "th") => {
                     self.outline.part()
                 }

@@ -1,6 +1,7 @@
 //! Formats with no fixed pages. Each reader fills an [`Outline`], which is then cut into sections.
 
 mod archive;
+mod block;
 mod csv;
 mod docx;
 mod email;
@@ -14,7 +15,9 @@ mod outline;
 mod pptx;
 mod rtf;
 mod sections;
+mod table;
 mod text;
+mod typed_table;
 mod xlsx;
 mod xml;
 
@@ -22,26 +25,32 @@ use archive::Archive;
 pub(crate) use archive::packaged_format;
 use outline::Outline;
 
-use crate::{DocumentError, Format, Page, Source, encoding, extract::Reading};
+use crate::{
+    DocumentError, Format, Page, Source, allowance::Allowance, encoding, extract::Reading,
+};
 
 type Result<T> = std::result::Result<T, DocumentError>;
 
 pub(crate) fn read(bytes: &[u8], format: Format, reading: &mut Reading) -> Result<Vec<Page>> {
-    let mut outline = Outline::default();
+    let mut outline = Outline::new(Allowance::of_text(bytes));
+    // These are text from end to end, so their size tells at once.
+    if matches!(format, Format::Text | Format::Code | Format::Csv) {
+        outline.allowance().clone().spend(bytes.len())?;
+    }
     let archive = || Archive::open(bytes, format);
-    let mut decode = |declared| {
-        let decoded = encoding::decode(bytes, declared);
-        if decoded.lossy {
+    let mut decode = || -> Result<String> {
+        let (decoded, is_lossy) = encoding::decode(bytes)?;
+        if is_lossy {
             reading.warn("Some characters could not be decoded, and are shown as \u{fffd}.");
         }
-        decoded.text
+        Ok(text::plain(&decoded))
     };
     match format {
-        Format::Text => text::read(&decode(None), &mut outline),
-        Format::Code => text::read_code(&decode(None), &mut outline),
-        Format::Markdown => markdown::read(&decode(None), &mut outline),
-        Format::Csv => csv::read(&decode(None), &mut outline),
-        Format::Html => html::read(&decode(html::declared_encoding(bytes)), &mut outline),
+        Format::Text => text::read(&decode()?, &mut outline),
+        Format::Code => text::read_code(&decode()?, &mut outline),
+        Format::Markdown => markdown::read(&decode()?, &mut outline),
+        Format::Csv => csv::read(&decode()?, &mut outline),
+        Format::Html => html::read(&decode()?, &mut outline),
         Format::Email => email::read(bytes, &mut outline, reading)?,
         Format::Rtf => rtf::read(bytes, &mut outline)?,
         Format::Docx => docx::read(&mut archive()?, &mut outline, reading)?,
@@ -53,7 +62,7 @@ pub(crate) fn read(bytes: &[u8], format: Format, reading: &mut Reading) -> Resul
             return Err(DocumentError::Unsupported);
         }
     }
-    let pages = sections::cut(outline.finish())?;
+    let pages = sections::cut(outline.finish()?)?;
     if pages.iter().any(|page| page.source == Source::Unreadable) {
         reading.warn("Pictures in this format are not read. To have them read by OCR, save the file as a PDF and add that.");
     }
@@ -62,5 +71,9 @@ pub(crate) fn read(bytes: &[u8], format: Format, reading: &mut Reading) -> Resul
 
 #[cfg(test)]
 mod packaged_tests;
+#[cfg(test)]
+mod random_tests;
+#[cfg(test)]
+mod structure_tests;
 #[cfg(test)]
 mod tests;

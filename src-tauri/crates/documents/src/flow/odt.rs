@@ -6,7 +6,7 @@ use super::{
     Result,
     archive::Archive,
     numbering::{Counter, LEVELS, Level, Levels, Numeral},
-    outline::{Kind, Outline},
+    outline::{Kind, Outline, Traits},
     xml::{Element, Node},
 };
 use crate::DocumentError;
@@ -30,15 +30,25 @@ pub(super) fn read(archive: &mut Archive, outline: &mut Outline) -> Result<()> {
         counters: HashMap::new(),
         open_lists: Vec::new(),
         notes: Vec::new(),
+        in_header_rows: false,
     };
     walk.children(content.child("body").ok_or_else(|| archive.damaged())?);
     let notes = std::mem::take(&mut walk.notes);
     if !notes.is_empty() {
-        walk.outline.block(Kind::Heading, "Notes");
+        walk.outline.block(Kind::Heading(1), "Notes");
     }
     for (mark, body) in notes {
-        walk.outline.start_item(&mark);
-        walk.children(body);
+        if body.name == "annotation" {
+            walk.outline.start(Kind::Comment);
+            walk.outline.set_marker(&mark);
+            for paragraph in body.all("p") {
+                walk.children(paragraph);
+                walk.outline.line_break();
+            }
+        } else {
+            walk.outline.start_item(&mark);
+            walk.children(body);
+        }
     }
     Ok(())
 }
@@ -72,6 +82,7 @@ struct Walk<'a> {
     /// The style of each open list.
     open_lists: Vec<Option<&'a str>>,
     notes: Vec<(String, &'a Element)>,
+    in_header_rows: bool,
 }
 
 impl<'a> Walk<'a> {
@@ -86,13 +97,16 @@ impl<'a> Walk<'a> {
 
     fn visit(&mut self, element: &'a Element) {
         match &*element.name {
+            // Repeated cells can nest, so an element costs a byte even with no text.
+            _ if !self.outline.affords(1) => {}
             "h" => {
                 self.outline.part();
-                self.outline.set_kind(Kind::Heading);
+                let level = element.number("outline-level").unwrap_or(1).clamp(1, LEVELS);
+                self.outline.set_kind(Kind::Heading(level as u8));
                 if self.open_lists.is_empty() && element.attribute("is-list-header") != Some("true")
                 {
-                    let depth = element.number("outline-level").unwrap_or(1).saturating_sub(1);
-                    let marker = self.count(Some(HEADINGS), depth).filter(|marker| marker != "•");
+                    let marker =
+                        self.count(Some(HEADINGS), level - 1).filter(|marker| marker != "•");
                     self.outline.set_marker(&marker.unwrap_or_default());
                 }
                 self.children(element);
@@ -133,13 +147,23 @@ impl<'a> Walk<'a> {
                 self.children(element);
                 self.outline.end_table();
             }
+            "table-header-rows" => {
+                self.in_header_rows = true;
+                self.children(element);
+                self.in_header_rows = false;
+            }
             "table-row" => {
                 self.children(element);
                 self.outline.end_row();
             }
             "table-cell" | "covered-table-cell" => {
                 for _ in 0..element.number("number-columns-repeated").unwrap_or(1).min(64) {
-                    self.outline.start_cell();
+                    self.outline.start_cell_with(Traits {
+                        columns: element.number("number-columns-spanned").unwrap_or(1).min(64),
+                        rows: element.number("number-rows-spanned").unwrap_or(1),
+                        is_header: self.in_header_rows,
+                        raw: None,
+                    });
                     self.children(element);
                 }
             }
@@ -153,15 +177,13 @@ impl<'a> Walk<'a> {
             }
             "annotation" => {
                 let author = element.child("creator").map_or("Comment".into(), Element::text);
-                self.notes.push((format!("{author}:"), element));
+                if self.outline.affords(author.len()) {
+                    self.notes.push((format!("{author}:"), element));
+                }
             }
             "s" | "tab" => self.outline.text(" "),
             "line-break" => self.outline.line_break(),
-            "image" => self.outline.mark(Kind::Picture, ""),
-            // A comment's date. A date in the text has a value or a style.
-            "date"
-                if element.attribute("data-style-name").is_none()
-                    && element.attribute("date-value").is_none() => {}
+            "image" => self.outline.picture(),
             "tracked-changes" | "creator" | "number" | "binary-data" | "ruby-text" => {}
             name if name.ends_with("-source") => {}
             _ => self.children(element),

@@ -1,76 +1,126 @@
-//! The headings, paragraphs, items and rows of a document, gathered as a reader meets them.
+//! The headings, paragraphs, items and tables of a document, gathered as a reader meets them.
 
 use std::mem;
 
-use crate::print::writing::SOFT_HYPHEN;
+use carrel_text::{Standing, Stretch};
 
-/// A table whose cell holds more than this only arranges the page.
-const LONGEST_CELL: usize = 1500;
+use super::{
+    Result,
+    block::{Block, Text},
+    table::{BETWEEN_CELLS, Table},
+};
+pub(super) use super::{block::Kind, table::Traits};
+use crate::{Page, allowance::Allowance, print::writing::SOFT_HYPHEN, shape::units};
 
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub(super) enum Kind {
-    #[default]
-    Paragraph,
-    Heading,
-    Item,
-    /// The first row of a table, which is repeated in each section that the table reaches.
-    HeaderRow,
-    Row,
-    /// Starts a section. Its text, if any, is the label.
-    Break,
-    /// Starts a slide or a sheet, which headings don't divide. Its text is the label.
-    Part,
-    /// A picture. It has no text, but a section that holds one is not blank.
-    Picture,
-}
-
-#[derive(Debug)]
-pub(super) struct Block {
-    pub kind: Kind,
-    pub text: String,
-}
-
-#[derive(Default)]
+/// Past its allowance it takes in nothing more, and `finish` fails.
 pub(super) struct Outline {
+    allowance: Allowance,
     blocks: Vec<Block>,
     /// The open tables, the innermost last.
     tables: Vec<Table>,
     kind: Kind,
     /// A list's bullet or number, which waits for the item's text.
     marker: String,
-    text: String,
+    text: Text,
+    /// That of the text to come, and that of the last stretch if it is still open.
+    standing: Option<Standing>,
+    open_stretch: Option<Standing>,
 }
 
-#[derive(Default)]
-struct Table {
-    has_header: bool,
-    row: Vec<Vec<Block>>,
-    cell: Option<Vec<Block>>,
+/// What stands around such text, so that the model doesn't take it as live.
+fn mark_of(standing: Standing) -> &'static str {
+    if standing == Standing::Struck { "~~" } else { "" }
 }
 
 impl Outline {
+    pub fn new(allowance: Allowance) -> Self {
+        Self {
+            allowance,
+            blocks: Vec::new(),
+            tables: Vec::new(),
+            kind: Kind::default(),
+            marker: String::new(),
+            text: Text::default(),
+            standing: None,
+            open_stretch: None,
+        }
+    }
+
+    /// What is left. A reader checks it between parts, and pays from a copy for what it holds back.
+    pub fn allowance(&self) -> &Allowance {
+        &self.allowance
+    }
+
+    /// Pays for `bytes`, and tells whether they could be afforded.
+    pub fn affords(&mut self, bytes: usize) -> bool {
+        self.allowance.spend(bytes).is_ok()
+    }
+
     /// Adds to the current block. Runs of white space become one space.
     pub fn text(&mut self, text: &str) {
+        if !self.affords(text.len()) {
+            return;
+        }
         for c in text.chars() {
             if c.is_whitespace() {
-                if !self.text.is_empty() && !self.text.ends_with([' ', '\n']) {
-                    self.text.push(' ');
+                let letters = &mut self.text.letters;
+                if !letters.is_empty() && !letters.ends_with([' ', '\n']) {
+                    letters.push(' ');
                 }
             } else if !c.is_control() && !matches!(c, SOFT_HYPHEN | '\u{200b}' | '\u{feff}') {
-                self.text.push(c);
+                self.push_ink(c);
             }
         }
     }
 
     /// Adds to the current block, keeping indentation and line ends.
     pub fn verbatim(&mut self, text: &str) {
-        self.text.extend(text.chars().filter(|&c| !c.is_control() || matches!(c, '\n' | '\t')));
+        if !self.affords(text.len()) {
+            return;
+        }
+        for c in text.chars().filter(|&c| !c.is_control() || matches!(c, '\n' | '\t')) {
+            match c {
+                '\n' if self.text.letters.is_empty() => {}
+                _ if c.is_whitespace() => self.text.letters.push(c),
+                _ => self.push_ink(c),
+            }
+        }
+    }
+
+    /// Sets the standing of the text to come, in any block or cell, and gives the one before.
+    pub fn set_standing(&mut self, standing: Option<Standing>) -> Option<Standing> {
+        mem::replace(&mut self.standing, standing)
+    }
+
+    /// A stretch opens and closes at ink, so that it is never empty and its marks hug its words.
+    fn push_ink(&mut self, c: char) {
+        if self.open_stretch != self.standing {
+            self.close_stretch();
+            self.open_stretch = self.standing;
+            if let Some(standing) = self.standing {
+                let start = self.text.len();
+                self.text.letters.push_str(mark_of(standing));
+                let (bytes, words) = (start..start, self.text.len()..self.text.len());
+                self.text.stretches.push(Stretch { bytes, words, standing });
+            }
+        }
+        self.text.letters.push(c);
+    }
+
+    fn close_stretch(&mut self) {
+        let Text { letters, stretches } = &mut self.text;
+        if let Some((standing, stretch)) = self.open_stretch.take().zip(stretches.last_mut()) {
+            stretch.words.end = letters.trim_end().len();
+            letters.insert_str(stretch.words.end, mark_of(standing));
+            stretch.bytes.end = stretch.words.end + mark_of(standing).len();
+        }
     }
 
     pub fn line_break(&mut self) {
-        self.text.truncate(self.text.trim_end_matches(' ').len());
-        if !self.text.is_empty() && !self.text.ends_with("\n\n") {
-            self.text.push('\n');
+        let letters = &mut self.text.letters;
+        letters.truncate(letters.trim_end_matches(' ').len());
+        if !letters.is_empty() && !letters.ends_with("\n\n") {
+            letters.push('\n');
         }
     }
 
@@ -90,27 +140,32 @@ impl Outline {
     }
 
     pub fn set_marker(&mut self, marker: &str) {
-        marker.trim().clone_into(&mut self.marker);
+        if self.affords(marker.len()) {
+            self.marker = Vec::from_iter(marker.split_whitespace()).join(" ");
+        }
     }
 
     /// Ends the current block if it has text. An item that opens with a paragraph stays an item.
     pub fn part(&mut self) {
-        if !self.text.trim().is_empty() {
+        if !self.text.letters.trim().is_empty() {
             self.end();
         }
     }
 
     pub fn end(&mut self) {
+        self.close_stretch();
         let (kind, marker) = (mem::take(&mut self.kind), mem::take(&mut self.marker));
         let mut text = mem::take(&mut self.text);
-        text.truncate(text.trim_end().len());
-        text.drain(..text.len() - text.trim_start_matches('\n').len());
-        if !text.is_empty() {
-            if !marker.is_empty() {
-                text = format!("{marker} {text}");
-            }
-            self.push(Block { kind, text });
+        text.letters.truncate(text.letters.trim_end().len());
+        if text.len() == 0 {
+            return;
         }
+        if !marker.is_empty() {
+            let mut marked = Text { letters: format!("{marker} "), stretches: Vec::new() };
+            marked.copy(&text, 0..text.len());
+            text = marked;
+        }
+        self.push(Block::Text { kind, text, marker: marker.len() });
     }
 
     pub fn block(&mut self, kind: Kind, text: &str) {
@@ -119,52 +174,70 @@ impl Outline {
         self.end();
     }
 
-    /// Adds a break, part or picture. Only the last of these leaves the current block open.
-    pub fn mark(&mut self, kind: Kind, label: &str) {
-        if kind != Kind::Picture {
-            self.part();
+    /// Leaves the current block open.
+    pub fn picture(&mut self) {
+        self.mark(Block::Picture, 0);
+    }
+
+    pub fn start_section(&mut self) {
+        self.part();
+        self.mark(Block::Break, 0);
+    }
+
+    /// Starts a slide or a sheet.
+    pub fn start_part(&mut self, label: &str) {
+        self.part();
+        self.mark(Block::Part(label.to_owned()), label.len());
+    }
+
+    /// Adds a page of another file as a section of its own.
+    pub fn page(&mut self, page: Page) {
+        self.end();
+        let bytes = page.text.len() + page.label.as_ref().map_or(0, String::len);
+        self.mark(Block::Page(Box::new(page)), bytes);
+    }
+
+    fn mark(&mut self, block: Block, bytes: usize) {
+        if self.affords(1 + bytes) {
+            self.blocks.push(block);
         }
-        self.blocks.push(Block { kind, text: label.to_owned() });
     }
 
     pub fn start_table(&mut self) {
         self.end();
-        self.tables.push(Table::default());
+        self.tables.push(Table::new(false));
+    }
+
+    /// Starts a table that holds data whatever it looks like.
+    pub fn start_sheet(&mut self) {
+        self.end();
+        self.tables.push(Table::new(true));
     }
 
     pub fn start_cell(&mut self) {
-        self.end_cell();
-        if let Some(table) = self.tables.last_mut() {
-            table.cell = Some(Vec::new());
+        self.start_cell_with(Traits::default());
+    }
+
+    pub fn start_cell_with(&mut self, traits: Traits) {
+        self.end();
+        if self.affords(BETWEEN_CELLS.len() + traits.columns)
+            && let Some(table) = self.tables.last_mut()
+        {
+            table.start_cell(traits);
+        }
+    }
+
+    /// For formats that leave out the places which a cell above covers.
+    pub fn skip_covered_cells(&mut self) {
+        while self.tables.last().is_some_and(Table::is_next_cell_covered) && self.affords(0) {
+            self.start_cell();
         }
     }
 
     pub fn end_row(&mut self) {
-        self.end_cell();
-        let Some(table) = self.tables.last_mut() else { return };
-        let mut cells = mem::take(&mut table.row);
-        cells.truncate(cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1));
-        let arranges = |cell: &Vec<Block>| {
-            cell.iter().any(|block| matches!(block.kind, Kind::Row | Kind::HeaderRow))
-                || cell.len() > 1
-                    && cell.iter().map(|block| block.text.len()).sum::<usize>() > LONGEST_CELL
-        };
-        let filled = cells.iter().filter(|cell| !cell.is_empty()).count();
-        if cells.iter().any(arranges) || cells.len() == 1 && cells[0].len() > 1 {
-            cells.into_iter().flatten().for_each(|block| self.push(block));
-        } else if filled > 0 {
-            // A title above the table fills one cell, and is not its header.
-            let is_header = filled > 1 && !mem::replace(&mut table.has_header, true);
-            let flatten = |cell: &Vec<Block>| {
-                cell.iter()
-                    .flat_map(|block| block.text.split_whitespace())
-                    .collect::<Vec<_>>()
-                    .join(" ")
-            };
-            let text =
-                cells.iter().map(flatten).collect::<Vec<_>>().join(" | ").trim_start().to_owned();
-            self.push(Block { kind: if is_header { Kind::HeaderRow } else { Kind::Row }, text });
-        }
+        self.end();
+        let blocks = self.tables.last_mut().map(Table::end_row).unwrap_or_default();
+        blocks.into_iter().for_each(|block| self.push(block));
     }
 
     pub fn row<'a>(&mut self, cells: impl IntoIterator<Item = &'a str>) {
@@ -177,30 +250,35 @@ impl Outline {
 
     pub fn end_table(&mut self) {
         self.end_row();
-        self.tables.pop();
+        let blocks = self.tables.pop().map(|mut table| table.take_blocks()).unwrap_or_default();
+        blocks.into_iter().for_each(|block| self.push(block));
     }
 
     pub fn open_tables(&self) -> usize {
         self.tables.len()
     }
 
-    pub fn finish(mut self) -> Vec<Block> {
+    pub fn finish(mut self) -> Result<Vec<Block>> {
+        self.allowance.check()?;
         while !self.tables.is_empty() {
             self.end_table();
         }
         self.end();
-        self.blocks
-    }
-
-    fn end_cell(&mut self) {
-        self.end();
-        if let Some(table) = self.tables.last_mut() {
-            table.row.extend(table.cell.take());
+        for at in 0..self.blocks.len() {
+            if let (before, [Block::Table(text, grid), ..]) = self.blocks.split_at_mut(at) {
+                let before = before.iter().rev().filter(|block| !matches!(block, Block::Picture));
+                let above = before.map_while(|block| match block {
+                    Block::Text { text, .. } => Some(&*text.letters),
+                    _ => None,
+                });
+                grid.unit = units::of(&text.letters, grid, above);
+            }
         }
+        Ok(self.blocks)
     }
 
     fn push(&mut self, block: Block) {
-        let cell = self.tables.iter_mut().rev().find_map(|table| table.cell.as_mut());
+        let cell = self.tables.iter_mut().rev().find_map(Table::open_cell);
         cell.unwrap_or(&mut self.blocks).push(block);
     }
 }

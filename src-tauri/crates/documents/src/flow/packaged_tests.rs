@@ -9,13 +9,13 @@ use crate::{
     testing::{damage, read, sources, texts},
 };
 
-type Parts = Vec<(String, Vec<u8>)>;
+pub(super) type Parts = Vec<(String, Vec<u8>)>;
 
 fn parts(parts: &[(&str, &str)]) -> Parts {
     parts.iter().map(|(path, text)| (path.to_string(), text.as_bytes().to_vec())).collect()
 }
 
-fn zipped(parts: &Parts) -> Vec<u8> {
+pub(super) fn zipped(parts: &Parts) -> Vec<u8> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     for (path, bytes) in parts {
         zip.start_file(
@@ -29,7 +29,7 @@ fn zipped(parts: &Parts) -> Vec<u8> {
 }
 
 /// The name says nothing, so the format is found from the content.
-fn open(parts: &Parts) -> Extraction {
+pub(super) fn open(parts: &Parts) -> Extraction {
     read(zipped(parts), "download").unwrap()
 }
 
@@ -50,7 +50,7 @@ fn office(main: &str, own: &[(&str, &str)]) -> Parts {
     parts(&[&[("[Content_Types].xml", "<Types/>"), ("_rels/.rels", &root)], own].concat())
 }
 
-fn docx(body: &str) -> Parts {
+pub(super) fn docx(body: &str) -> Parts {
     let numbering = r#"<w:numbering><w:abstractNum w:abstractNumId="0">
         <w:lvl w:ilvl="0"><w:start w:val="1"/><w:numFmt w:val="decimal"/><w:lvlText w:val="Article %1"/></w:lvl>
         <w:lvl w:ilvl="1"><w:start w:val="1"/><w:numFmt w:val="lowerLetter"/><w:lvlText w:val="%1(%2)"/></w:lvl>
@@ -74,7 +74,7 @@ fn docx(body: &str) -> Parts {
     )
 }
 
-fn contract() -> Parts {
+pub(super) fn contract() -> Parts {
     let heading = |text: &str| {
         format!(
             r#"<w:p><w:pPr><w:pStyle w:val="Titre1"/></w:pPr><w:r><w:t>{text}</w:t></w:r></w:p>"#
@@ -116,7 +116,7 @@ fn a_docx_of_pictures_is_unreadable_and_says_how_to_have_it_read() {
     assert!(read.warnings[0].contains("save the file as a PDF"));
 }
 
-fn deck() -> Parts {
+pub(super) fn deck() -> Parts {
     let shape = |kind: &str, text: &str| {
         format!(
             r#"<p:sp><p:nvSpPr><p:nvPr><p:ph type="{kind}"/></p:nvPr></p:nvSpPr><p:txBody><a:p><a:r><a:t>{text}</a:t></a:r></a:p></p:txBody></p:sp>"#
@@ -157,7 +157,7 @@ fn slides_keep_their_numbers_and_have_their_charts_and_notes() {
     assert_eq!(labels(&read), ["Slide 1", "Slide 2"]);
 }
 
-fn workbook() -> Parts {
+pub(super) fn workbook() -> Parts {
     let sheet = r#"<worksheet><sheetData>
         <row><c r="B1" t="s"><v>0</v></c><c r="D1" t="inlineStr"><is><t>Due</t></is></c><c r="XFD1" t="str"><v>Paid</v></c></row>
         <row><c r="B2" s="1"><v>0.075</v></c><c r="D2" s="2"><v>45351</v></c><c r="XFD2" t="b"><v>1</v></c></row>
@@ -196,7 +196,7 @@ fn a_sheet_shows_dates_and_percentages_in_their_own_columns() {
     assert!(read.warnings[0].contains("no saved result"));
 }
 
-fn odt() -> Parts {
+pub(super) fn odt() -> Parts {
     let content = r#"<o:document-content><t:list-style s:name="L"><t:list-level-style-number t:level="1" s:num-format="i" s:num-suffix=")"/></t:list-style>
         <o:body><t:tracked-changes><t:p>Gone</t:p></t:tracked-changes><t:h>Rent</t:h>
         <t:list t:style-name="L"><t:list-item><t:p>Pay<t:s/><t:span>950</t:span></t:p></t:list-item>
@@ -210,7 +210,7 @@ fn an_odt_has_its_list_numbers_and_notes() {
     assert_eq!(texts(&open(&odt())), ["Rent\n\ni) Pay 950\nii) Gas[1]", "Notes\n\n[1] Metered."]);
 }
 
-fn book() -> Parts {
+pub(super) fn book() -> Parts {
     parts(&[
         ("mimetype", "application/epub+zip"),
         ("META-INF/container.xml", r#"<container><rootfile full-path="b/book.opf"/></container>"#),
@@ -247,6 +247,95 @@ fn packages_past_a_limit_are_refused_by_name() {
         bomb[at + 24..at + 28].copy_from_slice(&3_000_000_000_u32.to_le_bytes());
     }
     assert_eq!(read(bomb, "a.docx"), Err(DocumentError::PastLimit(Limit::UnpackedSize)));
+}
+
+/// The package with one part replaced.
+pub(super) fn with(mut parts: Parts, path: &str, text: &str) -> Parts {
+    parts.iter_mut().find(|part| part.0 == path).unwrap().1 = text.into();
+    parts
+}
+
+fn sheet_of(rows: &str) -> Parts {
+    with(workbook(), "xl/a.xml", &format!("<worksheet>{rows}</worksheet>"))
+}
+
+#[test]
+fn a_small_package_that_repeats_its_content_is_refused_whatever_does_the_repeating() {
+    let long = "lease ".repeat(5000);
+    let shared = sheet_of(&r#"<row><c t="s"><v>0</v></c></row>"#.repeat(1000));
+    let shared = with(shared, "xl/strings.xml", &format!("<sst><si><t>{long}</t></si></sst>"));
+
+    let code =
+        format!(r#"<numFmts><numFmt numFmtId="164" formatCode='0"{}"'/></numFmts>"#, &long[..240]);
+    let styles =
+        format!(r#"<styleSheet>{code}<cellXfs><xf numFmtId="164"/></cellXfs></styleSheet>"#);
+    let formatted =
+        with(sheet_of(&"<row><c><v>1</v></c></row>".repeat(30_000)), "xl/styles.xml", &styles);
+
+    let far = r#"<row><c r="XFD1"><v>1</v></c></row>"#.repeat(200);
+    let sparse = sheet_of(&format!("<row>{}</row>{far}", "<c><v>1</v></c>".repeat(16_000)));
+
+    let note = format!(
+        r#"<w:notes><w:footnote w:id="5"><w:p><w:t>{long}</w:t></w:p></w:footnote></w:notes>"#
+    );
+    let marks = docx(&r#"<w:footnoteReference w:id="5"/>"#.repeat(1000));
+    let noted = with(marks, "word/notes.xml", &note);
+
+    let numbered = |lists: usize, items: usize| {
+        let level = format!(r#"<w:lvl w:ilvl="0"><w:lvlText w:val="{long}"/></w:lvl>"#);
+        let lists = r#"<w:num w:numId="7"><w:abstractNumId w:val="0"/></w:num>"#.repeat(lists);
+        let numbering = format!(
+            r#"<w:n><w:abstractNum w:abstractNumId="0">{level}</w:abstractNum>{lists}</w:n>"#
+        );
+        let item =
+            r#"<w:p><w:pPr><w:numPr><w:numId w:val="7"/></w:numPr></w:pPr><w:t>a</w:t></w:p>"#;
+        with(docx(&item.repeat(items)), "word/numbering.xml", &numbering)
+    };
+
+    let cells = |depth: usize, text: &str| {
+        let open = r#"<table><table-cell number-columns-repeated="64">"#.repeat(depth);
+        let close = "</table-cell></table>".repeat(depth);
+        with(odt(), "content.xml", &format!("<d><body>{open}{text}{close}</body></d>"))
+    };
+
+    let series = r#"<c:ser><c:val><c:pt idx="65535"><c:v>1</c:v></c:pt></c:val></c:ser>"#;
+    let charted = with(deck(), "ppt/chart.xml", &format!("<c>{}</c>", series.repeat(50)));
+
+    let spine =
+        format!(r#"<p><item id="a" href="a.xhtml"/>{}</p>"#, r#"<itemref idref="a"/>"#.repeat(400));
+    let chapters = with(with(book(), "b/book.opf", &spine), "b/a.xhtml", &long);
+
+    let cases = [
+        ("a shared string", shared),
+        ("a number format", formatted),
+        ("empty cells", sparse),
+        ("a footnote", noted),
+        ("a list's marker", numbered(1, 1000)),
+        ("a list's definition", numbered(1000, 1)),
+        ("repeated cells", cells(2, &long[..3000])),
+        ("repeated empty cells", cells(9, "")),
+        ("a chart", charted),
+        ("a chapter", chapters),
+        ("compression", docx(&format!("<w:t>{}</w:t>", long.repeat(400)))),
+    ];
+    for (what, parts) in cases {
+        let error = read(zipped(&parts), "").err();
+        assert_eq!(error, Some(DocumentError::PastLimit(Limit::TextGrowth)), "{what}");
+    }
+    let padded = zipped(&docx(&" ".repeat(40_000_000)));
+    assert_eq!(read(padded, "").err(), Some(DocumentError::PastLimit(Limit::UnpackedGrowth)));
+}
+
+#[test]
+fn a_large_workbook_whose_rows_share_a_paragraph_is_read_whole() {
+    let terms = "Payable within thirty days of the invoice. ".repeat(10);
+    let row = |n| {
+        format!(r#"<row r="{n}"><c r="A{n}"><v>{n}</v></c><c r="B{n}" t="s"><v>0</v></c></row>"#)
+    };
+    let sheet = sheet_of(&(1..=20_000).map(row).collect::<String>());
+    let read = open(&with(sheet, "xl/strings.xml", &format!("<sst><si><t>{terms}</t></si></sst>")));
+    assert!(texts(&read).concat().len() > 8_000_000);
+    assert!(texts(&read).last().unwrap().contains("20000 | Payable"));
 }
 
 #[test]

@@ -6,9 +6,9 @@ use encoding_rs::{Encoding, WINDOWS_1252};
 
 use super::{
     Result,
-    outline::{Kind, Outline},
+    outline::{Kind, Outline, Traits},
 };
-use crate::{DocumentError, Limit, limits::MAX_NESTING, print::writing};
+use crate::{DocumentError, Format, Limit, limits::MAX_NESTING, print::writing};
 
 /// Groups that hold settings or binary data, although they are not marked with `\*`.
 const UNSEEN: &[&str] = &[
@@ -63,6 +63,7 @@ struct Walk<'a> {
     to_skip: usize,
     in_table: bool,
     cell_is_open: bool,
+    row_is_header: bool,
 }
 
 pub(super) fn read(bytes: &[u8], outline: &mut Outline) -> Result<()> {
@@ -77,15 +78,10 @@ pub(super) fn read(bytes: &[u8], outline: &mut Outline) -> Result<()> {
         to_skip: 0,
         in_table: false,
         cell_is_open: false,
+        row_is_header: false,
     };
-    // An editor may have saved it as UTF-16.
-    let narrowed = bytes
-        .iter()
-        .take(4)
-        .any(|&byte| byte == 0)
-        .then(|| crate::encoding::decode(bytes, None).text);
-    let bytes = narrowed.as_ref().map_or(bytes, String::as_bytes);
-    let mut rest = &bytes[bytes.iter().position(|&byte| byte == b'{').unwrap_or(0)..];
+    let start = bytes.windows(5).position(|window| window.eq_ignore_ascii_case(b"{\\rtf"));
+    let mut rest = &bytes[start.ok_or(DocumentError::Damaged(Format::Rtf))?..];
     let mut outer = Vec::new();
     let mut is_optional = false;
     loop {
@@ -193,7 +189,8 @@ impl Walk<'_> {
             _ => {}
         }
         if self.in_table && !mem::replace(&mut self.cell_is_open, true) {
-            self.outline.start_cell();
+            self.outline
+                .start_cell_with(Traits { is_header: self.row_is_header, ..Traits::default() });
         }
     }
 
@@ -213,7 +210,7 @@ impl Walk<'_> {
         match word {
             "fonttbl" => self.state.in_font_table = true,
             "pict" if !self.state.unseen => {
-                self.outline.mark(Kind::Picture, "");
+                self.outline.picture();
                 self.state.unseen = true;
             }
             _ if UNSEEN.contains(&word) => self.state.unseen = true,
@@ -242,7 +239,10 @@ impl Walk<'_> {
             "par" | "pard" | "line" if self.state.in_footnote => {}
             "pard" => self.in_table = false,
             "intbl" => self.in_table = on,
-            "outlinelevel" if number < Some(9) => self.outline.set_kind(Kind::Heading),
+            "trowd" | "trhdr" => self.row_is_header = word == "trhdr",
+            "outlinelevel" if number < Some(9) => {
+                self.outline.set_kind(Kind::Heading(1 + number.unwrap_or(0).max(0) as u8));
+            }
             "listtext" | "pntext" => self.outline.set_kind(Kind::Item),
             "par" | "sect" | "page" | "nestrow" => self.outline.end(),
             "line" => self.outline.line_break(),

@@ -1,7 +1,7 @@
 //! Formats that are a single stream of text.
 
 use crate::{
-    DocumentError, Limit, Source, fixtures,
+    DocumentError, Format, Limit, Source, fixtures,
     testing::{damage, read, sources, texts},
 };
 
@@ -46,6 +46,19 @@ fn a_file_of_white_space_is_blank_and_says_so() {
 }
 
 #[test]
+fn line_ends_no_break_spaces_and_terminal_colours_leave_plain_text() {
+    check("a.log", "\u{feff}a\r\nb\rc\n\x1b[1;32m950\u{a0}€\x1b[0m\x1a", &["a\nb\nc\n950 €"]);
+}
+
+#[test]
+fn mail_and_rtf_that_were_saved_as_utf16_are_refused_and_not_misread() {
+    let wide = |text: &str| Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));
+    let mail = wide("\u{feff}From: ann@example.org\r\nSubject: Rent\r\n\r\nPay 950.");
+    assert_eq!(read(mail, "a.eml"), Err(DocumentError::NoMailHeaders));
+    assert_eq!(read(wide(RTF), "a.rtf"), Err(DocumentError::Damaged(Format::Rtf)));
+}
+
+#[test]
 fn source_code_keeps_its_indentation() {
     check(
         "a.py",
@@ -54,7 +67,7 @@ fn source_code_keeps_its_indentation() {
     );
 }
 
-const MARKDOWN: &str = "# Lease\n\n## Rent\n\nPay **950** to\n[Acme](https://example.org), ~~not~~ <name>.\n\n\
+pub(super) const MARKDOWN: &str = "# Lease\n\n## Rent\n\nPay **950** to\n[Acme](https://example.org), ~~not~~ <name>.\n\n\
     3. water\n4. gas\n\n## Table\n\n| Item | Cost |\n|---|---|\n| Keys | 5 |\n\n```\n# code\n```\n";
 
 #[test]
@@ -87,7 +100,7 @@ fn a_long_table_repeats_its_header_in_every_section() {
     assert!(read.pages[1..].iter().all(|page| page.text.starts_with("Item | Cost\nKeys | 5")));
 }
 
-const HTML: &str = "<!doctype html><title>Tab</title><style>p{}</style><nav><a>Menu</a></nav>\
+pub(super) const HTML: &str = "<!doctype html><title>Tab</title><style>p{}</style><nav><a>Menu</a></nav>\
     <h1>Lease</h1><script>if (a<b) x('<p>')</script><p>Pay <b>950</b>&nbsp;&euro;<sup>2</sup>\
     <p hidden>Secret<p>Now<ol type=a start=2><li><p>water<li>gas</ol>\
     <table><tr><th colspan=2>Item<th>Cost<tr><td>Keys<td><td><p>5</div></table>";
@@ -123,6 +136,15 @@ fn rtf_is_read_across_fonts_fields_and_tables() {
     assert_eq!(read(&RTF[..RTF.len() - 9], "a.rtf"), Err(DocumentError::Truncated));
     let nested = format!(r"{{\rtf1{}", "{".repeat(999));
     assert_eq!(read(nested, "a.rtf"), Err(DocumentError::PastLimit(Limit::Nesting)));
+}
+
+/// An e-mail with one attachment.
+pub(super) fn attached(name: &str, file: &[u8]) -> Vec<u8> {
+    let head = format!(
+        "From: ann@example.org\r\nContent-Type: multipart/mixed; boundary=b\r\n\r\n--b\r\n\
+        Content-Type: application/octet-stream\r\nContent-Disposition: attachment; filename={name}\r\n\r\n"
+    );
+    [head.as_bytes(), file, b"\r\n--b--\r\n"].concat()
 }
 
 fn email() -> Vec<u8> {

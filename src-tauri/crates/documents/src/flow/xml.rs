@@ -101,7 +101,7 @@ pub(super) fn parse(
     xml: &str,
     format: Format,
     streamed: &str,
-    mut take: impl FnMut(Element),
+    mut take: impl FnMut(Element) -> Result<()>,
 ) -> Result<Element> {
     let damaged = || DocumentError::Damaged(format);
     let mut reader = Reader::from_str(xml);
@@ -118,7 +118,7 @@ pub(super) fn parse(
                 let element = open.pop().ok_or_else(damaged)?;
                 match open.last_mut() {
                     None => return Ok(element),
-                    Some(_) if element.name == streamed => take(element),
+                    Some(_) if element.name == streamed => take(element)?,
                     Some(parent) => parent.nodes.push(Node::Element(element)),
                 }
                 continue;

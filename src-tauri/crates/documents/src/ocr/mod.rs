@@ -5,9 +5,10 @@ mod tesseract;
 #[cfg(target_os = "macos")]
 mod vision;
 
+use carrel_text::Standing;
 use image::GrayImage;
 #[cfg(not(target_os = "macos"))]
-pub(crate) use tesseract::{Tesseract as System, files};
+pub(crate) use tesseract::{Tesseract as System, files, is_available};
 #[cfg(target_os = "macos")]
 pub(crate) use vision::Vision as System;
 
@@ -17,6 +18,11 @@ use crate::print::{Glyph, writing};
 #[cfg(target_os = "macos")]
 pub(crate) fn files() -> Vec<std::path::PathBuf> {
     Vec::new()
+}
+
+#[cfg(target_os = "macos")]
+pub(crate) fn is_available() -> bool {
+    true
 }
 
 pub(crate) trait Ocr {
@@ -29,6 +35,7 @@ pub(crate) struct Word {
     pub text: String,
     /// Left, top, right and bottom, in pixels.
     pub edges: [f32; 4],
+    pub is_doubtful: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
@@ -60,13 +67,13 @@ pub(crate) fn glyphs(lines: Vec<Vec<Word>>, points: f32) -> Vec<Glyph> {
     let mut sizes = Vec::new();
     for (line, angle) in lines.into_iter().zip(&angles) {
         let start = glyphs.len();
-        for Word { text, edges } in line {
+        for Word { text, edges, is_doubtful } in line {
             let mut plain = String::new();
             text.trim().chars().for_each(|c| writing::push_plain(&mut plain, c));
             let word =
                 Glyph::filling(plain, angle.unwrap_or(usual), edges.map(|edge| edge * points));
             if word.size > 0.0 && !word.text.is_empty() {
-                glyphs.push(word);
+                glyphs.push(Glyph { standing: is_doubtful.then_some(Standing::Doubtful), ..word });
             }
         }
         sizes.push((start..glyphs.len(), level(&mut glyphs[start..])));

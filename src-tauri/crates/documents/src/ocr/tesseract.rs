@@ -20,6 +20,8 @@ const LANGUAGES_VARIABLE: &str = "CARREL_OCR_LANGUAGES";
 const MOST_LANGUAGES: usize = 6;
 /// Out of 100. Below it, a line is a photograph's texture or another language's script.
 const LEAST_CONFIDENCE: f32 = 50.0;
+/// A word below this is kept, and marked.
+const DOUBTFUL: f32 = 60.0;
 const SURE: f32 = 80.0;
 
 #[derive(Default)]
@@ -41,6 +43,10 @@ impl Ocr for Tesseract {
         }
         upright
     }
+}
+
+pub(crate) fn is_available() -> bool {
+    !choose(&installed_languages(), env::var(LANGUAGES_VARIABLE).ok().as_deref()).is_empty()
 }
 
 /// What the sandbox must leave readable, wherever Tesseract is installed.
@@ -108,8 +114,11 @@ fn parse(table: &str) -> Result<Vec<Vec<Word>>, OcrError> {
             {
                 let [left, top, width, height, confidence] = [left, top, width, height, confidence]
                     .map(|number| number.parse().unwrap_or(0.0));
-                let word =
-                    Word { text: text.to_owned(), edges: [left, top, left + width, top + height] };
+                let word = Word {
+                    text: text.to_owned(),
+                    edges: [left, top, left + width, top + height],
+                    is_doubtful: confidence < DOUBTFUL,
+                };
                 // A speck or a table's rule comes back as a doubtful ":" or "|".
                 if confidence >= SURE || text.contains(char::is_alphanumeric) {
                     lines.last_mut().ok_or(OcrError::Failed)?.push((word, confidence));
@@ -149,7 +158,11 @@ mod tests {
         let lines =
             parse(&table(&[&[("Rent", 95), (":", 60), ("due", 40)], &[("ll", 12)]])).unwrap();
         assert_eq!(lines.len(), 1);
-        assert_eq!(lines[0][1], Word { text: "due".into(), edges: [10.0, 20.0, 40.0, 60.0] });
+        assert!(!lines[0][0].is_doubtful);
+        assert_eq!(
+            lines[0][1],
+            Word { text: "due".into(), edges: [10.0, 20.0, 40.0, 60.0], is_doubtful: true }
+        );
 
         let noise = table(&[&[("12", 90)], &[("RiH", 20), ("zB", 31)]]);
         assert_eq!(parse(&noise), Err(OcrError::Illegible));

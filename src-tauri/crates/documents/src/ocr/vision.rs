@@ -18,6 +18,8 @@ use crate::picture;
 
 /// Vision gives about 0.3 to lines that it could read in part, and less to noise.
 const LEAST_CONFIDENCE: f32 = 0.25;
+/// It rates whole lines, so all the words of one below this are marked.
+const DOUBTFUL: f32 = 0.4;
 
 #[derive(Default)]
 pub(crate) struct Vision {}
@@ -55,6 +57,7 @@ impl Ocr for Vision {
 
 fn words(line: &VNRecognizedText, size: (f64, f64)) -> Vec<Word> {
     let text = line.string().to_string();
+    let is_doubtful = line.confidence() < DOUBTFUL;
     let mut words = Vec::new();
     // Vision counts in UTF-16.
     let mut location = 0;
@@ -65,10 +68,10 @@ fn words(line: &VNRecognizedText, size: (f64, f64)) -> Vec<Word> {
         if !word.is_empty() {
             let text = word.to_owned();
             match (edges(line, range, size), words.last_mut()) {
-                (Some(edges), _) => words.push(Word { text, edges }),
+                (Some(edges), _) => words.push(Word { text, edges, is_doubtful }),
                 // A word without a box of its own is still text.
                 (None, Some(Word { text: last, .. })) => last.extend([" ", word]),
-                (None, None) => words.push(Word { text, edges: [0.0, 0.0, 1.0, 1.0] }),
+                (None, None) => words.push(Word { text, edges: [0.0, 0.0, 1.0, 1.0], is_doubtful }),
             }
         }
     }

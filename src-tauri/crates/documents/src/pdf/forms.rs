@@ -10,7 +10,7 @@ use hayro::{
 };
 
 use super::strings;
-use crate::print::Glyph;
+use crate::{DocumentError, allowance::Allowance, print::Glyph};
 
 const HIDDEN: u32 = 1 << 1 | 1 << 5;
 const PASSWORD: u32 = 1 << 13;
@@ -23,7 +23,13 @@ pub(super) fn is_dynamic(pdf: &Pdf) -> bool {
     catalog.and_then(|catalog| catalog.get::<bool>("NeedsRendering")).unwrap_or(false)
 }
 
-pub(super) fn add_values(page: &Page, to_page: Affine, glyphs: &mut Vec<Glyph>) {
+/// Any number of fields can show one value, so each pays for its copy.
+pub(super) fn add_values(
+    page: &Page,
+    to_page: Affine,
+    glyphs: &mut Vec<Glyph>,
+    mut allowance: Allowance,
+) -> Result<(), DocumentError> {
     for widget in page.raw().get::<Array>("Annots").iter().flat_map(Array::iter::<Dict>) {
         let shown = widget.get::<u32>("F").unwrap_or(0) & HIDDEN == 0;
         let (true, Some(rect)) = (shown, widget.get::<object::Rect>("Rect")) else { continue };
@@ -49,6 +55,7 @@ pub(super) fn add_values(page: &Page, to_page: Affine, glyphs: &mut Vec<Glyph>) 
             }
             _ => None,
         };
+        allowance.spend(value.as_ref().map_or(0, String::len))?;
         let words = value.as_deref().unwrap_or_default().split_whitespace().collect::<Vec<_>>();
         if !words.is_empty() && area.is_finite() && area.area() > 1.0 {
             let top = area.y0 + (area.height().min(2.0 * TYPE_SIZE) - TYPE_SIZE).max(0.0) / 2.0;
@@ -57,6 +64,7 @@ pub(super) fn add_values(page: &Page, to_page: Affine, glyphs: &mut Vec<Glyph>) 
             glyphs.push(Glyph { overlaid: true, ..Glyph::filling(words.join(" "), 0, edges) });
         }
     }
+    Ok(())
 }
 
 fn inherited<'a, T>(widget: &Dict<'a>, get: impl Fn(&Dict<'a>) -> Option<T>) -> Option<T> {

@@ -10,6 +10,8 @@ use crate::numerals;
 
 /// Far more nodes than a real tree has. A damaged one can hold a cycle.
 const MOST_NODES: usize = 10_000;
+/// In characters. Every page of a series gets a copy.
+const LONGEST_PREFIX: usize = 80;
 
 /// Sorted by `first_page`.
 pub(super) struct Labels(Vec<Series>);
@@ -35,10 +37,11 @@ impl Labels {
             while let (Some(first_page), Some(series)) =
                 (pairs.next::<usize>(), pairs.next::<Dict>())
             {
+                let prefix = strings::text(&series, "P").unwrap_or_default();
                 all.push(Series {
                     first_page,
                     first_number: series.get::<u32>("St").unwrap_or(1) as usize,
-                    prefix: strings::text(&series, "P").unwrap_or_default(),
+                    prefix: prefix.chars().take(LONGEST_PREFIX).collect(),
                     style: series.get::<Name>("S").and_then(|style| style.first().copied()),
                 });
             }

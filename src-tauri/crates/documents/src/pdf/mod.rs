@@ -27,6 +27,7 @@ use recorder::{Recorder, Recording};
 
 use crate::{
     DocumentError, Format, Limit, Page, Source,
+    allowance::Allowance,
     extract::Reading,
     limits::MAX_PAGES,
     picture,
@@ -46,6 +47,7 @@ pub(crate) fn read(
     password: Option<&str>,
     reading: &mut Reading,
 ) -> Result<Vec<Page>, DocumentError> {
+    let mut allowance = Allowance::of_text(&bytes);
     let pdf = open(bytes, password)?;
     let pages = pdf.pages();
     let labels = labels::Labels::of(&pdf);
@@ -53,13 +55,19 @@ pub(crate) fn read(
     let mut sheets = Vec::with_capacity(pages.len());
     for (index, page) in pages.iter().enumerate() {
         reading.start_page(index, pages.len());
-        // A fault in the parser costs one page, and that page says so.
-        let read =
-            panic::catch_unwind(AssertUnwindSafe(|| sheet(page, recorder.record(page), reading)));
-        let mut sheet = read.unwrap_or_else(|_| {
-            recorder = Recorder::default();
-            Sheet::without_text(page.render_dimensions(), Source::Unreadable)
-        });
+        let read = panic::catch_unwind(AssertUnwindSafe(|| {
+            recorder.record(page, allowance.clone()).map(|it| sheet(page, it, reading))
+        }));
+        let mut sheet = match read.map_err(|thrown| thrown.downcast::<DocumentError>()) {
+            Ok(sheet) => sheet?,
+            Err(Ok(past_limit)) => return Err(*past_limit),
+            // A fault in the parser costs one page, and that page says so.
+            Err(Err(_)) => {
+                recorder = Recorder::default();
+                Sheet::without_text(page.render_dimensions(), Source::Unreadable)
+            }
+        };
+        allowance.spend(sheet.text_bytes())?;
         sheet.label = labels.of_page(index);
         sheets.push(sheet);
     }

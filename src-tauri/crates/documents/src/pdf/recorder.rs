@@ -1,6 +1,6 @@
 //! A drawing surface that notes each glyph and its place, and paints nothing.
 
-use std::{mem, sync::atomic::Ordering};
+use std::{mem, panic, sync::atomic::Ordering};
 
 use hayro::{
     hayro_interpret::{
@@ -18,7 +18,12 @@ use hayro::{
 };
 
 use super::{collections::Collections, forms, rules::Rules, strings, watched_settings};
-use crate::print::{Glyph, writing};
+use crate::{
+    DocumentError, Limit,
+    allowance::Allowance,
+    limits::MAX_PAGE_GLYPHS,
+    print::{Glyph, writing},
+};
 
 /// Glyphs are measured in thousandths of an em.
 const UNITS: f64 = 1000.0;
@@ -49,14 +54,19 @@ pub(super) struct Recorder<'a> {
 }
 
 impl<'a> Recorder<'a> {
-    pub fn record(&mut self, page: &'a Page<'a>) -> Recording {
+    /// A page that goes past a limit while it is drawn unwinds, with its `DocumentError`.
+    pub fn record(
+        &mut self,
+        page: &'a Page<'a>,
+        allowance: Allowance,
+    ) -> Result<Recording, DocumentError> {
         let (width, height) = page.render_dimensions();
         let bounds = Rect::new(0.0, 0.0, width.into(), height.into());
         let to_page = page.initial_transform(true).to_kurbo();
         let (settings, warned) = watched_settings();
         self.collections.learn(page, &settings);
 
-        let mut surface = Surface::new(bounds, &self.collections);
+        let mut surface = Surface::new(bounds, &self.collections, allowance);
         for render_content in [RenderContent::PAGE, RenderContent::ANNOTATIONS] {
             surface.overlaid = render_content == RenderContent::ANNOTATIONS;
             let settings = InterpreterSettings { render_content, ..settings.clone() };
@@ -66,9 +76,9 @@ impl<'a> Recorder<'a> {
 
         let mut recording = surface.recording;
         surface.rules.part_cells(&mut recording.glyphs);
-        forms::add_values(page, to_page, &mut recording.glyphs);
+        forms::add_values(page, to_page, &mut recording.glyphs, surface.allowance)?;
         recording.damaged = is_content_lost(page) || warned.load(Ordering::Relaxed);
-        recording
+        Ok(recording)
     }
 }
 
@@ -94,6 +104,7 @@ fn is_content_lost(page: &Page) -> bool {
 
 struct Surface<'c> {
     recording: Recording,
+    allowance: Allowance,
     collections: &'c Collections,
     page: Rect,
     clips: Vec<Rect>,
@@ -108,9 +119,10 @@ struct Surface<'c> {
 }
 
 impl<'c> Surface<'c> {
-    fn new(page: Rect, collections: &'c Collections) -> Self {
+    fn new(page: Rect, collections: &'c Collections, allowance: Allowance) -> Self {
         Self {
             recording: Recording::default(),
+            allowance,
             collections,
             page,
             clips: Vec::new(),
@@ -120,6 +132,14 @@ impl<'c> Surface<'c> {
             overlaid: false,
             after_space: false,
             substituted: false,
+        }
+    }
+
+    /// hayro can't be told to stop, and forms inside forms can draw without end.
+    fn pay_for(&mut self, text: &str) {
+        let has_room = Limit::PageText.check(self.recording.glyphs.len() < MAX_PAGE_GLYPHS);
+        if let Err(past_limit) = has_room.and(self.allowance.spend(text.len())) {
+            panic::resume_unwind(Box::new(past_limit));
         }
     }
 
@@ -235,6 +255,7 @@ impl<'a> Device<'a> for Surface<'_> {
                 (place.along, place.origin, place.width * scale)
             };
             if size > 0.1 && size.is_finite() && advance.is_finite() && origin.is_finite() {
+                self.pay_for(&text);
                 let origin = (origin.x as f32, origin.y as f32);
                 let glyph =
                     Glyph::at(text, angle_of(direction), origin, advance as f32, size as f32);
@@ -246,6 +267,7 @@ impl<'a> Device<'a> for Surface<'_> {
 
     fn begin_marked_content(&mut self, _tag: &[u8], properties: Option<&Dict<'_>>) {
         let actual = properties.and_then(|properties| strings::text(properties, "ActualText"));
+        self.pay_for(actual.as_deref().unwrap_or_default());
         self.spans.push((actual, self.recording.glyphs.len()));
     }
 

@@ -272,3 +272,39 @@ fn damaged_pdfs_give_pages_or_an_error() {
         }
     }
 }
+
+#[test]
+fn text_that_a_small_pdf_repeats_without_end_is_refused() {
+    let long = "lease ".repeat(20_000);
+    let past = |pdf: Pdf| match read(pdf.bytes(), "a.pdf") {
+        Err(DocumentError::PastLimit(limit)) => limit,
+        other => panic!("{:?}", other.map(|read| read.pages.len())),
+    };
+
+    let mut pdf = Pdf::default();
+    let described =
+        format!("/Span << /ActualText ({long}) >> BDC {} EMC", show(72.0, 72.0, 9.0, "a"));
+    let form = pdf.stream("/Subtype /Form /BBox [0 0 612 792]", described.as_bytes());
+    let resources = format!("/XObject << /X {form} >>");
+    let on_each_page = (0..300).fold(pdf, |pdf, _| pdf.page_with("/X Do", &resources, ""));
+    assert_eq!(past(on_each_page), Limit::TextGrowth);
+
+    let mut pdf = Pdf::default();
+    let value = pdf.object(format!("({long})"));
+    let field = |at| format!("<< /FT /Tx /V {value} /Rect [0 {} 99 {}] >>", 2 * at, 2 * at + 1);
+    let fields = format!("/Annots [{}]", (0..300).map(field).collect::<String>());
+    assert_eq!(past(pdf.page_with("", "", &fields)), Limit::TextGrowth);
+
+    let mut pdf = Pdf::default();
+    let line = show(9.0, 72.0, 1.0, &"a".repeat(1000));
+    let form = pdf.stream("/Subtype /Form /BBox [0 0 612 792]", line.as_bytes());
+    let resources = format!("/XObject << /X {form} >>");
+    assert_eq!(past(pdf.page_with(&"/X Do ".repeat(1001), &resources, "")), Limit::PageText);
+}
+
+#[test]
+fn a_label_that_every_page_repeats_is_kept_short() {
+    let mut pdf = Pdf::default().page(&prose(CLAUSE));
+    pdf.catalog = format!("/PageLabels << /Nums [0 << /P ({}) >>] >>", "A".repeat(9000));
+    assert_eq!(read(pdf.bytes(), "a.pdf").unwrap().pages[0].label, Some("A".repeat(80)));
+}

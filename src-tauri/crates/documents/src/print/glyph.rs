@@ -1,5 +1,7 @@
 //! A piece of text in its place, and the frame in which places are measured.
 
+use carrel_text::Standing;
+
 /// The parts of an em above and below the baseline that a highlight covers.
 const ASCENT: f32 = 0.85;
 const DESCENT: f32 = 0.22;
@@ -20,6 +22,8 @@ pub(crate) struct Glyph {
     pub starts_cell: bool,
     /// It was laid over the page afterwards, as a form's value is: its turn says nothing.
     pub overlaid: bool,
+    /// `None` if it is plainly live.
+    pub standing: Option<Standing>,
 }
 
 impl Glyph {
@@ -37,6 +41,7 @@ impl Glyph {
             spaced: false,
             starts_cell: false,
             overlaid: false,
+            standing: None,
         }
     }
 
@@ -55,6 +60,7 @@ impl Glyph {
             spaced: true,
             starts_cell: false,
             overlaid: false,
+            standing: None,
         }
     }
 

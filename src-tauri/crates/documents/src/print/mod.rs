@@ -4,27 +4,32 @@
 //! often than geometry does. Geometry then parts words, cells and paragraphs, and corrects the
 //! order only where it is plainly wrong. Distances are in ems, the size of the type.
 //!
-//! A page goes through `fragments`, `order`, `rows`, `blocks` and `paragraphs`. `furniture` and
-//! `hyphens` need the whole document, so text is written only when every page has been laid out.
+//! A page goes through `fragments`, `gaps`, `order`, `rows`, `blocks` and `paragraphs`. `furniture` and
+//! `hyphens` need the whole document, so `sheet` writes the text only when every page has been laid
+//! out. `structure` then tells its blocks.
 
 mod blocks;
 mod fragments;
 mod furniture;
+mod gaps;
 mod glyph;
 mod hyphens;
 mod order;
 mod paragraphs;
 mod rows;
+mod sheet;
+mod structure;
 mod words;
 pub(crate) mod writing;
 
 use std::collections::BTreeMap;
 
+use carrel_text::Standing;
 use glyph::Frame;
 pub(crate) use glyph::Glyph;
 use hyphens::Vocabulary;
 
-use crate::{Layout, Page, Source, layout::Place};
+use crate::{Page, Source, shape::columns::Extent};
 
 /// What stands between a word and the one before it.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -44,11 +49,16 @@ struct Token {
     edges: [f32; 4],
     joint: Joint,
     starts_line: bool,
+    standing: Option<Standing>,
 }
 
 /// A printed line, or a table's row.
 struct Line {
+    /// Never empty.
     tokens: Vec<Token>,
+    /// Of each cell, in the direction of reading.
+    extents: Vec<Extent>,
+    size: f32,
     is_furniture: bool,
 }
 
@@ -74,7 +84,8 @@ impl Sheet {
         for (angle, glyphs) in directions {
             let right_to_left = writing::mostly_right_to_left(glyphs.iter().map(|g| &*g.text));
             let frame = Frame { angle, right_to_left };
-            let rows = rows::assemble(order::correct(fragments::gather(glyphs, frame)));
+            let fragments = gaps::correct(fragments::gather(glyphs, frame));
+            let rows = rows::assemble(order::correct(fragments));
             lines.extend(paragraphs::join(blocks::arrange(rows), frame));
         }
         Self { size, lines, source, label: None }
@@ -84,38 +95,8 @@ impl Sheet {
         Self { size, lines: Vec::new(), source, label: None }
     }
 
-    fn write(self, number: u32, vocabulary: &Vocabulary) -> Page {
-        let mut text = String::new();
-        let mut layout = Layout::of_size(self.size);
-        let mut tokens = self
-            .lines
-            .iter()
-            .flat_map(|line| line.tokens.iter().map(|token| (token, line.is_furniture)))
-            .peekable();
-        while let Some((token, is_furniture)) = tokens.next() {
-            let (word, gap) = match tokens.peek() {
-                None => (&*token.text, ""),
-                Some((_, next_is_furniture)) if *next_is_furniture != is_furniture => {
-                    (&*token.text, "\n\n")
-                }
-                Some((next, _)) => match next.joint {
-                    Joint::None => (&*token.text, ""),
-                    Joint::Space => (&*token.text, " "),
-                    Joint::Wrap => vocabulary.wrap(&token.text, &next.text),
-                    Joint::Cell => (&*token.text, " | "),
-                    Joint::Line => (&*token.text, "\n"),
-                    Joint::Paragraph => (&*token.text, "\n\n"),
-                },
-            };
-            let start = text.len();
-            text.extend(word.split(writing::SOFT_HYPHEN));
-            let place = Place { starts_line: token.starts_line, is_furniture };
-            layout.push(start..text.len(), token.edges, place);
-            text.push_str(gap);
-        }
-        let lost = text.is_empty() && self.source != Source::Blank;
-        let source = if lost { Source::Unreadable } else { self.source };
-        Page { number, label: self.label, text, source, layout }
+    pub fn text_bytes(&self) -> usize {
+        self.lines.iter().flat_map(|line| &line.tokens).map(|token| token.text.len() + 1).sum()
     }
 }
 
@@ -123,7 +104,8 @@ impl Sheet {
 pub(crate) fn write(mut sheets: Vec<Sheet>) -> Vec<Page> {
     furniture::mark(&mut sheets);
     let vocabulary = Vocabulary::of(&sheets);
-    (1..).zip(sheets).map(|(number, sheet)| sheet.write(number, &vocabulary)).collect()
+    let (body, _) = sheet::body_size(sheets.iter().flat_map(|sheet| &sheet.lines));
+    (1..).zip(sheets).map(|(number, it)| sheet::write(it, number, &vocabulary, body)).collect()
 }
 
 #[cfg(test)]

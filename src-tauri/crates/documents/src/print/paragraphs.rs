@@ -110,6 +110,10 @@ fn joint_before(rows: &[Row], at: usize, usual_pitch: f32) -> Joint {
 }
 
 fn line(row: Row, joint: Joint, frame: Frame) -> Line {
+    let extent = |cell: &Vec<Fragment>| {
+        cell.iter().fold((f32::MAX, f32::MIN), |(l, r), line| (l.min(line.left), r.max(line.right)))
+    };
+    let (extents, size) = (row.cells.iter().map(extent).collect(), row.first().size);
     let mut tokens = Vec::new();
     let mut level: Option<(f32, f32)> = None;
     for (column, cell) in row.cells.into_iter().enumerate() {
@@ -131,9 +135,10 @@ fn line(row: Row, joint: Joint, frame: Frame) -> Line {
                     text: word.text,
                     joint,
                     starts_line,
+                    standing: word.standing,
                 });
             }
         }
     }
-    Line { tokens, is_furniture: false }
+    Line { tokens, extents, size, is_furniture: false }
 }

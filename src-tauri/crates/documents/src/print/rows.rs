@@ -150,6 +150,7 @@ fn close_false_gaps(row: &mut Row) {
             }
             // Statements set each sign at its column's left edge, close to the amount before it.
             if is_sign && let Some(sign) = before.words.pop() {
+                before.right = before.words.last().map_or(before.right, |word| word.right);
                 cell[0].words[0].spaced = true;
                 cell[0].words.insert(0, sign);
             }

@@ -1,4 +1,5 @@
 use super::*;
+use crate::testing::{assert_sound, blocks, stretches};
 
 const SIZE: (f32, f32) = (612.0, 792.0);
 
@@ -20,7 +21,9 @@ fn column(x: f32, y: f32, lines: &[&str]) -> Vec<Glyph> {
 }
 
 fn page(drawn: &[Vec<Glyph>]) -> Page {
-    write(vec![Sheet::new(SIZE, Source::Text, drawn.concat())]).remove(0)
+    let page = write(vec![Sheet::new(SIZE, Source::Text, drawn.concat())]).remove(0);
+    assert_sound(&page);
+    page
 }
 
 #[track_caller]
@@ -116,6 +119,72 @@ fn a_cell_of_several_lines_stays_in_its_row() {
 }
 
 #[test]
+fn a_statement_has_its_columns_headers_labels_and_unit_and_the_next_table_its_own() {
+    let lines = [
+        "               (In thousands)",
+        "                            Year ended May",
+        "                           2023        2024",
+        "Assets:",
+        "Cash and deposits         1,900       2,950",
+        "Loans                                    75",
+        "Staff",
+        "Site                Full time     Part time",
+        "Leeds                      12             3",
+    ];
+    let expected = [
+        "Paragraph (In thousands)",
+        "Table In thousands",
+        "# 1-2:Year ended May",
+        "# 1:2023 2:2024",
+        "- 0:Assets:",
+        "- 0:Cash and deposits 1:1,900 2:2,950",
+        "- 0:Loans 2:75",
+        "H5 Staff",
+        "Table",
+        "# 0:Site 1:Full time 2:Part time",
+        "- 0:Leeds 1:12 2:3",
+    ];
+    assert_eq!(blocks(&page(&[column(72.0, 100.0, &lines)])), expected);
+}
+
+#[test]
+fn large_type_and_numbers_set_apart_make_headings_and_clauses() {
+    let lines = ["3       Rent", "3.1     The tenant pays each month.", "(a)     in advance"];
+    let drawn = [sized(72.0, 80.0, 18.0, "租赁合同"), column(72.0, 120.0, &lines)];
+    let expected = [
+        "H1 租赁合同",
+        "H1 {3} Rent",
+        "Clause2 {3.1} The tenant pays each month.",
+        "Item {(a)} in advance",
+    ];
+    assert_eq!(blocks(&page(&drawn)), expected);
+}
+
+#[test]
+fn a_word_with_a_doubtful_glyph_is_doubtful() {
+    let mut glyphs = typed(72.0, 100.0, "Pay 950 now");
+    glyphs[4].standing = Some(Standing::Doubtful);
+    assert_eq!(stretches(&page(&[glyphs])), ["Doubtful 950"]);
+}
+
+#[test]
+fn justified_typewriting_is_prose_and_close_amounts_are_cells() {
+    let lines = [
+        "1.1 Grant of   Rights.   The Company   appoints",
+        "the Dealer as its only dealer in the whole area.",
+    ];
+    let clause = "Clause2 {1.1} Grant of Rights. The Company appoints the Dealer as its only dealer in the whole area.";
+    assert_eq!(blocks(&page(&[column(72.0, 100.0, &lines)])), [clause]);
+
+    let lines = ["Ann Lee    head of the ward   on call", "Bo Chan    nurse on nights    at home"];
+    check(
+        &[column(72.0, 100.0, &lines)],
+        "Ann Lee | head of the ward | on call\nBo Chan | nurse on nights | at home",
+    );
+    check(&[typed(72.0, 100.0, "Sales     $ 1,200 $ 1,350")], "Sales | $ 1,200 | $ 1,350");
+}
+
+#[test]
 fn signs_bullets_and_leaders_make_no_cells() {
     check(&[typed(72.0, 100.0, "Sales     $     1,200 $     1,350")], "Sales | $ 1,200 | $ 1,350");
     check(&[typed(72.0, 100.0, "•     Keys")], "• Keys");
@@ -185,7 +254,8 @@ fn running_headers_and_page_numbers_are_furniture_but_an_invoices_number_is_not(
     };
     let pages = write((1..=3).map(sheet).collect());
     let furniture = |page: &Page| -> Vec<String> {
-        page.furniture().into_iter().map(|range| page.text[range].to_owned()).collect()
+        let all = blocks(page);
+        all.iter().filter_map(|block| Some(block.strip_prefix("Furniture ")?.to_owned())).collect()
     };
     assert_eq!(furniture(&pages[2]), ["Acme Holdings", "Page 3 of 3"]);
     assert!(furniture(&pages[0]).is_empty(), "a header is searchable where it first stands");

@@ -32,6 +32,7 @@ pub(super) fn form(mut glyphs: Vec<Glyph>, page_reads_leftwards: bool) -> Vec<Gl
                     && !word.text.ends_with(writing::is_unspaced) =>
             {
                 word.text.push_str(&glyph.text);
+                word.standing = word.standing.or(glyph.standing);
                 (word.left, word.right) = (word.left.min(glyph.left), word.right.max(glyph.right));
                 if glyph.size > word.size {
                     (word.size, word.baseline) = (glyph.size, glyph.baseline);

@@ -1,0 +1,66 @@
+//! What a reader is shown of a source.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+use specta::Type;
+
+use crate::Drawn;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Type)]
+pub struct Citation {
+    /// The document's id.
+    pub document: String,
+    pub file: String,
+    pub page: u32,
+    /// As a colleague would look for it: "clause 4, p. 2".
+    #[serde(default)]
+    pub place: String,
+    /// The document's own text on that page.
+    pub quote: String,
+    /// Where the quote stands in the page's text, as UTF-8. A citation may be stored without it.
+    #[serde(default)]
+    pub bytes: Option<Range<usize>>,
+    #[serde(default)]
+    pub cut: Cuts,
+    /// How the quote looks, if it has rows of a table or text that is not live. Else empty.
+    #[serde(default)]
+    pub blocks: Vec<Drawn>,
+}
+
+/// Where some text stands. This is what is stored of the passages that a model was given, so that a
+/// document that is removed leaves none of them behind.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Span {
+    /// The document's id.
+    pub document: String,
+    pub page: u32,
+    pub bytes: Range<usize>,
+    /// The reading of the document whose text it counts in.
+    #[serde(default)]
+    pub reading: u32,
+}
+
+/// The ends at which a quote breaks off in the middle of a sentence.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, Type)]
+pub struct Cuts {
+    pub start: bool,
+    pub end: bool,
+}
+
+/// A quote, number, date or name of a claim that is not where it should be.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
+pub struct Doubt {
+    /// As it stands in the claim.
+    pub text: String,
+    /// Whether the documents hold it somewhere, though the cited text doesn't.
+    pub elsewhere: bool,
+}
+
+impl std::fmt::Display for Doubt {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let verdict =
+            if self.elsewhere { "not in the cited passage" } else { "not found in the documents" };
+        write!(f, "“{}” {verdict}", self.text)
+    }
+}

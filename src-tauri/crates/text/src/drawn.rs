@@ -1,0 +1,229 @@
+//! A page's blocks, ready to be drawn by one who parses nothing.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+use specta::Type;
+
+use crate::{
+    Block, BlockKind, Cell, Grid, Page, Standing,
+    page::{between, common, touched, trimmed},
+};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub enum Drawn {
+    Text {
+        look: Look,
+        /// A heading's level or a clause's depth, from 1, and else 0.
+        level: u8,
+        marker: Vec<Run>,
+        runs: Vec<Run>,
+    },
+    /// As in HTML: a row has a cell for each column that no cell from above covers. The `unit`
+    /// is left out where the header or the line above says it.
+    Table { unit: Option<String>, header_rows: usize, rows: Vec<Vec<DrawnCell>> },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Type)]
+#[serde(rename_all = "lowercase")]
+pub enum Look {
+    Heading,
+    Clause,
+    Item,
+    Paragraph,
+    Code,
+    Comment,
+    Furniture,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
+pub struct DrawnCell {
+    pub runs: Vec<Run>,
+    pub columns: usize,
+    pub rows: usize,
+    /// Whether it has text and no letters, as an amount has, or a dash that stands for one.
+    pub is_figure: bool,
+}
+
+/// Letters that stand side by side in the page's text, and are of one standing.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
+pub struct Run {
+    /// Where they start there, in UTF-16 units as JavaScript counts.
+    pub start: usize,
+    pub text: String,
+    pub standing: Option<Standing>,
+}
+
+impl Page {
+    /// Of a table, each row that `bytes` touch is drawn whole, under the header.
+    pub fn drawn(&self, bytes: &Range<usize>) -> Vec<Drawn> {
+        let mut pen = Pen { page: self, byte: 0, unit: 0 };
+        self.blocks_in(bytes).iter().map(|block| pen.block(block, bytes)).collect()
+    }
+}
+
+/// Moves only forward through a page, and keeps count of both bytes and UTF-16 units.
+struct Pen<'a> {
+    page: &'a Page,
+    byte: usize,
+    unit: usize,
+}
+
+impl Pen<'_> {
+    fn block(&mut self, block: &Block, bytes: &Range<usize>) -> Drawn {
+        let (look, level) = match &block.kind {
+            BlockKind::Table(grid) => return self.table(grid, bytes),
+            BlockKind::Heading { level } => (Look::Heading, *level),
+            BlockKind::Clause { depth } => (Look::Clause, *depth),
+            BlockKind::Item => (Look::Item, 0),
+            BlockKind::Paragraph => (Look::Paragraph, 0),
+            BlockKind::Code => (Look::Code, 0),
+            BlockKind::Comment => (Look::Comment, 0),
+            BlockKind::Furniture => (Look::Furniture, 0),
+        };
+        let Range { start, end } = block.bytes;
+        let (marker, rest) = match &block.marker {
+            Some(marker) => (start..marker.end, trimmed(&self.page.text, marker.end..end)),
+            None => (start..start, start..end),
+        };
+        let mut marker = self.runs(common(&marker, bytes));
+        if let ([only], Look::Item) = (&mut marker[..], look)
+            && matches!(&*only.text, "-" | "*")
+        {
+            only.text = "•".into();
+        }
+        Drawn::Text { look, level, marker, runs: self.runs(common(&rest, bytes)) }
+    }
+
+    fn table(&mut self, grid: &Grid, bytes: &Range<usize>) -> Drawn {
+        let body = touched(&grid.rows, bytes, |row| &row.bytes);
+        let shown = (0..grid.header_rows).chain(body.start.max(grid.header_rows)..body.end);
+        let shown = Vec::from_iter(shown);
+        let cells = || grid.rows.iter().flat_map(|row| &row.cells);
+        // A column in which no cell starts would only take room.
+        let mut columns = Vec::from_iter(cells().map(|cell| cell.columns.start));
+        columns.sort_unstable();
+        columns.dedup();
+        let column = |number: u16| columns.partition_point(|&start| start < number);
+
+        // A cell goes into the first of its rows that is shown.
+        let mut placed = vec![Vec::new(); shown.len()];
+        for (at, row) in grid.rows.iter().enumerate() {
+            for Cell { bytes, columns, height, .. } in &row.cells {
+                let [first, end] = [at, at + usize::from(*height).max(1)]
+                    .map(|row| shown.partition_point(|&it| it < row));
+                if first < end {
+                    let (runs, start) = (self.runs(bytes.clone()), column(columns.start));
+                    let letters = || runs.iter().flat_map(|run| run.text.chars());
+                    let is_figure = !runs.is_empty() && !letters().any(char::is_alphabetic);
+                    let (columns, rows) = (column(columns.end) - start, end - first);
+                    placed[first].push((start, DrawnCell { runs, columns, rows, is_figure }));
+                }
+            }
+        }
+        let mut covered = vec![0; columns.len()];
+        let rows = placed.into_iter().map(|cells| with_empty_cells(cells, &mut covered)).collect();
+        let top = grid.rows.first().map_or(0, |row| row.bytes.start);
+        let above = self.page.blocks_in(&(bytes.start.min(top)..top)).last();
+        let above = above.filter(|_| bytes.start < top).map(|block| common(&block.bytes, bytes));
+        let header = grid.rows[..grid.header_rows].iter().map(|row| row.bytes.clone());
+        let says = |unit: &String| {
+            above.into_iter().chain(header).any(|it| self.page.text[it].contains(unit))
+        };
+        let unit = grid.unit.clone().filter(|unit| !says(unit));
+        Drawn::Table { unit, header_rows: grid.header_rows, rows }
+    }
+
+    fn runs(&mut self, bytes: Range<usize>) -> Vec<Run> {
+        let (page, mut runs) = (self.page, Vec::new());
+        for seen in between(bytes.clone(), page.marks(&bytes)) {
+            let mut at = seen.start;
+            for stretch in page.stretches_in(&seen) {
+                let own = common(&stretch.bytes, &seen);
+                runs.extend(self.run(at..own.start, None));
+                runs.extend(self.run(own.clone(), Some(stretch.standing)));
+                at = own.end;
+            }
+            runs.extend(self.run(at..seen.end, None));
+        }
+        runs
+    }
+
+    fn run(&mut self, bytes: Range<usize>, standing: Option<Standing>) -> Option<Run> {
+        let text = self.page.text.get(bytes.clone()).filter(|text| !text.is_empty())?;
+        self.unit += self.page.text[self.byte..bytes.start].encode_utf16().count();
+        self.byte = bytes.start;
+        Some(Run { start: self.unit, text: text.into(), standing })
+    }
+}
+
+/// Takes each cell with its first column. `covered` has, for each column, how many rows from this
+/// one on belong to a cell from above.
+fn with_empty_cells(mut cells: Vec<(usize, DrawnCell)>, covered: &mut [usize]) -> Vec<DrawnCell> {
+    cells.sort_by_key(|cell| cell.0);
+    let mut cells = cells.into_iter().peekable();
+    let (mut row, mut empty) = (Vec::new(), 0);
+    let blank = |columns| DrawnCell { runs: Vec::new(), columns, rows: 1, is_figure: false };
+    for column in 0..covered.len() {
+        let cell = cells.next_if(|cell| cell.0 <= column);
+        if cell.is_none() && covered[column] == 0 {
+            empty += 1;
+            continue;
+        }
+        row.extend((empty > 0).then(|| blank(std::mem::take(&mut empty))));
+        if let Some((start, cell)) = cell {
+            covered[start..start + cell.columns].fill(cell.rows);
+            row.push(cell);
+        }
+    }
+    row.extend((empty > 0).then(|| blank(empty)));
+    row.extend(cells.map(|cell| cell.1));
+    covered.iter_mut().for_each(|rows| *rows = rows.saturating_sub(1));
+    row
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::page;
+
+    /// Each row, with a cell as its text, its width and its height.
+    fn rows(page: &Page, words: &str) -> Vec<String> {
+        let start = page.text.find(words).unwrap();
+        let [Drawn::Table { rows, .. }] = &page.drawn(&(start..start + words.len()))[..] else {
+            panic!("no table")
+        };
+        let cell = |it: &DrawnCell| {
+            let text = String::from_iter(it.runs.iter().map(|run| &*run.text));
+            format!("{text}:{}x{}", it.columns, it.rows)
+        };
+        rows.iter().map(|row| Vec::from_iter(row.iter().map(cell)).join(" ")).collect()
+    }
+
+    #[test]
+    fn a_row_is_drawn_whole_with_the_header_and_the_cell_that_reaches_it_from_above() {
+        let mut page = page("TH Site | A | B\nT North | 1 | 2\nT  | 3 | 4\nT  |  | 5");
+        let BlockKind::Table(grid) = &mut page.structure.blocks[0].kind else { panic!() };
+        grid.rows[1].cells[0].height = 2;
+
+        let header = "Site:1x1 A:1x1 B:1x1";
+        assert_eq!(rows(&page, "3"), [header, "North:1x1 3:1x1 4:1x1"]);
+        let all = [header, "North:1x2 1:1x1 2:1x1", "3:1x1 4:1x1", ":2x1 5:1x1"];
+        assert_eq!(rows(&page, &page.text), all);
+    }
+
+    #[test]
+    fn runs_have_no_marks_and_start_where_javascript_finds_them() {
+        let page = page("C1 {4.} Pay 😀 ~~900~~ 950");
+        let [Drawn::Text { marker, runs, .. }] = &page.drawn(&(0..page.text.len()))[..] else {
+            panic!()
+        };
+        let runs = marker.iter().chain(runs).map(|run| (run.start, &*run.text, run.standing));
+        let struck = Some(Standing::Struck);
+        assert_eq!(
+            Vec::from_iter(runs),
+            [(0, "4.", None), (3, "Pay 😀 ", None), (12, "900", struck), (17, " 950", None)]
+        );
+    }
+}

@@ -1,0 +1,41 @@
+//! Pages, their structure, and the words on them. Pure: nothing here reads a file or runs a model.
+
+mod citation;
+mod drawn;
+mod excerpt;
+mod facts;
+mod follow_up;
+mod key_sentences;
+mod markdown;
+mod outline;
+mod page;
+mod part;
+mod passages;
+mod phrases;
+mod place;
+mod repetition;
+mod sentences;
+mod structure;
+#[cfg(any(test, feature = "testing"))]
+pub mod testing;
+mod trail;
+mod words;
+
+pub use citation::{Citation, Cuts, Doubt, Span};
+pub use drawn::{Drawn, DrawnCell, Look, Run};
+pub use excerpt::Excerpt;
+pub use facts::{Fact, Sort, facts, month};
+pub use follow_up::leans_on_earlier_question;
+pub use key_sentences::key_sentences;
+pub use markdown::as_markdown;
+pub use outline::{Heading, Outline};
+pub use page::{Page, Paging};
+pub use part::Part;
+pub use passages::{Cutter, Passage, chunks};
+pub use phrases::{in_words, numbered, shortened, some_of};
+pub use place::page_place;
+pub use repetition::Repetition;
+pub use sentences::sentences;
+pub use structure::*;
+pub use trail::{Opening, Trail};
+pub use words::{Words, is_number, search_terms, stems, words};

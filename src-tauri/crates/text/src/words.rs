@@ -1,0 +1,96 @@
+//! The words of a text that carry its meaning.
+
+use std::{collections::HashSet, sync::LazyLock};
+
+use rust_stemmers::{Algorithm, Stemmer};
+use unicode_normalization::UnicodeNormalization;
+use unicode_segmentation::UnicodeSegmentation;
+
+/// English only. In other languages, the commonest words just weigh little.
+static STOP_WORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| {
+    "a about according after all also am an and any are as at be been being but by can could did do does \
+     document documents each for from give had has have he her here his how i if in into is it its many me \
+     mentioned much my of on or our please say says she should so some such tell than that the their them \
+     then there these they this those to was we were what when where which while who whom whose why will \
+     with would you your"
+        .split(' ')
+        .collect()
+});
+
+/// More than this in a query only slows the search.
+const MAX_TERMS: usize = 64;
+
+/// What a passage must hold. Each string is a word or a phrase, in which no character is special.
+#[derive(Debug, Clone, Copy)]
+pub enum Words<'a> {
+    Any(&'a [String]),
+    All(&'a [String]),
+}
+
+/// What to look for in the index. A query of stop words alone is taken as it is.
+pub fn search_terms(query: &str) -> Vec<String> {
+    let all = words(query);
+    let telling: Vec<String> =
+        all.iter().filter(|word| !STOP_WORDS.contains(word.as_str())).cloned().collect();
+    let mut seen = HashSet::new();
+    let terms = if telling.is_empty() { all } else { telling };
+    terms.into_iter().filter(|term| seen.insert(term.clone())).take(MAX_TERMS).collect()
+}
+
+/// The forms in which two texts are compared: "8,980" is "8980", and "ends" is "end".
+pub fn stems(text: &str) -> HashSet<String> {
+    let stemmer = Stemmer::create(Algorithm::English);
+    let stem = |word: String| {
+        if is_number(&word) { word.replace(',', "") } else { stemmer.stem(&word).into_owned() }
+    };
+    words(text).into_iter().filter(|word| !STOP_WORDS.contains(word.as_str())).map(stem).collect()
+}
+
+pub(super) fn is_stop_word(word: &str) -> bool {
+    STOP_WORDS.contains(word)
+}
+
+pub fn is_number(word: &str) -> bool {
+    word.starts_with(|c: char| c.is_ascii_digit())
+}
+
+/// In lower case. Chinese and Japanese have no spaces, so each pair of neighbours counts as a word.
+pub fn words(text: &str) -> Vec<String> {
+    // A footnote's raised mark is no digit of the number before it.
+    let text = text.chars().map(|c| if "⁰¹²³⁴⁵⁶⁷⁸⁹".contains(c) { ' ' } else { c });
+    let text = text.nfkc().collect::<String>().to_lowercase().replace('’', "'");
+    let mut words = Vec::new();
+    let is_unspaced = |c: char| matches!(c, '\u{3040}'..='\u{30FF}' | '\u{3400}'..='\u{9FFF}' | '\u{20000}'..='\u{323AF}');
+    let characters: Vec<char> = text.chars().collect();
+    for run in characters.chunk_by(|&a, &b| is_unspaced(a) == is_unspaced(b)) {
+        if is_unspaced(run[0]) {
+            words.extend(run.windows(run.len().min(2)).map(String::from_iter));
+        } else {
+            let run = String::from_iter(run);
+            words.extend(run.unicode_words().map(|word| word.trim_end_matches("'s").to_owned()));
+        }
+    }
+    words
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_query_keeps_its_telling_words_once() {
+        assert_eq!(
+            search_terms("What is the tenant’s RENT in 12.3, and the rent?"),
+            ["tenant", "rent", "12.3"]
+        );
+        assert_eq!(search_terms("to be"), ["to", "be"]);
+        assert_eq!(search_terms("PDF的租金"), ["pdf", "的租", "租金"]);
+        assert!(search_terms("?!").is_empty());
+    }
+
+    #[test]
+    fn stems_match_across_endings_ligatures_and_separators() {
+        assert_eq!(stems("The ﬁnal payments: $8,980"), stems("a final payment of 8980"));
+        assert_ne!(stems("1.5"), stems("15"));
+    }
+}
