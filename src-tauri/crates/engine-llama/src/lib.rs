@@ -10,6 +10,7 @@ mod bert;
 #[allow(unsafe_code)]
 mod ffi;
 mod llama;
+mod stretches;
 
 pub use bert::Bert;
 pub use llama::Llama;

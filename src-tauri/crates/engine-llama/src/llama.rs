@@ -5,9 +5,12 @@ use std::{
     ops::Range,
 };
 
-use carrel_engine::{EngineError, Load, Model, Result, Sampling, Token, Traits};
+use carrel_engine::{EngineError, Load, Mask, Model, Result, Sampling, Token, Traits};
 
-use crate::ffi::{Context, ContextOptions, Logits, Part, Placement, Sampler, Sequence, Weights};
+use crate::{
+    ffi::{Context, ContextOptions, Logits, Part, Placement, Sampler, Sequence, Weights},
+    stretches::Stretches,
+};
 
 /// Names the layout of exported states. The dependency is pinned, and a test holds this to it.
 const LLAMA_CPP_SYS: &str = "0.1.161";
@@ -23,6 +26,7 @@ const TOKENS_PER_PART: usize = 64;
 pub struct Llama {
     context: Context,
     traits: Traits,
+    stretches: Stretches,
     sampler: Sampler,
     /// The last token sampled. It is evaluated only when more is asked for, so it shows sooner.
     pending: Option<Token>,
@@ -62,10 +66,13 @@ impl Model for Llama {
             threads: request.threads,
             quantize_kv: request.quantize_kv,
         };
+        let markers = (0..weights.vocabulary_size() as Token)
+            .filter(|&token| weights.is_marker(token) && !weights.swallows_space(token));
+        let stretches = Stretches::new(markers.map(|token| weights.piece(token)))?;
         let context = Context::new(weights, options)?;
         let traits = traits(&context, options);
         let sampler = Sampler::new(&Sampling::GREEDY, traits.vocabulary);
-        Ok(Self { context, traits, sampler, pending: None, length: 0 })
+        Ok(Self { context, traits, stretches, sampler, pending: None, length: 0 })
     }
 
     fn traits(&self) -> &Traits {
@@ -73,7 +80,11 @@ impl Model for Llama {
     }
 
     fn encode(&self, text: &str) -> Result<Vec<Token>> {
-        self.context.weights().encode(text)
+        let mut tokens = Vec::new();
+        for stretch in self.stretches.of(text) {
+            tokens.extend(self.context.weights().encode(stretch)?);
+        }
+        Ok(tokens)
     }
 
     fn piece(&self, token: Token) -> Vec<u8> {
@@ -89,25 +100,31 @@ impl Model for Llama {
         Ok(())
     }
 
-    fn next(&mut self) -> Result<Token> {
+    fn next(&mut self, allowed: Option<&Mask>) -> Result<Token> {
         self.evaluate(&[])?;
         let last = self.context.with_logits().start;
-        Ok(*self.pending.insert(self.context.sample(&mut self.sampler, last)?))
+        Ok(*self.pending.insert(self.context.sample(&mut self.sampler, last, allowed)?))
     }
 
-    fn next_with_draft(&mut self, draft: &[Token]) -> Result<Vec<Token>> {
+    fn next_with_draft(&mut self, draft: &[Token], allowed: &[Mask]) -> Result<Vec<Token>> {
         let Some(pending) = self.pending.take_if(|_| draft.len() < self.context.batch()) else {
-            return Ok(vec![self.next()?]);
+            return Ok(vec![self.next(allowed.first())?]);
         };
         self.context.decode(&[&[pending], draft].concat(), Logits::All)?;
         let mut written = Vec::new();
         while draft.starts_with(&written) {
-            written.push(self.context.sample(&mut self.sampler, written.len())?);
+            let at = written.len();
+            written.push(self.context.sample(&mut self.sampler, at, allowed.get(at))?);
         }
         self.length += written.len();
         self.context.truncate(Sequence::Main, self.length)?;
         self.pending = written.last().copied();
         Ok(written)
+    }
+
+    fn score_next(&mut self, candidates: &[Token]) -> Result<Vec<f32>> {
+        let logits = self.context.logits(self.context.with_logits().start)?;
+        Ok(candidates.iter().copied().map(log_softmax(logits)).collect())
     }
 
     fn score(&mut self, tokens: &[Token], targets: &[Token]) -> Result<Vec<f32>> {
@@ -117,7 +134,7 @@ impl Model for Llama {
         targets
             .iter()
             .enumerate()
-            .map(|(at, &target)| Ok(log_probability(self.context.logits(at)?, target)))
+            .map(|(at, &target)| Ok(log_softmax(self.context.logits(at)?)(target)))
             .collect()
     }
 
@@ -179,11 +196,11 @@ impl Model for Llama {
     }
 }
 
-/// The natural logarithm of the softmax of `logits` at `target`.
-fn log_probability(logits: &[f32], target: Token) -> f32 {
+/// Gives the natural logarithm of a token's probability.
+fn log_softmax(logits: &[f32]) -> impl Fn(Token) -> f32 {
     let largest = logits.iter().copied().fold(f32::MIN, f32::max);
     let total: f64 = logits.iter().map(|logit| f64::from((logit - largest).exp())).sum();
-    logits[target as usize] - largest - total.ln() as f32
+    move |token| logits[token as usize] - largest - total.ln() as f32
 }
 
 fn traits(context: &Context, options: ContextOptions) -> Traits {

@@ -5,7 +5,7 @@ use std::{
     ops::Range,
 };
 
-use carrel_engine::{EngineError, Load, Model, Result, Sampling, Token, Traits};
+use carrel_engine::{EngineError, Load, Mask, Model, Result, Sampling, Token, Traits};
 
 /// Has no values: no model ever loads.
 #[derive(Debug)]
@@ -42,7 +42,11 @@ impl Model for Mlx {
         match *self {}
     }
 
-    fn next(&mut self) -> Result<Token> {
+    fn next(&mut self, _: Option<&Mask>) -> Result<Token> {
+        match *self {}
+    }
+
+    fn score_next(&mut self, _: &[Token]) -> Result<Vec<f32>> {
         match *self {}
     }
 

@@ -10,7 +10,8 @@ use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    Effort, EngineError, Event, Generate, Input, Load, ModelInfo, Outcome, Prompt, Result, Token,
+    Choose, Chosen, Effort, EngineError, Event, Generate, Input, Load, ModelInfo, Outcome, Prompt,
+    Result, Token,
     protocol::{Request, Response},
 };
 
@@ -69,6 +70,18 @@ impl Engine {
         }
     }
 
+    /// For input of any size. What plainly outgrows the context fails early, as it does after `stop`.
+    pub async fn tokenize_to_fit(
+        &mut self,
+        input: Input,
+        stop: &CancellationToken,
+    ) -> Result<Prompt> {
+        match self.pipe.stream(Request::TokenizeToFit(input), stop, drop).await? {
+            Response::Prompt(prompt) => Ok(prompt),
+            _ => Err(unexpected()),
+        }
+    }
+
     /// How many tokens each text takes inside a turn.
     pub async fn count(&mut self, texts: Vec<String>) -> Result<Vec<usize>> {
         match self.pipe.call(Request::Count(texts)).await? {
@@ -94,6 +107,19 @@ impl Engine {
     ) -> Result<Outcome> {
         match self.pipe.stream(Request::Generate(request), stop, events(on_event)).await? {
             Response::Outcome(outcome) => Ok(outcome),
+            _ => Err(unexpected()),
+        }
+    }
+
+    /// Reads the prompt as `generate` does, once for all of the options.
+    pub async fn choose(
+        &mut self,
+        request: Choose,
+        stop: &CancellationToken,
+        on_event: impl FnMut(Event),
+    ) -> Result<Chosen> {
+        match self.pipe.stream(Request::Choose(request), stop, events(on_event)).await? {
+            Response::Chosen(chosen) => Ok(chosen),
             _ => Err(unexpected()),
         }
     }

@@ -3,23 +3,30 @@
 //! The app holds an [`Engine`]. A worker implements [`Model`] and calls [`serve`].
 //! The search models have a worker of their own, behind [`Encoder`].
 
+mod choose;
 mod client;
 mod drafting;
 mod encoder;
 mod generate;
+mod grammar;
+mod guide;
 mod model;
 mod output;
 mod prompt;
 mod protocol;
+mod reply;
 #[cfg(test)]
 mod scripted;
 mod serve;
 mod state;
 mod template;
+mod thinking;
 mod throttle;
 
 pub use client::Engine;
 pub use encoder::{Encode, Encoder, Texts, serve_encoder};
+pub use grammar::Grammar;
+pub use guide::Mask;
 pub use model::{Model, Result, Traits};
 pub use output::Output;
 pub use protocol::*;

@@ -5,7 +5,7 @@ use std::{
     ops::Range,
 };
 
-use crate::{EngineError, Load, Sampling, Token};
+use crate::{EngineError, Load, Mask, Sampling, Token};
 
 pub type Result<T> = std::result::Result<T, EngineError>;
 
@@ -36,18 +36,23 @@ pub trait Model: Sized {
     /// Adds between one and [`Traits::batch`] valid tokens to the state.
     fn append(&mut self, tokens: &[Token]) -> Result<()>;
 
-    /// Starts a reply. Always follows an `append`; penalties count only tokens from here on.
+    /// Starts a reply, or its answer. Always follows an `append`; penalties count only tokens from here on.
     fn begin(&mut self, sampling: &Sampling) -> Result<()>;
 
-    /// Samples a token, which becomes part of the state. An engine may evaluate it later, or
-    /// work ahead on the one after it, as long as the other methods don't show that.
-    fn next(&mut self) -> Result<Token>;
+    /// Samples a token, from those `allowed` if that is given. It becomes part of the state. An
+    /// engine may evaluate it later or meanwhile, as long as the other methods don't show that.
+    fn next(&mut self, allowed: Option<&Mask>) -> Result<Token>;
 
     /// Gives what calls of `next` would, up to the first token that differs from `draft`, or one
-    /// past its end. It may stop sooner, after at least one token.
-    fn next_with_draft(&mut self, _draft: &[Token]) -> Result<Vec<Token>> {
-        Ok(vec![self.next()?])
+    /// past its end. It may stop sooner, after at least one token. `allowed` is empty, or has a
+    /// mask for each of those calls.
+    fn next_with_draft(&mut self, _draft: &[Token], allowed: &[Mask]) -> Result<Vec<Token>> {
+        Ok(vec![self.next(allowed.first())?])
     }
+
+    /// The natural logarithm of the probability that each of `candidates` comes next. Always
+    /// follows an `append`, and evaluates nothing more.
+    fn score_next(&mut self, candidates: &[Token]) -> Result<Vec<f32>>;
 
     /// Appends `tokens` as `append` does, and gives the natural logarithm of the probability of
     /// each of `targets` after the token at the same index.

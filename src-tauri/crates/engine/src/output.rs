@@ -22,6 +22,7 @@ pub struct Output {
 
 impl Output {
     pub fn new(mode: OutputMode) -> Self {
+        let mode = if mode == OutputMode::Unopened { OutputMode::Answer } else { mode };
         Self { mode, bytes: Vec::new(), held: String::new(), started: false, closed: false }
     }
 
@@ -45,6 +46,10 @@ impl Output {
         let tag_start = self.held.rfind('<').filter(|&at| could_be_tag(&self.held[at..]));
         self.release(tag_start.unwrap_or(self.held.len()), &mut events);
         events
+    }
+
+    pub(crate) fn is_thinking(&self) -> bool {
+        self.mode == OutputMode::Thinking
     }
 
     /// Sends what was held back. Half a character is dropped.
@@ -75,8 +80,7 @@ impl Output {
         }
         if !text.is_empty() {
             self.started = true;
-            let thinking = self.mode == OutputMode::Thinking;
-            events.push(if thinking { Event::Thinking(text) } else { Event::Text(text) });
+            events.push(if self.is_thinking() { Event::Thinking(text) } else { Event::Text(text) });
         }
     }
 }

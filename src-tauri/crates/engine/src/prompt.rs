@@ -14,6 +14,9 @@ use crate::{
 /// A Unicode noncharacter: reserved for a program's own use, and so never part of real text.
 const SEAM: char = '\u{FDD0}';
 
+/// How much text is counted at once, to see whether it can fit.
+const SLICE_BYTES: usize = 8 << 10;
+
 pub(crate) struct Prompter {
     /// A model without a usable template can still continue raw text.
     template: Result<Template>,
@@ -28,9 +31,8 @@ impl Prompter {
                 "this model has no chat template. Use its instruction-tuned version".into(),
             )),
         };
-        // Some tokenizers list runs of spaces, or plain words, as added tokens. Those control nothing.
-        let is_control = |marker: &&String| marker.starts_with(['<', '[']) && marker.len() > 1;
-        let mut markers: Vec<String> = traits.markers.iter().filter(is_control).cloned().collect();
+        let mut markers = traits.markers.clone();
+        markers.retain(|marker| is_control(marker));
         markers.extend([THINK_OPEN, THINK_CLOSE].map(String::from));
         Self { template, markers }
     }
@@ -40,7 +42,44 @@ impl Prompter {
     }
 
     pub fn count(&self, model: &impl Model, text: &str) -> Result<usize> {
-        Ok(encode(model, &self.defuse(text))?.len())
+        Ok(self.plain(model, text)?.len())
+    }
+
+    /// The tokens that `text` takes inside a turn.
+    pub fn plain(&self, model: &impl Model, text: &str) -> Result<Vec<Token>> {
+        encode(model, &self.defuse(text))
+    }
+
+    /// Refuses an input that plainly outgrows the context, having counted little more than fits.
+    pub fn check_length(
+        &self,
+        model: &impl Model,
+        input: &Input,
+        is_cancelled: impl Fn() -> bool,
+    ) -> Result<()> {
+        let texts = match input {
+            Input::Raw(text) => vec![text.as_str()],
+            Input::Chat { turns, .. } => turns.iter().map(|turn| turn.content.as_str()).collect(),
+        };
+        let context = model.traits().context;
+        if texts.iter().map(|text| text.len()).sum::<usize>() <= context {
+            return Ok(());
+        }
+        let mut tokens = 0;
+        for slice in texts.into_iter().flat_map(slices) {
+            if is_cancelled() {
+                return Err(EngineError::Failed("tokenizing was cancelled".into()));
+            }
+            tokens += match input {
+                Input::Raw(_) => model.encode(slice)?.len(),
+                Input::Chat { .. } => self.count(model, slice)?,
+            };
+            // A cut can add a token or two. A near miss is refused later, by its exact length.
+            if tokens > context + context / 8 {
+                return Err(EngineError::TooLong { tokens, context });
+            }
+        }
+        Ok(())
     }
 
     pub fn tokenize(&self, model: &impl Model, input: &Input) -> Result<Prompt> {
@@ -76,8 +115,13 @@ impl Prompter {
         let history = before_question(turns.iter().rposition(is_question))?;
         let settled = length_of(&self.render(turns, false, thinking)?)?;
 
-        let opened = text.trim_end().ends_with(THINK_OPEN);
-        let output = if opened { OutputMode::Thinking } else { OutputMode::Answer };
+        let output = if text.trim_end().ends_with(THINK_OPEN) {
+            OutputMode::Thinking
+        } else if thinking && self.can_think() {
+            OutputMode::Unopened
+        } else {
+            OutputMode::Answer
+        };
         Ok(Prompt { tokens, shared, history, settled, output })
     }
 
@@ -108,6 +152,19 @@ impl Prompter {
     }
 }
 
+/// Some tokenizers list runs of spaces, or plain words, as added tokens. Those control nothing.
+pub(crate) fn is_control(marker: &str) -> bool {
+    marker.starts_with(['<', '[']) && marker.len() > 1
+}
+
+fn slices(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let slice;
+        (slice, text) = text.split_at(text.floor_char_boundary(SLICE_BYTES));
+        Some(slice).filter(|slice| !slice.is_empty())
+    })
+}
+
 fn encode(model: &impl Model, text: &str) -> Result<Vec<Token>> {
     let mut tokens = Vec::new();
     for part in text.split(SEAM) {
@@ -122,6 +179,7 @@ pub(crate) fn common_length<T: PartialEq>(a: &[T], b: &[T]) -> usize {
 
 #[cfg(test)]
 mod tests {
+    use super::*;
     use crate::scripted::{END, Scripted, chat};
 
     #[test]
@@ -162,5 +220,23 @@ mod tests {
 
         assert_eq!(model.text(&prompt.tokens), "[doc\n\nq]");
         assert_eq!(model.text(&prompt.tokens[..prompt.shared]), "[doc\n\n");
+    }
+
+    #[test]
+    fn what_plainly_outgrows_the_context_is_refused_before_all_of_it_is_counted() {
+        let model = Scripted::new(false, "");
+        let check = |input, cancelled| {
+            Prompter::new(&model.traits).check_length(&model, &input, || cancelled)
+        };
+        let many = |turns| Input::Chat {
+            turns: vec![Turn::new(Role::User, "ten bytes."); turns],
+            thinking: false,
+        };
+        let too_long = |tokens| Err(EngineError::TooLong { tokens, context: 1000 });
+
+        assert_eq!(check(many(100_000), false), too_long(1130));
+        assert_eq!(check(Input::Raw("租".repeat(1 << 20)), false), too_long(SLICE_BYTES / 3 * 3));
+        assert_eq!(check(Input::Raw("<end>".repeat(999)), false), Ok(()));
+        assert!(matches!(check(many(100_000), true), Err(EngineError::Failed(_))));
     }
 }

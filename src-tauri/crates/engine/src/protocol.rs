@@ -4,6 +4,8 @@ use std::{ops::Range, path::PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use crate::Grammar;
+
 pub type Token = u32;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, thiserror::Error)]
@@ -13,14 +15,35 @@ pub enum EngineError {
     Model(String),
     #[error("the model's chat template failed: {0}")]
     Template(String),
-    #[error("the prompt is {tokens} tokens long, and the model's context holds {context}")]
+    #[error("the prompt takes at least {tokens} tokens, and the model's context holds {context}")]
     TooLong { tokens: usize, context: usize },
+    #[error("the answer's format can't be enforced: {0}")]
+    Grammar(String),
     /// Evaluating, exporting or importing failed.
     #[error("{0}")]
     Failed(String),
     /// The process is gone, and with it the state.
     #[error("{0}")]
     Worker(String),
+}
+
+impl From<EngineError> for carrel_error::Error {
+    fn from(error: EngineError) -> Self {
+        Self::failed(match error {
+            EngineError::Model(cause) => format!("The model can't be used: {cause}"),
+            EngineError::Template(_) => format!("Choose another model: {error}"),
+            EngineError::Grammar(_) => format!("Ask for a simpler form: {error}"),
+            EngineError::TooLong { .. } => {
+                return Self::new(
+                    carrel_error::ErrorCode::TooLong,
+                    format!("Shorten the text: {error}"),
+                );
+            }
+            EngineError::Failed(cause) | EngineError::Worker(cause) => {
+                format!("The model stopped: {cause}. Try again")
+            }
+        })
+    }
 }
 
 impl From<std::io::Error> for EngineError {
@@ -158,6 +181,8 @@ pub enum OutputMode {
     Raw,
     /// Starts as answer, unless the model opens a think tag.
     Answer,
+    /// The same, but thinking was asked for, and the template leaves the tag to the model.
+    Unopened,
     /// The prompt has opened the think tag, so the output holds only the closing one.
     Thinking,
 }
@@ -166,19 +191,52 @@ pub enum OutputMode {
 pub struct Generate {
     pub prompt: Prompt,
     pub sampling: Sampling,
-    /// Zero reads the prompt and writes nothing.
+    /// Zero reads the prompt and writes nothing. Thinking counts, and is closed in time to answer.
     pub max_tokens: usize,
     /// Whether to speed up quoting by drafting from the prompt, where the model allows.
     pub draft: bool,
     /// How many tokens at the prompt's end this reply wrote before a pause.
     pub resumed: usize,
+    /// Holds for the answer, and not for thinking. An answer that is [`Finish::Done`] meets it.
+    pub grammar: Option<Grammar>,
 }
 
 impl Generate {
     /// Reads the prompt, and writes nothing.
     pub fn read(prompt: Prompt) -> Self {
-        Self { prompt, sampling: Sampling::GREEDY, max_tokens: 0, draft: false, resumed: 0 }
+        Self {
+            prompt,
+            sampling: Sampling::GREEDY,
+            max_tokens: 0,
+            draft: false,
+            resumed: 0,
+            grammar: None,
+        }
     }
+}
+
+/// Asks how likely a reply is to start with each of `options`, with no thinking before it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Choose {
+    pub prompt: Prompt,
+    /// Each is tokenized apart from the prompt, and markers in it stay ordinary text.
+    pub options: Vec<String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Chosen {
+    /// Of reading the prompt. After a pause, the same request goes on.
+    pub outcome: Outcome,
+    /// One for each option, or none if it was cancelled or paused.
+    pub scores: Vec<Score>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Score {
+    /// The natural logarithm of the probability of all of the option's tokens.
+    pub log_probability: f64,
+    /// Its probability among the options alone. The shares add up to one.
+    pub share: f64,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -198,7 +256,7 @@ pub enum Event {
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Finish {
-    /// The model ended its reply.
+    /// The model ended its reply, or its grammar did.
     #[default]
     Done,
     /// The reply reached `max_tokens`, or the end of the context.
@@ -211,7 +269,7 @@ pub enum Finish {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Outcome {
     pub finish: Finish,
-    /// What was generated, without the stop token.
+    /// What was generated, with what closed its thinking, and without the stop token.
     pub tokens: Vec<Token>,
     pub reused_tokens: usize,
     pub evaluated_tokens: usize,
@@ -244,12 +302,15 @@ impl Outcome {
 pub(crate) enum Request {
     Load(Load),
     Tokenize(Input),
+    /// The same, but gives up as soon as it is plain that the context can't hold it.
+    TokenizeToFit(Input),
     /// Asks how many tokens each text takes inside a turn.
     Count(Vec<String>),
     /// Asks how many of these tokens need no evaluating.
     Reusable(Vec<Token>),
     /// Restores the longest usable state, appends the rest with checkpoints, then generates.
     Generate(Generate),
+    Choose(Choose),
     /// Reads the tokens from an empty state, and asks for their perplexity.
     Perplexity(Vec<Token>),
     /// Answered by `Piece`s, then `Done`.
@@ -274,6 +335,7 @@ pub(crate) enum Response {
     Reusable(usize),
     Event(Event),
     Outcome(Outcome),
+    Chosen(Chosen),
     Perplexity(f64),
     Piece,
     Done,

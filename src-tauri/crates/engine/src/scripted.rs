@@ -3,10 +3,12 @@
 use std::{
     io::{Read, Write},
     ops::Range,
+    time::Duration,
 };
 
 use crate::{
-    Input, Load, Model, Prompt, Result, Role, Sampling, Token, Traits, Turn, prompt::Prompter,
+    Event, Finish, Input, Load, Mask, Model, Prompt, Result, Role, Sampling, Token, Traits, Turn,
+    generate::Listener, prompt::Prompter,
 };
 
 pub const END: Token = 0;
@@ -16,8 +18,13 @@ pub struct Scripted {
     pub held: Vec<Token>,
     /// How often it has been run to write.
     pub steps: usize,
-    reply: Vec<Token>,
-    written: usize,
+    /// How many tokens it has been given to read.
+    pub evaluated: usize,
+    reply: String,
+    /// What it writes in place of the rest, once its thinking is closed.
+    answer: String,
+    /// Whether a reply has begun since the last `append`.
+    begun: bool,
 }
 
 impl Scripted {
@@ -37,14 +44,51 @@ impl Scripted {
         Self {
             traits,
             held: Vec::new(),
-            reply: reply.bytes().map(Token::from).collect(),
-            written: 0,
+            reply: reply.into(),
+            answer: String::new(),
+            begun: false,
             steps: 0,
+            evaluated: 0,
         }
+    }
+
+    pub fn thinking(recurrent: bool, thought: &str, answer: &str) -> Self {
+        Self { answer: answer.into(), ..Self::new(recurrent, thought) }
+    }
+
+    /// Goes by the state alone, as a real model does.
+    fn following(&self) -> Token {
+        let held = self.text(&self.held);
+        let (_, written) = held.rsplit_once("assistant:").unwrap();
+        let next = match written.split_once("</think>\n\n") {
+            Some((_, answered)) => self.answer.as_bytes().get(answered.len()),
+            None => self.reply.as_bytes().get(written.len()),
+        };
+        next.map_or(END, |&byte| byte.into())
     }
 
     pub fn text(&self, tokens: &[Token]) -> String {
         String::from_utf8(tokens.iter().flat_map(|&token| self.piece(token)).collect()).unwrap()
+    }
+}
+
+/// Keeps the events, and stops the work once there are so many.
+#[derive(Default)]
+pub struct Heard {
+    pub events: Vec<Event>,
+    pub cancel_after: Option<usize>,
+    pub pause_after: Option<usize>,
+}
+
+impl Listener for Heard {
+    fn event(&mut self, event: Event) {
+        self.events.push(event);
+    }
+
+    fn rest(&mut self, _: Duration) -> Option<Finish> {
+        let is_due = |after: Option<usize>| after.is_some_and(|count| self.events.len() >= count);
+        let paused = is_due(self.pause_after).then_some(Finish::Paused);
+        is_due(self.cancel_after).then_some(Finish::Cancelled).or(paused)
     }
 }
 
@@ -78,28 +122,37 @@ impl Model for Scripted {
     fn append(&mut self, tokens: &[Token]) -> Result<()> {
         assert!((1..=self.traits.batch).contains(&tokens.len()));
         self.held.extend(tokens);
+        self.evaluated += tokens.len();
+        self.begun = false;
         Ok(())
     }
 
     fn begin(&mut self, _: &Sampling) -> Result<()> {
-        self.written = 0;
+        self.begun = true;
         Ok(())
     }
 
-    fn next(&mut self) -> Result<Token> {
-        let token = self.reply.get(self.written).copied().unwrap_or(END);
-        self.written += 1;
+    /// Where its script is not allowed, it writes the first token that is.
+    fn next(&mut self, allowed: Option<&Mask>) -> Result<Token> {
+        assert!(self.begun);
+        let mut token = self.following();
+        if let Some(mask) = allowed.filter(|mask| mask.tokens().all(|it| it != token)) {
+            token = mask.tokens().next().unwrap();
+        }
         self.steps += 1;
         self.held.push(token);
         assert!(self.held.len() <= self.traits.context);
         Ok(token)
     }
 
-    fn next_with_draft(&mut self, draft: &[Token]) -> Result<Vec<Token>> {
-        assert!(!self.traits.recurrent && !draft.contains(&END));
-        let mut written = vec![self.next()?];
+    fn next_with_draft(&mut self, draft: &[Token], allowed: &[Mask]) -> Result<Vec<Token>> {
+        assert!(
+            !self.traits.recurrent && !draft.iter().any(|it| self.traits.stop_tokens.contains(it))
+        );
+        assert!([0, draft.len() + 1].contains(&allowed.len()));
+        let mut written = vec![self.next(allowed.first())?];
         while draft.starts_with(&written) {
-            written.push(self.next()?);
+            written.push(self.next(allowed.get(written.len()))?);
             self.steps -= 1;
         }
         Ok(written)
@@ -107,7 +160,11 @@ impl Model for Scripted {
 
     fn score(&mut self, tokens: &[Token], targets: &[Token]) -> Result<Vec<f32>> {
         self.append(tokens)?;
-        Ok(targets.iter().map(|&target| -(target as f32).ln()).collect())
+        self.score_next(targets)
+    }
+
+    fn score_next(&mut self, candidates: &[Token]) -> Result<Vec<f32>> {
+        Ok(candidates.iter().map(|&token| -(token as f32).ln()).collect())
     }
 
     fn checkpoint(&mut self) -> Result<usize> {

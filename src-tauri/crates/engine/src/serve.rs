@@ -13,7 +13,8 @@ use std::{
 use carrel_worker::{Frame, Outbox};
 
 use crate::{
-    EngineError, Event, Finish, Model, ModelInfo, Result,
+    Choose, EngineError, Event, Finish, Model, ModelInfo, Result,
+    choose::choose,
     generate::{Listener, generate, perplexity},
     prompt::Prompter,
     protocol::{Request, Response},
@@ -87,6 +88,10 @@ impl<M: Model> Loaded<M> {
             Request::Tokenize(input) => {
                 return prompter.tokenize(&state.model, &input).map(Response::Prompt);
             }
+            Request::TokenizeToFit(input) => {
+                prompter.check_length(&state.model, &input, || app.throttle.is_cancelled())?;
+                return prompter.tokenize(&state.model, &input).map(Response::Prompt);
+            }
             Request::Count(texts) => {
                 let counts = texts.iter().map(|text| prompter.count(&state.model, text));
                 return counts.collect::<Result<_>>().map(Response::Counts);
@@ -99,6 +104,11 @@ impl<M: Model> Loaded<M> {
                 return Ok(Response::Done);
             }
             Request::Generate(request) => generate(state, &request, app).map(Response::Outcome),
+            Request::Choose(Choose { prompt, options }) => {
+                let options = options.iter().map(|text| prompter.plain(&state.model, text));
+                let options = options.collect::<Result<Vec<_>>>()?;
+                choose(state, prompt, &options, app).map(Response::Chosen)
+            }
             Request::Perplexity(tokens) => {
                 perplexity(state, &tokens, app).map(Response::Perplexity)
             }

@@ -6,7 +6,11 @@ use std::{
     ops::Range,
 };
 
-use crate::{EngineError, Model, Result, Token, prompt::common_length};
+use crate::{
+    EngineError, Grammar, Mask, Model, Result, Token,
+    guide::{Guide, Vocabulary},
+    prompt::common_length,
+};
 
 /// Enough for the end of the documents, the last question's start and end, and the next one's
 /// start. One checkpoint of Qwen3.5-4B takes 50 MiB.
@@ -17,11 +21,20 @@ pub(crate) struct State<M: Model> {
     tokens: Vec<Token>,
     /// By length. Each is a prefix of `tokens`.
     checkpoints: BTreeMap<usize, M::Checkpoint>,
+    /// Made for the first grammar.
+    vocabulary: Option<Vocabulary>,
 }
 
 impl<M: Model> State<M> {
     pub fn new(model: M) -> Self {
-        Self { model, tokens: Vec::new(), checkpoints: BTreeMap::new() }
+        Self { model, tokens: Vec::new(), checkpoints: BTreeMap::new(), vocabulary: None }
+    }
+
+    pub fn guide(&mut self, grammar: &Grammar) -> Result<Guide> {
+        match &mut self.vocabulary {
+            Some(vocabulary) => vocabulary.guide(grammar),
+            none => none.insert(Vocabulary::of(&self.model)?).guide(grammar),
+        }
     }
 
     pub fn tokens(&self) -> &[Token] {
@@ -61,11 +74,11 @@ impl<M: Model> State<M> {
         Ok(())
     }
 
-    pub fn next(&mut self, draft: &[Token]) -> Result<Vec<Token>> {
+    pub fn next(&mut self, draft: &[Token], allowed: &[Mask]) -> Result<Vec<Token>> {
         let written = if draft.is_empty() {
-            vec![self.model.next()?]
+            vec![self.model.next(allowed.first())?]
         } else {
-            self.model.next_with_draft(draft)?
+            self.model.next_with_draft(draft, allowed)?
         };
         self.tokens.extend(&written);
         Ok(written)

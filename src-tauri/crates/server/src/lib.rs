@@ -11,7 +11,7 @@ use std::{io, net::Ipv4Addr, sync::Arc};
 use axum::{
     Json, Router,
     body::Bytes,
-    extract::{DefaultBodyLimit, Request, State},
+    extract::{DefaultBodyLimit, Request, State, rejection::BytesRejection},
     http::{StatusCode, header},
     middleware::{self, Next},
     response::Response,
@@ -23,8 +23,6 @@ use request::Kind;
 use serde_json::{Value, json};
 pub use token::Token;
 use tokio::net::TcpListener;
-
-const MAX_BODY_BYTES: usize = 16 << 20;
 
 #[derive(Debug)]
 pub struct Server {
@@ -43,9 +41,11 @@ impl Server {
     pub async fn run(self, listener: TcpListener) -> io::Result<()> {
         let server = Arc::new(self);
         let answering = |kind| {
-            post(move |State(server): State<Arc<Self>>, body: Bytes| {
-                reply::answer(server, kind, body)
-            })
+            post(
+                move |State(server): State<Arc<Self>>, body: Result<Bytes, BytesRejection>| async move {
+                    reply::answer(server, kind, body.map_err(request::unreadable)?).await
+                },
+            )
         };
         let routes = Router::new()
             .route("/v1/models", get(models))
@@ -58,7 +58,7 @@ impl Server {
                     "Carrel serves /v1/models, /v1/chat/completions and /v1/completions.",
                 )
             })
-            .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
+            .layer(DefaultBodyLimit::max(request::MAX_BODY_BYTES))
             .layer(middleware::from_fn_with_state(Arc::clone(&server), admit))
             .with_state(server);
         axum::serve(listener, routes).await
@@ -90,9 +90,16 @@ async fn admit(
 }
 
 async fn models(State(server): State<Arc<Server>>) -> Result<Json<Value>, Refusal> {
-    let installed =
-        server.carrel.models()?.models.into_iter().filter(|it| it.path.is_some()).map(|it| it.id);
-    let named = server.options.model.clone().filter(|name| !server.carrel.is_installed(name));
+    let installed = server
+        .carrel
+        .models
+        .list()?
+        .models
+        .into_iter()
+        .filter(|it| it.path.is_some())
+        .map(|it| it.id);
+    let named =
+        server.options.model.clone().filter(|name| !server.carrel.models.is_installed(name));
     let describe = |id| json!({ "id": id, "object": "model", "created": 0, "owned_by": "carrel" });
     Ok(Json(
         json!({ "object": "list", "data": Vec::from_iter(named.into_iter().chain(installed).map(describe)) }),

@@ -37,9 +37,10 @@ pub(crate) async fn answer(
     body: Bytes,
 ) -> Result<Response, Refusal> {
     let asked = request::parse(&server, kind, &body)?;
+    request::check_grammar(&asked).await?;
     let model = match &asked.options.model {
         Some(model) => model.clone(),
-        None => server.carrel.models()?.active.unwrap_or_default(),
+        None => server.carrel.models.list()?.active.unwrap_or_default(),
     };
     let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
     let shape = Shape {
@@ -83,7 +84,7 @@ pub(crate) async fn answer(
 /// Stops the model at a stop sequence, and when the client has gone.
 async fn write(
     server: Arc<Server>,
-    Asked { input, options, stops, .. }: Asked,
+    Asked { input, grammar, options, stops, .. }: Asked,
     client: UnboundedSender<Written>,
 ) {
     let (sender, mut pieces) = mpsc::unbounded_channel();
@@ -94,7 +95,7 @@ async fn write(
     });
     let send = |text: String| text.is_empty() || client.send(Written::Text(text)).is_ok();
     let (mut stops, mut gone) = (Stops::new(stops), false);
-    let writing = server.carrel.respond(input, &options, &job);
+    let writing = server.carrel.runtime.respond(input, grammar, &options, &job);
     tokio::pin!(writing);
     let ended = loop {
         tokio::select! {

@@ -1,7 +1,9 @@
 //! What a client asks for. A field that Carrel can't honour is refused if the answer would mislead.
 
-use axum::http::StatusCode;
-use carrel_core::{Input, Options, Turn, TurnRole};
+use std::fmt::Display;
+
+use axum::{extract::rejection::BytesRejection, http::StatusCode};
+use carrel_core::{Grammar, Input, Options, Turn, TurnRole};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -9,6 +11,13 @@ use crate::{Server, error::Refusal};
 
 /// OpenAI's default for a raw completion.
 const TEXT_TOKENS: usize = 16;
+
+/// About a million tokens of English, which is more than any model here holds.
+pub(crate) const MAX_BODY_BYTES: usize = 4 << 20;
+const MAX_MESSAGES: usize = 4096;
+/// OpenAI takes four, but editors send many more to a local model.
+const MAX_STOPS: usize = 64;
+const MAX_STOP_BYTES: usize = 256;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Kind {
@@ -48,6 +57,7 @@ enum Strings {
 
 pub(crate) struct Asked {
     pub input: Input,
+    pub grammar: Option<Grammar>,
     pub options: Options,
     pub stops: Vec<String>,
     pub stream: bool,
@@ -58,15 +68,12 @@ pub(crate) struct Asked {
 pub(crate) fn parse(server: &Server, kind: Kind, body: &[u8]) -> Result<Asked, Refusal> {
     let body: Body = serde_json::from_slice(body)
         .map_err(|error| Refusal::invalid(format!("The request can't be read: {error}.")))?;
-    let rest = &body.rest;
+    let (rest, stops) = (&body.rest, strings(body.stop));
+    check_limits(body.messages.as_deref().unwrap_or_default(), &stops)?;
     let max_tokens = body.max_completion_tokens.or(body.max_tokens);
     let faults = [
         (rest["n"].as_u64().is_some_and(|n| n != 1), "Carrel writes one choice, so `n` must be 1."),
         (rest["tools"].get(0).is_some() && rest["tool_choice"] != "none", "Carrel calls no tools."),
-        (
-            rest["response_format"]["type"].as_str().is_some_and(|it| it != "text"),
-            "Carrel can't enforce a `response_format`.",
-        ),
         (
             rest["suffix"].as_str().is_some_and(|it| !it.is_empty()),
             "Carrel takes no `suffix`. Put the model's own markers for one in the prompt.",
@@ -98,6 +105,7 @@ pub(crate) fn parse(server: &Server, kind: Kind, body: &[u8]) -> Result<Asked, R
             return Err(Refusal::invalid("`prompt` must be one text that is not empty."));
         }
     };
+    let grammar = Grammar::from_response_format(&rest["response_format"]).map_err(bad_format)?;
     let usual = server.options.clone();
     let options = Options {
         model: model(server, body.model)?,
@@ -108,13 +116,44 @@ pub(crate) fn parse(server: &Server, kind: Kind, body: &[u8]) -> Result<Asked, R
         ..usual
     };
     let usage = rest["stream_options"]["include_usage"] == true;
-    Ok(Asked {
-        input,
-        options,
-        stops: strings(body.stop),
-        stream: body.stream == Some(true),
-        usage,
-    })
+    Ok(Asked { input, grammar, options, stops, stream: body.stream == Some(true), usage })
+}
+
+/// Refuses a grammar at once, and not when the model is loaded and the request's turn has come.
+pub(crate) async fn check_grammar(asked: &Asked) -> Result<(), Refusal> {
+    let Some(grammar) = asked.grammar.clone() else { return Ok(()) };
+    let checked = tokio::task::spawn_blocking(move || grammar.check()).await;
+    checked.map_err(bad_format)?.map_err(bad_format)
+}
+
+fn bad_format(error: impl Display) -> Refusal {
+    Refusal::invalid(format!("Change `response_format`: {error}."))
+}
+
+pub(crate) fn unreadable(rejection: BytesRejection) -> Refusal {
+    match rejection.status() {
+        status @ StatusCode::PAYLOAD_TOO_LARGE => Refusal::new(
+            status,
+            "request_too_large",
+            format!("A request may take {} MiB at most.", MAX_BODY_BYTES >> 20),
+        ),
+        _ => Refusal::invalid(format!("The request can't be read: {rejection}.")),
+    }
+}
+
+fn check_limits(messages: &[Message], stops: &[String]) -> Result<(), Refusal> {
+    let longest_stop = stops.iter().map(String::len).max().unwrap_or(0);
+    let limits = [
+        (messages.len(), MAX_MESSAGES, "`messages`"),
+        (stops.len(), MAX_STOPS, "`stop` sequences"),
+        (longest_stop, MAX_STOP_BYTES, "bytes in a `stop` sequence"),
+    ];
+    match limits.into_iter().find(|(found, limit, _)| found > limit) {
+        Some((found, limit, what)) => Err(Refusal::invalid(format!(
+            "Carrel takes at most {limit} {what}, and this request has {found}."
+        ))),
+        None => Ok(()),
+    }
 }
 
 /// A request can name neither a file nor a model to download.
@@ -123,7 +162,7 @@ fn model(server: &Server, named: Option<String>) -> Result<Option<String>, Refus
         None => Ok(server.options.model.clone()),
         Some(name)
             if server.options.model.as_ref() == Some(&name)
-                || server.carrel.is_installed(&name) =>
+                || server.carrel.models.is_installed(&name) =>
         {
             Ok(Some(name))
         }

@@ -18,14 +18,14 @@ impl Token {
         if let Some(given) = env::var("CARREL_API_TOKEN").ok().and_then(usable) {
             return Ok(given);
         }
-        let kept = fs::read_to_string(carrel.home()?.join(FILE)).ok().and_then(usable);
+        let kept = fs::read_to_string(carrel.runtime.home.made()?.join(FILE)).ok().and_then(usable);
         if let Some(kept) = kept.filter(|_| !renew) {
             return Ok(kept);
         }
         let mut random = [0; 24];
         getrandom::fill(&mut random).map_err(Error::failed)?;
         let token = format!("carrel-{}", BASE64URL_NOPAD.encode(&random));
-        carrel.write_file(FILE, token.as_bytes())?;
+        carrel.runtime.home.write_file(FILE, token.as_bytes())?;
         Ok(Self(token))
     }
 

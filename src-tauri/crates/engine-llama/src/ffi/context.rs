@@ -2,7 +2,7 @@
 
 use std::{ops::Range, ptr::NonNull};
 
-use carrel_engine::{EngineError, Result, Token};
+use carrel_engine::{EngineError, Mask, Result, Token};
 use llama_cpp_sys_2 as sys;
 
 use super::{Placement, Sampler, Weights, hooks, log};
@@ -127,7 +127,15 @@ impl Context {
         })
     }
 
-    pub fn sample(&mut self, sampler: &mut Sampler, index: usize) -> Result<Token> {
+    pub fn sample(
+        &mut self,
+        sampler: &mut Sampler,
+        index: usize,
+        allowed: Option<&Mask>,
+    ) -> Result<Token> {
+        if let Some(allowed) = allowed {
+            return sampler.sample_among(self.logits(index)?, allowed);
+        }
         succeeded(self.logits.contains(&index), "sampling")?;
         // SAFETY: both are valid, and that index has logits.
         Ok(unsafe {

@@ -175,9 +175,18 @@ impl Weights {
         let kinds = sys::LLAMA_TOKEN_ATTR_CONTROL
             | sys::LLAMA_TOKEN_ATTR_USER_DEFINED
             | sys::LLAMA_TOKEN_ATTR_UNKNOWN;
+        self.has_attribute(token, kinds)
+    }
+
+    /// Whether this marker takes the white space before it as part of itself.
+    pub fn swallows_space(&self, token: Token) -> bool {
+        self.has_attribute(token, sys::LLAMA_TOKEN_ATTR_LSTRIP)
+    }
+
+    fn has_attribute(&self, token: Token, any_of: sys::llama_token_attr) -> bool {
         // SAFETY: the vocabulary is valid, and the id is within it.
         self.has(token)
-            && unsafe { sys::llama_vocab_get_attr(self.vocabulary, token as i32) } & kinds != 0
+            && unsafe { sys::llama_vocab_get_attr(self.vocabulary, token as i32) } & any_of != 0
     }
 
     pub(super) fn has(&self, token: Token) -> bool {

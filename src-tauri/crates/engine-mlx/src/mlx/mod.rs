@@ -14,7 +14,7 @@ use std::{
     ops::Range,
 };
 
-use carrel_engine::{EngineError, Load, Model, Sampling, Token, Traits};
+use carrel_engine::{EngineError, Load, Mask, Model, Sampling, Token, Traits};
 use mlx_rs::{Array, Dtype, memory, nn, transforms};
 
 use self::{
@@ -31,16 +31,10 @@ pub struct Mlx {
     traits: Traits,
     /// One for each layer.
     caches: Vec<Cache>,
-    /// For the token after the state's last. MLX computes them only if a reply samples from them.
+    /// For the token after the state's last. After reading, MLX computes them only if they are used.
     logits: Option<Array>,
-    reply: Option<Reply>,
-}
-
-#[derive(Debug)]
-struct Reply {
-    sampler: Sampler,
-    /// Being computed on the device, and not yet part of the state.
-    queued: Array,
+    /// Set while a reply is written.
+    sampler: Option<Sampler>,
 }
 
 /// The state of each recurrent layer. Arrays never change, so this copies nothing.
@@ -69,13 +63,13 @@ impl Mlx {
             ..chat
         };
         let caches = decoder.new_caches()?;
-        Ok(Self { decoder, vocabulary, traits, caches, logits: None, reply: None })
+        Ok(Self { decoder, vocabulary, traits, caches, logits: None, sampler: None })
     }
 
     /// Also lets go of all views of the caches, so that MLX can update them in place.
     fn end_reply(&mut self) {
         self.logits = None;
-        self.reply = None;
+        self.sampler = None;
     }
 
     fn read(&mut self, tokens: &[Token]) -> Result<()> {
@@ -96,22 +90,34 @@ impl Mlx {
         Ok(scores.as_slice().to_vec())
     }
 
+    fn score_candidates(&self, candidates: &[Token]) -> Result<Vec<f32>> {
+        let logits = self.logits.as_ref().ok_or(Error::OutOfTurn("score before reading"))?;
+        let all = nn::log_softmax(logits.as_dtype(Dtype::Float32)?, -1)?;
+        let candidates = Array::from_slice(candidates, &[1, candidates.len() as i32]);
+        let scores = all.take_along_axis(candidates, -1)?;
+        scores.eval()?;
+        Ok(scores.as_slice().to_vec())
+    }
+
     fn start_reply(&mut self, sampling: &Sampling) -> Result<()> {
-        let logits = self.logits.take().ok_or(Error::OutOfTurn("reply before reading"))?;
-        let mut sampler = Sampler::new(sampling, logits.dim(-1))?;
-        let queued = sampler.sample(&logits)?;
-        transforms::async_eval([&queued])?;
-        self.reply = Some(Reply { sampler, queued });
+        let logits = self.logits.as_ref().ok_or(Error::OutOfTurn("reply before reading"))?;
+        self.sampler = Some(Sampler::new(sampling, logits.dim(-1))?);
         Ok(())
     }
 
-    /// Queues the following token before waiting for this one, so that the device never idles.
-    fn write(&mut self) -> Result<Token> {
-        let reply = self.reply.as_mut().ok_or(Error::OutOfTurn("go on with no reply begun"))?;
-        let logits = self.decoder.forward(&reply.queued, &mut self.caches, 1)?;
-        let following = reply.sampler.sample(&logits)?;
+    /// Queues this token's evaluation before waiting to learn what it is, so that the device never
+    /// idles. The next mask is worked out meanwhile, and is needed only after that evaluation.
+    fn write(&mut self, allowed: Option<&Mask>) -> Result<Token> {
+        let (Some(sampler), Some(logits)) = (&mut self.sampler, self.logits.take()) else {
+            return Err(Error::OutOfTurn("go on with no reply begun"));
+        };
+        let token = sampler.sample(logits, allowed)?;
+        // On its own, or waiting for it would wait for the following logits too.
+        transforms::async_eval([&token])?;
+        let following = self.decoder.forward(&token, &mut self.caches, 1)?;
         transforms::async_eval([&following])?;
-        Ok(std::mem::replace(&mut reply.queued, following).try_item_exact()?)
+        self.logits = Some(following);
+        Ok(token.try_item_exact()?)
     }
 
     fn rewind(&mut self, length: usize, checkpoint: Option<&Checkpoint>) -> Result<()> {
@@ -161,8 +167,12 @@ impl Model for Mlx {
         Ok(self.start_reply(sampling)?)
     }
 
-    fn next(&mut self) -> carrel_engine::Result<Token> {
-        Ok(self.write()?)
+    fn next(&mut self, allowed: Option<&Mask>) -> carrel_engine::Result<Token> {
+        Ok(self.write(allowed)?)
+    }
+
+    fn score_next(&mut self, candidates: &[Token]) -> carrel_engine::Result<Vec<f32>> {
+        Ok(self.score_candidates(candidates)?)
     }
 
     fn score(&mut self, tokens: &[Token], targets: &[Token]) -> carrel_engine::Result<Vec<f32>> {

@@ -1,6 +1,6 @@
 //! Chooses tokens on the device, so that the next step can be queued before this one is known.
 
-use carrel_engine::Sampling;
+use carrel_engine::{Mask, Sampling};
 use mlx_rs::{
     Array,
     error::Result,
@@ -27,8 +27,11 @@ impl Sampler {
     }
 
     /// From logits `[1, vocabulary]` to a token `[1]`.
-    pub fn sample(&mut self, logits: &Array) -> Result<Array> {
+    pub fn sample(&mut self, mut logits: Array, allowed: Option<&Mask>) -> Result<Array> {
         let Sampling { temperature, top_k, top_p, presence_penalty, .. } = self.settings;
+        if let Some(allowed) = allowed {
+            logits = only(allowed, &logits)?;
+        }
         if temperature <= 0.0 {
             return argmax_axis(logits, -1, false);
         }
@@ -49,6 +52,13 @@ impl Sampler {
         }
         token.reshape(&[1])
     }
+}
+
+fn only(allowed: &Mask, logits: &Array) -> Result<Array> {
+    let mut flags = vec![false; logits.size()];
+    allowed.tokens().for_each(|token| flags[token as usize] = true);
+    let flags = Array::from_slice(&flags, logits.shape());
+    ops::select(flags, logits, Array::from_f32(f32::NEG_INFINITY))
 }
 
 /// The `top_k` likeliest tokens, or all of them for zero.

@@ -88,5 +88,5 @@ fn distance(a: &Array, b: &Array) -> f32 {
 
 fn reply(model: &mut Mlx, sampling: &carrel_engine::Sampling, length: usize) -> Vec<Token> {
     model.begin(sampling).unwrap();
-    (0..length).map(|_| model.next().unwrap()).collect()
+    (0..length).map(|_| model.next(None).unwrap()).collect()
 }

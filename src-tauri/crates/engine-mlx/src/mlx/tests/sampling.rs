@@ -1,4 +1,4 @@
-use carrel_engine::{Sampling, Token};
+use carrel_engine::{Mask, Sampling, Token};
 use mlx_rs::Array;
 
 use super::take_turn;
@@ -8,9 +8,13 @@ const CHANCES: [f32; 4] = [0.15, 0.5, 0.05, 0.3];
 const PLAIN: Sampling = Sampling { temperature: 1.0, seed: 1, ..Sampling::GREEDY };
 
 fn draw(sampling: Sampling, count: usize) -> Vec<Token> {
+    draw_among(None, sampling, count)
+}
+
+fn draw_among(allowed: Option<&Mask>, sampling: Sampling, count: usize) -> Vec<Token> {
     let logits = Array::from_slice(&CHANCES.map(f32::ln), &[1, 4]);
     let mut sampler = Sampler::new(&sampling, 4).unwrap();
-    (0..count).map(|_| sampler.sample(&logits).unwrap().item_exact()).collect()
+    (0..count).map(|_| sampler.sample(logits.clone(), allowed).unwrap().item_exact()).collect()
 }
 
 #[test]
@@ -30,6 +34,23 @@ fn tokens_are_drawn_as_often_as_the_settings_say() {
             let tolerance = if share == 0.0 { 0.0 } else { 0.05 };
             assert!((found - share).abs() <= tolerance, "{sampling:?} drew {token} at {found}");
         }
+    }
+}
+
+#[test]
+fn the_likeliest_tokens_are_taken_among_those_that_a_mask_allows() {
+    let _turn = take_turn();
+    let unlikely = Mask::from_flags(&[true, false, true, false]);
+    for (sampling, drawn) in [
+        (Sampling::GREEDY, &[0][..]),
+        (Sampling { top_k: 1, ..PLAIN }, &[0]),
+        (Sampling { top_p: 0.7, ..PLAIN }, &[0]),
+        (Sampling { top_k: 3, presence_penalty: 1.0, ..PLAIN }, &[0, 2]),
+    ] {
+        let mut tokens = draw_among(Some(&unlikely), sampling, 40);
+        tokens.sort_unstable();
+        tokens.dedup();
+        assert_eq!(tokens, drawn, "{sampling:?}");
     }
 }
 

@@ -25,7 +25,7 @@ fn a_restored_state_forgets_all_that_came_after() {
 }
 
 #[test]
-fn a_reply_leaves_its_own_tokens_in_the_state_and_not_the_queued_one() {
+fn a_reply_leaves_just_its_own_tokens_in_the_state() {
     let _turn = take_turn();
     for name in KINDS {
         let [mut wrote, mut read] = [(); 2].map(|()| load(&tiny(name)).unwrap());
