@@ -3,6 +3,7 @@
 use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
+use specta::Type;
 
 use crate::ModelError;
 
@@ -41,7 +42,7 @@ impl FromStr for Engine {
     }
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize, Type)]
 #[serde(rename_all = "lowercase")]
 pub enum Precision {
     #[default]
@@ -53,6 +54,15 @@ pub enum Precision {
 
 impl Precision {
     pub const ALL: [Self; 4] = [Self::Q4, Self::Q8, Self::F16, Self::F32];
+
+    pub(crate) fn bits(self) -> u8 {
+        match self {
+            Self::Q4 => 4,
+            Self::Q8 => 8,
+            Self::F16 => 16,
+            Self::F32 => 32,
+        }
+    }
 }
 
 impl fmt::Display for Precision {

@@ -1,7 +1,10 @@
 use std::{
     io,
     path::{Path, PathBuf},
+    time::Duration,
 };
+
+use carrel_network::BadProxy;
 
 use crate::Engine;
 
@@ -23,6 +26,16 @@ pub enum ModelError {
          is gated or private, or choose another model."
     )]
     Refused { repository: String, status: u16 },
+
+    /// The hub asked for a longer wait than is worth watching, or for too many.
+    #[error(
+        "The hub is too busy, and asks for a wait. Try again in {}; what has arrived is kept.",
+        in_words(*.wait)
+    )]
+    RateLimited { wait: Duration },
+
+    #[error(transparent)]
+    Proxy(#[from] BadProxy),
 
     #[error(
         "Couldn't download from {endpoint}: {cause}. Check the connection, HTTPS_PROXY and \
@@ -91,6 +104,16 @@ pub enum ModelError {
     Io { path: PathBuf, cause: io::Error },
 }
 
+impl From<ModelError> for carrel_error::Error {
+    fn from(error: ModelError) -> Self {
+        match error {
+            ModelError::Stopped => Self::stopped(),
+            ModelError::Refused { .. } => Self::new(carrel_error::ErrorCode::ModelRefused, error),
+            _ => Self::failed(error),
+        }
+    }
+}
+
 impl ModelError {
     pub(crate) fn corrupt(path: &Path, fault: impl Into<String>) -> Self {
         Self::Corrupt { path: path.into(), fault: fault.into() }
@@ -100,6 +123,16 @@ impl ModelError {
     pub(crate) fn unconvertible(what: impl Into<String>) -> Self {
         let what = format!("converting {}", what.into());
         Self::Unsupported { what, remedy: "Use a ready-made GGUF file or MLX folder of this model" }
+    }
+}
+
+/// Rounded up, so that nobody comes back too early.
+fn in_words(wait: Duration) -> String {
+    match wait.as_secs().div_ceil(60) {
+        0 | 1 => "a minute".into(),
+        minutes @ ..120 => format!("{minutes} minutes"),
+        minutes @ ..2880 => format!("{} hours", minutes.div_ceil(60)),
+        minutes => format!("{} days", minutes.div_ceil(1440)),
     }
 }
 

@@ -12,12 +12,14 @@ pub(crate) const TICK: Duration = Duration::from_millis(100);
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Stage {
     Downloading,
+    /// For as long as the hub has asked.
+    Waiting,
     Verifying,
     Converting,
     Copying,
 }
 
-/// Counts bytes. `total` is zero while it isn't known.
+/// Counts bytes, or the seconds of a wait. `total` is zero while it isn't known.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Progress {
     pub stage: Stage,
@@ -58,5 +60,16 @@ impl<'a> Meter<'a> {
             thread::sleep(left.min(TICK));
         }
         Ok(())
+    }
+
+    /// Shows a wait as a stage of its own, and then goes back. `go_on` can end it with an error.
+    pub fn count_down(&mut self, time: Duration, go_on: impl Fn() -> Result<()>) -> Result<()> {
+        let (start, before) = (Instant::now(), self.now);
+        while let Some(left) = time.checked_sub(start.elapsed()) {
+            go_on()?;
+            self.show(Stage::Waiting, start.elapsed().as_secs(), time.as_secs().max(1))?;
+            thread::sleep(left.min(TICK));
+        }
+        self.show(before.stage, before.done, before.total)
     }
 }

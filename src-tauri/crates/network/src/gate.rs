@@ -3,20 +3,17 @@
 use std::{env, fmt::Debug, io, sync::Arc, time::Duration};
 
 use ureq::{
-    Agent, Error, Proxy, ProxyProtocol,
-    config::{Config, RedirectAuthHeaders},
+    Agent, Proxy,
+    config::RedirectAuthHeaders,
     http::Uri,
     tls::{RootCerts, TlsConfig, TlsProvider},
-    unversioned::{
-        resolver::{DefaultResolver, ResolvedSocketAddrs, Resolver},
-        transport::{
-            Buffers, ConnectionDetails, Connector, DefaultConnector, NextTimeout, Transport,
-        },
-    },
 };
+
+use crate::{BadProxy, gated::Gated, proxy};
 
 /// The Offline switch, and the list of connections.
 pub trait Gate: Debug + Send + Sync + 'static {
+    /// Also asked ten times a second, from other threads, while a connection is open.
     fn is_shut(&self) -> bool;
 
     /// Called before each connection, which is not made if this fails.
@@ -35,9 +32,9 @@ impl Route {
         Self { gate, proxy: None }
     }
 
-    /// Honours `HTTPS_PROXY` and `NO_PROXY`.
-    pub fn by_environment(gate: Arc<dyn Gate>, endpoint: &str) -> Self {
-        Self { gate, proxy: proxy_for(endpoint) }
+    /// Honours `HTTPS_PROXY`, `ALL_PROXY`, `HTTP_PROXY` and `NO_PROXY`.
+    pub fn by_environment(gate: Arc<dyn Gate>) -> Result<Self, BadProxy> {
+        Ok(Self { gate, proxy: proxy::named_by(env::var_os)? })
     }
 
     pub fn is_shut(&self) -> bool {
@@ -63,72 +60,8 @@ impl Route {
             .timeout_per_read(Some(stall))
             .timeout_per_write(Some(stall))
             .build();
-        let connector = Gated { gate: Arc::clone(&self.gate), inner: DefaultConnector::new() };
-        let resolver = Gated { gate: Arc::clone(&self.gate), inner: DefaultResolver::default() };
-        Agent::with_parts(config, connector, resolver)
-    }
-}
-
-#[derive(Debug)]
-struct Gated<T> {
-    gate: Arc<dyn Gate>,
-    inner: T,
-}
-
-impl<T> Gated<T> {
-    fn pass(&self) -> io::Result<()> {
-        if self.gate.is_shut() { Err(io::Error::other("Carrel is offline")) } else { Ok(()) }
-    }
-}
-
-impl Resolver for Gated<DefaultResolver> {
-    fn resolve(
-        &self,
-        uri: &Uri,
-        config: &Config,
-        timeout: NextTimeout,
-    ) -> Result<ResolvedSocketAddrs, Error> {
-        self.pass()?;
-        self.inner.resolve(uri, config, timeout)
-    }
-}
-
-impl Connector for Gated<DefaultConnector> {
-    type Out = Gated<Box<dyn Transport>>;
-
-    fn connect(
-        &self,
-        details: &ConnectionDetails,
-        chained: Option<()>,
-    ) -> Result<Option<Self::Out>, Error> {
-        self.pass()?;
-        self.gate.record(&host_of(details.uri))?;
-        let connected = self.inner.connect(details, chained)?;
-        Ok(connected.map(|inner| Gated { gate: Arc::clone(&self.gate), inner }))
-    }
-}
-
-impl Transport for Gated<Box<dyn Transport>> {
-    fn buffers(&mut self) -> &mut dyn Buffers {
-        self.inner.buffers()
-    }
-
-    fn transmit_output(&mut self, amount: usize, timeout: NextTimeout) -> Result<(), Error> {
-        self.pass()?;
-        self.inner.transmit_output(amount, timeout)
-    }
-
-    fn await_input(&mut self, timeout: NextTimeout) -> Result<bool, Error> {
-        self.pass()?;
-        self.inner.await_input(timeout)
-    }
-
-    fn is_open(&mut self) -> bool {
-        self.inner.is_open()
-    }
-
-    fn is_tls(&self) -> bool {
-        self.inner.is_tls()
+        let gated = Gated(Arc::clone(&self.gate));
+        Agent::with_parts(config, gated.clone(), gated)
     }
 }
 
@@ -138,15 +71,5 @@ pub(crate) fn host_of(uri: &Uri) -> String {
     format!("{}{port}", uri.host().unwrap_or_default())
 }
 
-/// ureq on its own would put `ALL_PROXY` first, and send loopback addresses to the proxy too.
-fn proxy_for(endpoint: &str) -> Option<Proxy> {
-    let (general, uri) = (Proxy::try_from_env()?, endpoint.parse::<Uri>().ok()?);
-    if general.is_no_proxy(&uri) || matches!(uri.host()?, "localhost" | "127.0.0.1" | "[::1]") {
-        return None;
-    }
-    ["HTTPS_PROXY", "https_proxy"]
-        .into_iter()
-        .find_map(|name| Proxy::new(env::var(name).ok()?.trim()).ok())
-        .filter(|proxy| matches!(proxy.protocol(), ProxyProtocol::Http | ProxyProtocol::Https))
-        .or(Some(general))
-}
+#[cfg(test)]
+mod tests;

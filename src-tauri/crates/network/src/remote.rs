@@ -15,6 +15,10 @@ use crate::{Gate, Route, gate::host_of};
 /// A server says nothing while it reads a long prompt.
 const STALL: Duration = Duration::from_secs(600);
 const MAX_REPLY_BYTES: u64 = 256 << 20;
+const MAX_SCORED_TOKENS: usize = 1024;
+/// Fields that not every server knows, and that a request can do without. Those of a pair go together.
+const THINKING_FIELDS: [&str; 2] = ["chat_template_kwargs", "reasoning_effort"];
+const PROBABILITY_FIELDS: [&str; 2] = ["logprobs", "top_logprobs"];
 
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 pub enum RemoteError {
@@ -32,8 +36,36 @@ pub enum RemoteError {
     Unreachable { host: String, cause: String },
     #[error("{0} refused the key. Check the key in this chat's settings")]
     Unauthorized(String),
+    #[error(
+        "{host} is busy, or its limit on requests is reached (HTTP 429{said}). Wait a little, then retry"
+    )]
+    Busy { host: String, said: String },
+    #[error(
+        "{host} has a fault of its own (HTTP {status}{said}). Check the server's log, then retry"
+    )]
+    Faulty { host: String, status: u16, said: String },
+    #[error("{host} broke off its reply ({reason}). Retry")]
+    BrokenOff { host: String, reason: String },
     #[error("{host} gave no reply: {cause}")]
     Refused { host: String, cause: String },
+}
+
+impl From<RemoteError> for carrel_error::Error {
+    fn from(error: RemoteError) -> Self {
+        Self::failed(error)
+    }
+}
+
+enum Refusal {
+    /// A strict server doesn't take one of these.
+    OfFields([&'static str; 2]),
+    Other(RemoteError),
+}
+
+impl From<RemoteError> for Refusal {
+    fn from(error: RemoteError) -> Self {
+        Self::Other(error)
+    }
 }
 
 #[derive(Clone)]
@@ -49,7 +81,10 @@ pub struct Chat {
     /// Each with a `role` and a `content`.
     pub messages: Value,
     pub max_tokens: usize,
+    pub thinking: bool,
     pub temperature: Option<f32>,
+    /// Sent as it is. A server may ignore it.
+    pub response_format: Option<Value>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -106,6 +141,16 @@ impl Remote {
         chat: &Chat,
         on_piece: impl FnMut(Piece) -> ControlFlow<()>,
     ) -> Result<Ending, RemoteError> {
+        Ok(self.exchange(chat, None, on_piece)?.0)
+    }
+
+    /// Also gives each token's `logprobs`, with so many `alternatives`, if the server has them.
+    pub(crate) fn exchange(
+        &self,
+        chat: &Chat,
+        alternatives: Option<usize>,
+        mut on_piece: impl FnMut(Piece) -> ControlFlow<()>,
+    ) -> Result<(Ending, Vec<Value>), RemoteError> {
         let mut body = json!({
             "model": chat.model,
             "messages": chat.messages,
@@ -116,6 +161,36 @@ impl Remote {
         if let Some(temperature) = chat.temperature {
             body["temperature"] = temperature.into();
         }
+        if let Some(format) = &chat.response_format {
+            body["response_format"] = format.clone();
+        }
+        // OpenAI's API has no one switch for thinking. Ollama takes the second, and others the first.
+        body[THINKING_FIELDS[0]] = json!({ "enable_thinking": chat.thinking });
+        if !chat.thinking {
+            body[THINKING_FIELDS[1]] = "none".into();
+        }
+        if let Some(count) = alternatives {
+            body[PROBABILITY_FIELDS[0]] = true.into();
+            body[PROBABILITY_FIELDS[1]] = count.into();
+        }
+        loop {
+            match self.post(&body, &mut on_piece) {
+                Ok(reply) => return Ok(reply),
+                Err(Refusal::Other(error)) => return Err(error),
+                Err(Refusal::OfFields(refused)) => {
+                    if let Some(fields) = body.as_object_mut() {
+                        fields.retain(|field, _| !refused.contains(&field.as_str()));
+                    }
+                }
+            }
+        }
+    }
+
+    fn post(
+        &self,
+        body: &Value,
+        on_piece: impl FnMut(Piece) -> ControlFlow<()>,
+    ) -> Result<(Ending, Vec<Value>), Refusal> {
         let mut request =
             self.route.agent(STALL).post(&self.endpoint).config().max_redirects(0).build();
         if let Some(key) = &self.key {
@@ -127,23 +202,38 @@ impl Remote {
             .map_err(|error| self.broken(error))?;
         let status = response.status().as_u16();
         let reply = BufReader::new(response.into_body().into_reader().take(MAX_REPLY_BYTES));
-        match status {
-            200 => self.follow(reply, on_piece),
-            401 | 403 => Err(RemoteError::Unauthorized(self.host())),
-            _ => {
-                let said =
-                    serde_json::from_reader(reply.take(1 << 16)).ok().and_then(|it| complaint(&it));
-                Err(self.refused(said.unwrap_or_else(|| {
-                    format!("HTTP {status}. Check the address and the model's name")
-                })))
-            }
+        if status == 200 {
+            let mut tokens = Vec::new();
+            return Ok((self.follow(reply, &mut tokens, on_piece)?, tokens));
         }
+        let mut page = String::new();
+        reply.take(1 << 16).read_to_string(&mut page).ok();
+        let complaint = serde_json::from_str(&page).ok().and_then(|it| complaint(&it));
+        let (host, said) =
+            (self.host(), complaint.as_ref().map(|it| format!(": {it}")).unwrap_or_default());
+        let is_refused = |fields: &[&str; 2]| {
+            body.get(fields[0]).is_some() && fields.iter().any(|field| page.contains(field))
+        };
+        if let (400 | 422, Some(fields)) =
+            (status, [THINKING_FIELDS, PROBABILITY_FIELDS].into_iter().find(is_refused))
+        {
+            return Err(Refusal::OfFields(fields));
+        }
+        Err(Refusal::Other(match status {
+            401 | 403 => RemoteError::Unauthorized(host),
+            429 => RemoteError::Busy { host, said },
+            500.. => RemoteError::Faulty { host, status, said },
+            _ => self.refused(complaint.unwrap_or_else(|| {
+                format!("HTTP {status}. Check the address and the model's name")
+            })),
+        }))
     }
 
     /// Reads server-sent events.
     fn follow(
         &self,
         reply: impl BufRead,
+        tokens: &mut Vec<Value>,
         mut on_piece: impl FnMut(Piece) -> ControlFlow<()>,
     ) -> Result<Ending, RemoteError> {
         let (mut ending, mut finished) = (Ending::default(), false);
@@ -159,6 +249,8 @@ impl Remote {
                 return Err(self.refused(said));
             }
             let choice = &event["choices"][0];
+            let scored = choice["logprobs"]["content"].as_array().into_iter().flatten();
+            tokens.extend(scored.take(MAX_SCORED_TOKENS - tokens.len()).cloned());
             let text = |field| {
                 choice["delta"][field].as_str().filter(|it| !it.is_empty()).map(String::from)
             };
@@ -170,8 +262,14 @@ impl Remote {
                     return Ok(ending);
                 }
             }
-            if let Some(reason) = choice["finish_reason"].as_str() {
-                (ending.cut, finished) = (reason == "length", true);
+            match choice["finish_reason"].as_str().unwrap_or_default() {
+                "" => {}
+                "stop" | "eos" | "eos_token" | "end_turn" | "stop_sequence" => finished = true,
+                "length" | "max_tokens" | "model_length" => (ending.cut, finished) = (true, true),
+                reason => {
+                    let reason = reason.chars().take(40).collect();
+                    return Err(RemoteError::BrokenOff { host: self.host(), reason });
+                }
             }
             let count =
                 |field| event["usage"][field].as_u64().map(|it| it.min(u32::MAX.into()) as usize);
@@ -188,7 +286,7 @@ impl Remote {
         RemoteError::Unreachable { host: self.host(), cause: cause.to_string() }
     }
 
-    fn refused(&self, cause: String) -> RemoteError {
+    pub(crate) fn refused(&self, cause: String) -> RemoteError {
         RemoteError::Refused { host: self.host(), cause }
     }
 }
@@ -286,7 +384,16 @@ mod tests {
             (streaming(&said("Half")), "ended before the reply did"),
             (streaming("data: <html>\n\n"), "other than JSON"),
             (streaming("data: {\"error\": \"out of memory\"}\n\n"), "out of memory"),
+            (
+                streaming("data: {\"choices\": [{\"finish_reason\": \"abort\"}]}\n\n"),
+                "broke off its reply (abort)",
+            ),
             (head("401 No\r\n\r\n"), "refused the key"),
+            (head("429 No\r\n\r\n"), "is busy"),
+            (
+                head("503 No\r\n\r\n{\"error\": \"loading\"}"),
+                "fault of its own (HTTP 503: loading)",
+            ),
             (head("400 No\r\n\r\n{\"error\": {\"message\": \"too long\"}}"), "too long"),
             (head("307 Go\r\nLocation: /elsewhere\r\n\r\n"), "HTTP 307"),
         ] {

@@ -1,10 +1,10 @@
 //! The charge of the machine's own batteries.
 
 use serde::Serialize;
+use specta::Type;
 use starship_battery::{Manager, State};
-use ts_rs::TS;
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Type)]
 pub struct Battery {
     pub percent: f32,
     /// True on mains power, also when the battery is full or held at a charge limit.

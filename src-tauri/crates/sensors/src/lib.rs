@@ -11,15 +11,15 @@ mod processes;
 use std::{num::NonZero, path::Path, thread};
 
 use serde::Serialize;
+use specta::Type;
 use sysinfo::System;
-use ts_rs::TS;
 
 pub use battery::Battery;
 pub use energy::EnergyMeter;
 pub use processes::{AppMemory, app_memory};
 
 /// How close the machine is to slowing itself down, from least to most.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Type)]
 #[serde(rename_all = "lowercase")]
 pub enum Heat {
     Cool,
@@ -45,7 +45,7 @@ impl Heat {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Type)]
 pub struct Thermal {
     pub heat: Heat,
     /// macOS gives a state and no temperature.
@@ -53,7 +53,7 @@ pub struct Thermal {
 }
 
 /// How short of memory the whole system is.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Type)]
 #[serde(rename_all = "lowercase")]
 pub enum Pressure {
     Normal,

@@ -30,6 +30,7 @@ impl Outbox {
 pub fn connect<T: DeserializeOwned>(
     mut on_frame: impl FnMut(Frame<T>) + Send + 'static,
 ) -> io::Result<Outbox> {
+    crate::forbid_core_dumps();
     let outbox = Outbox(os::private_stdout()?);
     crate::Grants::from_arguments().confine()?;
     std::thread::Builder::new().name("pipe".into()).spawn(move || {

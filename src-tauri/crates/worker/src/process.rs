@@ -1,15 +1,6 @@
-//! This process's own settings, and its end.
+//! This process's memory, and its end.
 
 #![allow(unsafe_code)]
-
-/// A core file would hold keys and the user's text in the clear. Workers inherit the limit.
-pub fn forbid_core_dumps() {
-    #[cfg(unix)]
-    // SAFETY: the pointer is to a valid `rlimit`, and lowering a limit can't fail.
-    unsafe {
-        libc::setrlimit(libc::RLIMIT_CORE, &libc::rlimit { rlim_cur: 0, rlim_max: 0 });
-    }
-}
 
 /// Ends the process without C libraries' destructors. Those of SQLCipher and llama.cpp free memory
 /// that another thread may still be using. Nothing is flushed.

@@ -1,13 +1,14 @@
 //! The Hugging Face hub: what a repository holds, and its files.
 
 mod download;
+mod rate_limit;
 #[cfg(test)]
 mod tests;
 mod transfer;
 
 use std::{env, fmt, sync::Arc, time::Duration};
 
-use carrel_network::{Gate, Route};
+use carrel_network::{BadProxy, Gate, Route};
 use serde::{Deserialize, de::DeserializeOwned};
 
 use self::transfer::{Attempts, Fault, Transfer};
@@ -26,7 +27,8 @@ const MAX_JSON_BYTES: usize = 32 << 20;
 pub struct Hub {
     endpoint: String,
     token: Option<String>,
-    route: Route,
+    /// A bad proxy is an error only once a request needs it.
+    route: std::result::Result<Route, BadProxy>,
     /// How long a connection may be silent before it counts as dropped.
     stall: Duration,
     /// The pause after a first failure. It doubles while failures bring no progress.
@@ -53,19 +55,23 @@ impl Snapshot {
 }
 
 impl Hub {
-    /// Honours `HF_ENDPOINT`, `HF_TOKEN`, `HTTPS_PROXY` and `NO_PROXY`.
+    /// Honours `HF_ENDPOINT`, `HF_TOKEN` and the proxy's variables.
     pub fn from_env(gate: Arc<dyn Gate>) -> Self {
         let endpoint = variable("HF_ENDPOINT").unwrap_or_else(|| DEFAULT_ENDPOINT.into());
-        Self::new(&endpoint, variable("HF_TOKEN"), Route::by_environment(gate, &endpoint))
+        Self::new(&endpoint, variable("HF_TOKEN"), Route::by_environment(gate))
     }
 
     /// A hub that is reached directly, whatever the environment says.
     #[cfg(test)]
     pub(crate) fn at(endpoint: &str, token: Option<String>) -> Self {
-        Self::new(endpoint, token, Route::direct(Arc::new(crate::fixture::OpenGate)))
+        Self::new(endpoint, token, Ok(Route::direct(Arc::new(crate::fixture::OpenGate))))
     }
 
-    fn new(endpoint: &str, token: Option<String>, route: Route) -> Self {
+    fn new(
+        endpoint: &str,
+        token: Option<String>,
+        route: std::result::Result<Route, BadProxy>,
+    ) -> Self {
         Self {
             endpoint: endpoint.trim_end_matches('/').into(),
             token,
@@ -178,6 +184,10 @@ impl Hub {
             }
         }
         Ok(body)
+    }
+
+    fn is_offline(&self) -> bool {
+        self.route.as_ref().is_ok_and(Route::is_shut)
     }
 
     fn failure(&self, cause: impl Into<String>) -> ModelError {

@@ -119,6 +119,49 @@ fn a_busy_hub_is_tried_again_but_not_for_ever() {
 }
 
 #[test]
+fn a_wait_that_the_hub_asks_for_is_shown_and_the_download_then_goes_on() {
+    let pull = Pull::new(&[DropAfter(5000), Limit("Retry-After: 1")]);
+    let mut stages = Vec::new();
+    let mut note = |now: Progress| {
+        stages.push(now.stage);
+        go_on(now)
+    };
+    pull.watch(&mut note).unwrap();
+    stages.dedup();
+    assert_eq!(stages, [Stage::Downloading, Stage::Waiting, Stage::Downloading, Stage::Converting]);
+    assert_eq!(pull.server.offsets(), [0, 5000, 5000]);
+}
+
+#[test]
+fn nothing_is_asked_during_a_wait_and_stop_ends_it() {
+    let pull = Pull::new(&[Limit(r#"RateLimit: "resolvers";r=0;t=290"#)]);
+    let mut waits = Vec::new();
+    let result = pull.watch(&mut |now| {
+        waits.extend((now.stage == Stage::Waiting).then_some(now.total));
+        if waits.len() < 3 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    });
+    assert!(matches!(result, Err(ModelError::Stopped)), "{result:?}");
+    assert_eq!((waits, pull.server.offsets()), (vec![290; 3], vec![0]));
+}
+
+#[test]
+fn a_wait_of_hours_or_a_wait_without_end_says_when_to_come_back() {
+    let pull = Pull::new(&[DropAfter(5000), Limit("Retry-After: 10000")]);
+    assert_refused(pull.run(), "Try again in 3 hours");
+    pull.check(&[0, 5000, 5000]);
+    assert_refused(Pull::new(&vec![Limit("Retry-After: 0"); 5]).run(), "Try again in a minute");
+}
+
+#[test]
+fn a_refusal_costs_a_paused_download_nothing() {
+    let pull = Pull::new(&[]);
+    pull.stop_in_stall();
+    pull.server.state().troubles.push_back(Status(403));
+    assert_refused(pull.run(), "HTTP 403");
+    pull.check(&[0, 9000, 9000]);
+}
+
+#[test]
 fn a_stopped_pull_installs_nothing_and_the_next_one_resumes() {
     let pull = Pull::new(&[]);
     pull.stop_in_stall();

@@ -7,19 +7,25 @@ use std::{
     io::Read,
     sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender},
     thread,
+    time::Duration,
 };
 
 use ureq::{Body, http::Response};
 
-use super::Hub;
+use super::{Hub, rate_limit};
 use crate::{
     ModelError,
     progress::{Meter, TICK},
 };
 
+/// The hub counts requests over five minutes, so twice that is no ordinary wait.
+const LONGEST_WAIT: Duration = Duration::from_secs(600);
+
 pub(super) enum Fault {
     /// Another attempt may succeed.
     Passing(String),
+    /// Another attempt may succeed after the time that the hub has named.
+    Wait(Duration),
     Final(ModelError),
 }
 
@@ -40,6 +46,7 @@ struct Head {
     status: u16,
     range_start: Option<u64>,
     length: Option<u64>,
+    wait: Option<Duration>,
 }
 
 impl Transfer {
@@ -50,7 +57,8 @@ impl Transfer {
         offset: u64,
         meter: &mut Meter,
     ) -> Result<Self, Fault> {
-        let mut request = hub.route.agent(hub.stall).get(format!("{}/{path}", hub.endpoint));
+        let route = hub.route.as_ref().map_err(|bad| ModelError::Proxy(*bad))?;
+        let mut request = route.agent(hub.stall).get(format!("{}/{path}", hub.endpoint));
         if let Some(token) = &hub.token {
             request = request.header("Authorization", format!("Bearer {token}"));
         }
@@ -76,7 +84,14 @@ impl Transfer {
             status @ (401 | 403 | 404) => {
                 return Err(ModelError::Refused { repository: repository.into(), status }.into());
             }
-            status @ (408 | 429 | 500..) => return Err(Fault::Passing(format!("HTTP {status}"))),
+            429 => {
+                let unsaid = || Fault::Passing("it has had too many requests (HTTP 429)".into());
+                return Err(head.wait.map_or_else(unsaid, Fault::Wait));
+            }
+            status @ (408 | 500..) => {
+                let unsaid = || Fault::Passing(format!("HTTP {status}"));
+                return Err(head.wait.map_or_else(unsaid, Fault::Wait));
+            }
             status => return Err(hub.failure(format!("HTTP {status}")).into()),
         };
         Ok(Self { start, length: head.length, chunks })
@@ -95,6 +110,7 @@ impl Head {
             status: response.status().as_u16(),
             range_start: bounds.and_then(|(start, _)| start.parse().ok()),
             length: response.body().content_length(),
+            wait: rate_limit::wait_asked_by(response.headers()),
         }
     }
 }
@@ -139,15 +155,20 @@ impl<'a> Attempts<'a> {
     /// Returns when it is time for the next attempt, or fails if there should be none.
     pub fn pause_after(&mut self, fault: Fault, meter: &mut Meter) -> Result<(), ModelError> {
         self.failures += 1;
+        let is_last = self.failures == self.hub.max_failures;
+        let pause = self.hub.pause * (1 << (self.failures - 1));
+        let online = || if self.hub.is_offline() { Err(ModelError::Offline) } else { Ok(()) };
         match fault {
             Fault::Final(error) => Err(error),
-            Fault::Passing(_) if self.hub.route.is_shut() => Err(ModelError::Offline),
-            Fault::Passing(cause) if self.failures == self.hub.max_failures => {
-                Err(self.hub.failure(cause))
+            _ if self.hub.is_offline() => Err(ModelError::Offline),
+            Fault::Wait(wait) if is_last || wait > LONGEST_WAIT => {
+                Err(ModelError::RateLimited { wait })
             }
+            Fault::Wait(wait) => meter.count_down(wait.max(pause), online),
+            Fault::Passing(cause) if is_last => Err(self.hub.failure(cause)),
             Fault::Passing(_) => {
                 tracing::warn!(failures = self.failures, "a request to the hub failed");
-                meter.wait(self.hub.pause * (1 << (self.failures - 1)))
+                meter.wait(pause)
             }
         }
     }

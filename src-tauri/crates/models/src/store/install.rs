@@ -7,7 +7,7 @@ use super::{
     local::{Form, Local},
     name::{self, Name},
     record::{Origin, Record, VERSION},
-    slot::Claim,
+    slot::Reservation,
 };
 use crate::{
     Engine, Hub, OnProgress, Precision, Stage,
@@ -36,6 +36,9 @@ impl Store {
             Name::Repository => {
                 let source = Source { repository: name.into(), ..Source::default() };
                 self.pull(name, &source, engine, hub, on)
+            }
+            Name::InPrecision(entry, precision) => {
+                self.fetch(name, entry.source(engine), engine, Some(precision), hub, on)
             }
             Name::Imported => self
                 .find(name, None, engine)?
@@ -120,7 +123,7 @@ impl Store {
         on: OnProgress,
     ) -> Result<Installed> {
         let (slot, mut meter) = (self.slot(&id), Meter::new(Stage::Copying, on));
-        let claim = slot.claim(engine, &mut meter)?;
+        let reservation = slot.reserve(engine, &mut meter)?;
         if let Some(record) = slot.record(engine)? {
             if record.origin != origin || record.precision != precision {
                 return Err(ModelError::Taken { id });
@@ -129,7 +132,7 @@ impl Store {
                 return Ok(installed);
             }
         }
-        build(&claim, local, origin, precision, &mut meter)
+        build(&reservation, local, origin, precision, &mut meter)
     }
 
     fn convert(&self, local: &Local, on: OnProgress) -> Result<Installed> {
@@ -138,10 +141,10 @@ impl Store {
         }
         let mut meter = Meter::new(Stage::Converting, on);
         let slot = self.slot(&local.conversion_id());
-        let claim = slot.claim(Engine::Llama, &mut meter)?;
+        let reservation = slot.reserve(Engine::Llama, &mut meter)?;
         match sound(self.conversion_of(local))? {
             Some(by_another_process) => Ok(by_another_process),
-            None => build(&claim, local, local.origin()?, Some(Precision::Q4), &mut meter),
+            None => build(&reservation, local, local.origin()?, Some(Precision::Q4), &mut meter),
         }
     }
 
@@ -171,19 +174,22 @@ impl Store {
             return Ok(installed);
         }
         let mut meter = Meter::new(Stage::Downloading, on);
-        let claim = slot.claim(engine, &mut meter)?;
+        let reservation = slot.reserve(engine, &mut meter)?;
         if let Some(by_another_process) = sound(slot.checked(engine))? {
             return Ok(by_another_process);
         }
+        let is_resumed = slot.downloaded_bytes(engine) > 0;
         let snapshot = hub.snapshot(source, &mut meter);
-        let result = snapshot.and_then(|it| download(&claim, it, precision, hub, &mut meter));
-        if let Err(
-            ModelError::Refused { .. }
-            | ModelError::Unsupported { .. }
-            | ModelError::Corrupt { .. },
-        ) = result
-        {
-            claim.discard()?;
+        let result = snapshot.and_then(|it| download(&reservation, it, precision, hub, &mut meter));
+        match result {
+            // The hub served it before, so the refusal may pass: a token expires, or a proxy objects.
+            Err(ModelError::Refused { .. }) if is_resumed => {}
+            Err(
+                ModelError::Refused { .. }
+                | ModelError::Unsupported { .. }
+                | ModelError::Corrupt { .. },
+            ) => reservation.discard()?,
+            _ => {}
         }
         result
     }
@@ -211,14 +217,14 @@ fn is_reserved(id: &str) -> bool {
 }
 
 pub(super) fn download(
-    claim: &Claim,
+    reservation: &Reservation,
     snapshot: Snapshot,
     precision: Option<Precision>,
     hub: &Hub,
     meter: &mut Meter,
 ) -> Result<Installed> {
     let is_gguf = snapshot.files.iter().any(|file| file.name.ends_with(".gguf"));
-    let converts = !is_gguf && needs_conversion(&snapshot, claim.engine, hub, meter)?;
+    let converts = !is_gguf && needs_conversion(&snapshot, reservation.engine, hub, meter)?;
     if precision.is_some() && !converts {
         return Err(ModelError::FixedPrecision { path: snapshot.repository.into() });
     }
@@ -232,16 +238,17 @@ pub(super) fn download(
     };
     let room = snapshot.bytes() / 5 * fifths;
 
-    let folder = claim.download_folder(&snapshot.revision)?;
+    let folder = reservation.download_folder(&snapshot.revision)?;
     let files = hub.download(&snapshot, &folder, room, meter)?;
     let local = Local::open(&folder)?;
     let Snapshot { repository, revision, .. } = snapshot;
     let origin = Origin::Hub { repository, revision, files: files.clone() };
     if converts {
-        return build(claim, &local, origin, Some(precision.unwrap_or_default()), meter);
+        return build(reservation, &local, origin, Some(precision.unwrap_or_default()), meter);
     }
-    let (id, engine) = (claim.slot.id().into(), claim.engine);
-    claim.commit(&folder, &Record { version: VERSION, id, engine, origin, precision: None, files })
+    let (id, engine) = (reservation.slot.id().into(), reservation.engine);
+    reservation
+        .commit(&folder, &Record { version: VERSION, id, engine, origin, precision: None, files })
 }
 
 /// Also refuses a repository that the engine couldn't use, before any weights are fetched.
@@ -272,13 +279,14 @@ fn needs_conversion(
 
 /// Converts a folder if there is a precision to convert it to, and otherwise copies or links.
 fn build(
-    claim: &Claim,
+    reservation: &Reservation,
     local: &Local,
     origin: Origin,
     precision: Option<Precision>,
     meter: &mut Meter,
 ) -> Result<Installed> {
-    let (id, engine, folder) = (claim.slot.id(), claim.engine, claim.build_folder()?);
+    let (id, engine, folder) =
+        (reservation.slot.id(), reservation.engine, reservation.build_folder()?);
     let files = match (&local.form, precision, engine) {
         (Form::Folder(checkpoint), Some(precision), Engine::Llama) => {
             vec![gguf::convert(checkpoint, id, precision, &folder, meter)?]
@@ -306,7 +314,7 @@ fn build(
         }
     };
     let record = Record { version: VERSION, id: id.into(), engine, origin, precision, files };
-    claim.commit(&folder, &record)
+    reservation.commit(&folder, &record)
 }
 
 /// Treats a corrupt model as absent, so that it is installed again.

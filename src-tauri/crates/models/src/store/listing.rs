@@ -39,8 +39,9 @@ impl Listing {
 }
 
 impl Store {
-    /// The catalog, then the other models in the store. A model whose record can't be read is
-    /// listed without a path; [`find`](Self::find) says why.
+    /// The catalog, its unfinished downloads in other precisions, then the other models in the
+    /// store. A model whose record can't be read is listed without a path; [`find`](Self::find)
+    /// says why.
     pub fn list(&self, engine: Engine) -> Result<Vec<Listing>> {
         let record = |slot: &Slot, engine| slot.record(engine).ok().flatten();
         let mut listings = Vec::new();
@@ -57,6 +58,18 @@ impl Store {
                 guess: Some(entry.guess_shape(engine)),
                 ..listing(&slot, &entry.id, record.as_ref(), engine)
             });
+        }
+        for (id, entry, precision) in name::in_precisions() {
+            let slot = self.slot(&id);
+            if !slot.is_filled() && slot.downloaded_bytes(engine) > 0 {
+                listings.push(Listing {
+                    name: format!("{} in {} bits", entry.name, precision.bits()),
+                    about: entry.about.clone(),
+                    licence: Some(entry.licence.clone()),
+                    download_bytes: entry.source(engine).bytes(),
+                    ..listing(&slot, &id, None, engine)
+                });
+            }
         }
         for slot in
             Slot::all(&self.folder)?.iter().filter(|slot| !catalog::is_in_catalog(slot.id()))

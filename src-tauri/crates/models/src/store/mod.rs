@@ -55,7 +55,9 @@ impl Store {
     ) -> Result<Option<Installed>> {
         let engine = wanted.unwrap_or(default);
         let found = match Name::resolve(self, name)? {
-            Name::Catalog(_) | Name::Repository => self.slot(name).checked(engine)?,
+            Name::Catalog(_) | Name::InPrecision(..) | Name::Repository => {
+                self.slot(name).checked(engine)?
+            }
             Name::Imported => match self.slot(name).checked(engine)? {
                 None => self.slot(name).checked(engine.other())?,
                 found => found,

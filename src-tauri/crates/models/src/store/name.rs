@@ -14,6 +14,8 @@ const MAX_ID_BYTES: usize = 100;
 
 pub(super) enum Name {
     Catalog(&'static Entry),
+    /// A catalog model in another precision than the usual one, before it is installed.
+    InPrecision(&'static Entry, Precision),
     Imported,
     Path(PathBuf),
     Repository,
@@ -31,6 +33,8 @@ impl Name {
             Ok(Self::Imported)
         } else if path.exists() {
             Ok(Self::Path(path.into()))
+        } else if let Some((_, entry, precision)) = in_precisions().find(|(id, ..)| id == name) {
+            Ok(Self::InPrecision(entry, precision))
         } else if is_repository(name) && (store.slot(name).is_filled() || !looks_local()) {
             Ok(Self::Repository)
         } else {
@@ -67,6 +71,14 @@ pub(super) fn id_from(name: &str) -> String {
 /// The id of a download in another precision than the usual one.
 pub(super) fn with_precision(id: &str, precision: Precision) -> String {
     format!("{}-{precision}", id_from(id))
+}
+
+/// Each other precision in which a catalog model can be had, with its id.
+pub(super) fn in_precisions() -> impl Iterator<Item = (String, &'static Entry, Precision)> {
+    catalog::entries().iter().filter(|entry| entry.is_original()).flat_map(|entry| {
+        let others = Precision::ALL.into_iter().filter(|it| *it != Precision::default());
+        others.map(move |precision| (with_precision(&entry.id, precision), entry, precision))
+    })
 }
 
 pub(super) fn without_precision(id: &str) -> &str {

@@ -51,19 +51,19 @@ impl Store {
         let mut meter = Meter::new(Stage::Downloading, on);
         for entry in catalog::search().entries() {
             let slot = self.search_slot(entry);
-            let claim = slot.claim(ENGINE, &mut meter)?;
+            let reservation = slot.reserve(ENGINE, &mut meter)?;
             if folder(&slot).is_some() {
                 continue;
             }
             let snapshot = hub.snapshot(&entry.source, &mut meter)?;
-            let download = claim.download_folder(&snapshot.revision)?;
+            let download = reservation.download_folder(&snapshot.revision)?;
             let files = hub.download(&snapshot, &download, 0, &mut meter)?;
             let (id, repository, revision) =
                 (entry.id.clone(), snapshot.repository, snapshot.revision);
             let origin = Origin::Hub { repository, revision, files: files.clone() };
             let record =
                 Record { version: VERSION, id, engine: ENGINE, origin, precision: None, files };
-            claim.commit(&download, &record)?;
+            reservation.commit(&download, &record)?;
         }
         Ok(())
     }

@@ -107,12 +107,17 @@ impl Slot {
     }
 
     /// Waits for any other process that is working on this id.
-    pub fn claim(&self, engine: Engine, meter: &mut Meter) -> Result<Claim<'_>> {
+    pub fn reserve(&self, engine: Engine, meter: &mut Meter) -> Result<Reservation<'_>> {
         let (lock, path) = self.lock_file()?;
         loop {
             match lock.try_lock() {
                 Ok(()) => {
-                    return Ok(Claim { slot: self, engine, keeps_earlier: false, _lock: lock });
+                    return Ok(Reservation {
+                        slot: self,
+                        engine,
+                        keeps_earlier: false,
+                        _lock: lock,
+                    });
                 }
                 Err(TryLockError::WouldBlock) => meter.wait(TICK)?,
                 Err(TryLockError::Error(error)) => return Err(error).at(&path),
@@ -157,14 +162,14 @@ impl Slot {
 }
 
 /// The right to install into a slot. Dropping it deletes all unfinished work but a download.
-pub(super) struct Claim<'a> {
+pub(super) struct Reservation<'a> {
     pub slot: &'a Slot,
     pub engine: Engine,
     keeps_earlier: bool,
     _lock: File,
 }
 
-impl Claim<'_> {
+impl Reservation<'_> {
     /// Keeps what an earlier try got of this revision, and drops what it got of any other.
     pub fn download_folder(&self, revision: &str) -> Result<PathBuf> {
         let folder = self.work().join(revision);
@@ -234,7 +239,7 @@ impl Claim<'_> {
     }
 }
 
-impl Drop for Claim<'_> {
+impl Drop for Reservation<'_> {
     /// Whatever can't be deleted now is deleted by the next install.
     fn drop(&mut self) {
         fs::remove_dir_all(self.work().join("build")).ok();

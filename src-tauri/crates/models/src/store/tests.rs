@@ -262,3 +262,20 @@ fn a_linked_model_is_not_copied_and_its_removal_leaves_the_file() {
     fs::remove_file(path).unwrap();
     assert_refused(desk.store.find("theirs", None, Llama), "the file is missing");
 }
+
+#[test]
+fn a_download_paused_in_another_precision_is_listed_and_can_be_removed() {
+    let desk = Desk::new();
+    let (id, store) = ("smollm2-135m-q8", &desk.store);
+    let listed = || store.list(Llama).unwrap().into_iter().find(|it| it.id == id);
+    assert_eq!((listed(), store.find(id, None, Llama).unwrap()), (None, None));
+
+    let download = desk.home.path().join(format!("models/.work/{id}/llama/{}", "a".repeat(40)));
+    fs::create_dir_all(&download).unwrap();
+    fs::write(download.join("model.safetensors"), [0; 9000]).unwrap();
+    let paused = listed().unwrap();
+    assert_eq!((&*paused.name, paused.downloaded_bytes), ("SmolLM2 135M in 8 bits", 9000));
+
+    store.remove(id).unwrap();
+    assert_eq!(listed(), None);
+}

@@ -22,7 +22,7 @@ impl Store {
         on: OnProgress,
     ) -> Result<Option<Installed>> {
         let (slot, mut meter) = (self.slot_in_use(id)?, Meter::new(Stage::Downloading, on));
-        let claim = slot.claim(engine, &mut meter)?.keeping_earlier();
+        let reservation = slot.reserve(engine, &mut meter)?.keeping_earlier();
         let record =
             slot.record(engine)?.ok_or_else(|| ModelError::NotInstalled { id: id.into() })?;
         let Origin::Hub { repository, .. } = &record.origin else {
@@ -37,21 +37,21 @@ impl Store {
         if revision(&record) == Some(&snapshot.revision) {
             Ok(None)
         } else if slot.earlier(engine).is_some_and(|it| revision(&it) == Some(&snapshot.revision)) {
-            claim.swap_with_earlier().map(Some)
+            reservation.swap_with_earlier().map(Some)
         } else {
-            install::download(&claim, snapshot, record.precision, hub, &mut meter).map(Some)
+            install::download(&reservation, snapshot, record.precision, hub, &mut meter).map(Some)
         }
     }
 
     /// Goes back to the revision that the last update replaced. The newer one is kept in its place.
     pub fn roll_back(&self, id: &str, engine: Engine, on: OnProgress) -> Result<Installed> {
         self.slot_in_use(id)?
-            .claim(engine, &mut Meter::new(Stage::Copying, on))?
+            .reserve(engine, &mut Meter::new(Stage::Copying, on))?
             .swap_with_earlier()
     }
 
     pub fn remove_earlier(&self, id: &str, engine: Engine, on: OnProgress) -> Result<()> {
-        self.slot_in_use(id)?.claim(engine, &mut Meter::new(Stage::Copying, on))?.remove_earlier()
+        self.slot_in_use(id)?.reserve(engine, &mut Meter::new(Stage::Copying, on))?.remove_earlier()
     }
 }
 

@@ -1,4 +1,4 @@
-//! Landlock for files, and seccomp for the network and for other processes.
+//! Landlock for files, and seccomp for the network, other processes and what Landlock misses.
 
 use std::{collections::BTreeMap, env, io, path::PathBuf};
 
@@ -6,6 +6,7 @@ use landlock::{
     ABI, Access, AccessFs, RestrictSelfAttr, Ruleset, RulesetAttr, RulesetCreatedAttr,
     RulesetError, Scope, path_beneath_rules,
 };
+use libc::{c_int, c_long};
 use seccompiler::{
     BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter,
     SeccompRule,
@@ -33,8 +34,7 @@ const SYSTEM: [&str; 12] = [
 const FOR_A_GPU: [&str; 6] =
     ["/sys", "/etc/vulkan", "/etc/drirc", "/proc/driver", "/proc/modules", "/opt/amdgpu"];
 
-/// Landlock leaves a file's mode, owner and attributes open to change.
-const REFUSED_CALLS: &[libc::c_long] = &[
+const REACHING_OUT: &[c_long] = &[
     libc::SYS_socket,
     libc::SYS_connect,
     libc::SYS_io_uring_setup,
@@ -46,14 +46,58 @@ const REFUSED_CALLS: &[libc::c_long] = &[
     libc::SYS_add_key,
     libc::SYS_request_key,
     libc::SYS_bpf,
+];
+
+/// Landlock leaves a file's mode, owner, times and attributes open to change, and before Linux 6.2
+/// its length. `ftruncate` needs a file that is open for writing, which Landlock does refuse.
+const CHANGING_FILES: &[c_long] = &[
+    libc::SYS_truncate,
+    // Its flags are behind a pointer, where a filter can't see them.
+    libc::SYS_openat2,
+    libc::SYS_open_by_handle_at,
+    libc::SYS_fchmod,
     libc::SYS_fchmodat,
+    libc::SYS_fchown,
     libc::SYS_fchownat,
+    libc::SYS_utimensat,
     libc::SYS_setxattr,
     libc::SYS_lsetxattr,
-    #[cfg(target_arch = "x86_64")]
+    libc::SYS_fsetxattr,
+    libc::SYS_removexattr,
+    libc::SYS_lremovexattr,
+    libc::SYS_fremovexattr,
+    SYS_FCHMODAT2,
+    SYS_SETXATTRAT,
+    SYS_REMOVEXATTRAT,
+    SYS_FILE_SETATTR,
+];
+#[cfg(target_arch = "x86_64")]
+const CHANGING_FILES_THE_OLD_WAY: &[c_long] = &[
+    libc::SYS_creat,
     libc::SYS_chmod,
-    #[cfg(target_arch = "x86_64")]
     libc::SYS_chown,
+    libc::SYS_lchown,
+    libc::SYS_utime,
+    libc::SYS_utimes,
+    libc::SYS_futimesat,
+];
+#[cfg(not(target_arch = "x86_64"))]
+const CHANGING_FILES_THE_OLD_WAY: &[c_long] = &[];
+
+// Too new for the libc crate. They have the same numbers on every processor.
+const SYS_FCHMODAT2: c_long = 452;
+const SYS_SETXATTRAT: c_long = 463;
+const SYS_REMOVEXATTRAT: c_long = 466;
+const SYS_FILE_SETATTR: c_long = 469;
+
+/// Calls that are refused if the argument at this index has this flag.
+const REFUSED_FLAGS: &[(c_long, u8, c_int)] = &[
+    // Starting a program takes a pair of sockets. One for datagrams could send to any other.
+    (libc::SYS_socketpair, 1, libc::SOCK_DGRAM),
+    // This empties even a file that is opened only for reading.
+    (libc::SYS_openat, 2, libc::O_TRUNC),
+    #[cfg(target_arch = "x86_64")]
+    (libc::SYS_open, 1, libc::O_TRUNC),
 ];
 
 /// False on a kernel without Landlock, where a worker has no network but can reach files.
@@ -110,13 +154,13 @@ fn limit_files(grants: &Grants) -> Result<(), RulesetError> {
 }
 
 fn limit_calls() -> Result<(), seccompiler::Error> {
-    // Starting a program takes a pair of sockets. One for datagrams could send to any other.
-    let kind =
-        SeccompCondition::new(1, SeccompCmpArgLen::Dword, SeccompCmpOp::MaskedEq(0b110), 0b010)?;
-    let calls = REFUSED_CALLS.iter().map(|&call| (call, Vec::new()));
-    let mut rules = BTreeMap::from_iter(
-        calls.chain([(libc::SYS_socketpair, vec![SeccompRule::new(vec![kind])?])]),
-    );
+    let calls = [REACHING_OUT, CHANGING_FILES, CHANGING_FILES_THE_OLD_WAY].concat();
+    let mut rules = BTreeMap::from_iter(calls.into_iter().map(|call| (call, Vec::new())));
+    for &(call, index, flag) in REFUSED_FLAGS {
+        let (length, flag) = (SeccompCmpArgLen::Dword, flag as u64);
+        let has_flag = SeccompCondition::new(index, length, SeccompCmpOp::MaskedEq(flag), flag)?;
+        rules.insert(call, vec![SeccompRule::new(vec![has_flag])?]);
+    }
     if cfg!(target_arch = "x86_64") {
         // The same calls again, by their numbers for programs with 32-bit pointers.
         rules.extend(rules.clone().into_iter().map(|(call, rules)| (call | 0x4000_0000, rules)));
@@ -125,4 +169,51 @@ fn limit_calls() -> Result<(), seccompiler::Error> {
     let filter =
         SeccompFilter::new(rules, SeccompAction::Allow, refuse, env::consts::ARCH.try_into()?)?;
     seccompiler::apply_filter_all_threads(&BpfProgram::try_from(filter)?)
+}
+
+#[cfg(test)]
+#[allow(unsafe_code)]
+mod tests {
+    use std::{
+        ffi::CString,
+        fs::{self, File},
+        os::{fd::AsRawFd, unix::ffi::OsStrExt},
+    };
+
+    use super::*;
+    use crate::sandbox::tests::in_a_process_of_its_own;
+
+    #[test]
+    fn seccomp_alone_keeps_a_file_from_being_emptied_or_relabelled() {
+        let Some(folder) = in_a_process_of_its_own("seccomp_alone") else { return };
+        let path = folder.join("lease");
+        fs::write(&path, "rent").unwrap();
+        let (name, file) = (CString::new(path.as_os_str().as_bytes()).unwrap(), File::open(&path));
+        let (name, open) = (name.as_ptr() as c_long, file.as_ref().unwrap().as_raw_fd().into());
+        let (here, empty) = (libc::AT_FDCWD.into(), (libc::O_RDONLY | libc::O_TRUNC).into());
+        let how = [empty, 0, 0];
+
+        limit_calls().unwrap();
+
+        for (call, [a, b, c, d]) in [
+            (libc::SYS_truncate, [name, 0, 0, 0]),
+            (libc::SYS_openat, [here, name, empty, 0]),
+            (libc::SYS_openat2, [here, name, how.as_ptr() as c_long, 24]),
+            #[cfg(target_arch = "x86_64")]
+            (libc::SYS_open, [name, empty, 0, 0]),
+            #[cfg(target_arch = "x86_64")]
+            (libc::SYS_creat, [name, 0o600, 0, 0]),
+            (libc::SYS_fchmod, [open, 0o777, 0, 0]),
+            (SYS_FCHMODAT2, [here, name, 0o777, 0]),
+            (libc::SYS_fchown, [open, -1, -1, 0]),
+            (libc::SYS_utimensat, [here, name, 0, 0]),
+            (libc::SYS_removexattr, [name, c"user.tag".as_ptr() as c_long, 0, 0]),
+        ] {
+            // SAFETY: each call only reads its arguments, whose pointers outlive the loop.
+            let result = unsafe { libc::syscall(call, a, b, c, d) };
+            let error = io::Error::last_os_error().raw_os_error();
+            assert_eq!((result, error), (-1, Some(libc::EPERM)), "call {call}");
+        }
+        assert_eq!(fs::read_to_string(&path).unwrap(), "rent");
+    }
 }

@@ -41,12 +41,13 @@ impl Grants {
     }
 }
 
-#[cfg(all(test, unix))]
+#[cfg(test)]
+#[cfg(unix)]
 mod tests {
     use std::{
         fs,
         net::{TcpListener, TcpStream, UdpSocket},
-        os::unix::net::{UnixListener, UnixStream},
+        os::unix::net::{UnixDatagram, UnixListener, UnixStream},
         process::Command,
     };
 
@@ -54,17 +55,21 @@ mod tests {
 
     const FOLDER: &str = "CARREL_SANDBOX_TEST";
 
-    /// The sandbox can't be left, so the test runs itself again in a process of its own.
-    #[test]
-    fn a_confined_process_reads_its_own_files_and_nothing_else() {
-        let Some(folder) = env::var_os(FOLDER).map(PathBuf::from) else {
+    /// The sandbox can't be left, so a test runs itself again. There, this gives an empty folder.
+    pub fn in_a_process_of_its_own(test: &str) -> Option<PathBuf> {
+        env::var_os(FOLDER).map(PathBuf::from).or_else(|| {
             let folder = tempfile::tempdir().unwrap();
             let mut again = Command::new(env::current_exe().unwrap());
-            let output =
-                again.arg("a_confined_process").env(FOLDER, folder.path()).output().unwrap();
+            let output = again.arg(test).env(FOLDER, folder.path()).output().unwrap();
             let said = String::from_utf8_lossy(&output.stdout);
-            return assert!(said.contains(" 1 passed"), "{said}");
-        };
+            assert!(said.contains(" 1 passed"), "{said}");
+            None
+        })
+    }
+
+    #[test]
+    fn a_confined_process_reads_its_own_files_and_nothing_else() {
+        let Some(folder) = in_a_process_of_its_own("a_confined_process") else { return };
         let [own, private, socket] =
             ["own", "private", "socket"].map(|name| folder.canonicalize().unwrap().join(name));
         fs::write(&own, "own").and(fs::write(&private, "private")).unwrap();
@@ -76,12 +81,13 @@ mod tests {
         assert_eq!(fs::read_to_string(&own).unwrap(), "own");
         assert!(TcpStream::connect(server.local_addr().unwrap()).is_err());
         assert!(UdpSocket::bind("127.0.0.1:0").is_err() && UnixStream::connect(&socket).is_err());
+        assert!(UnixStream::pair().is_ok() && UnixDatagram::pair().is_err());
         // What `carrel status` says of an old kernel must be so, too.
         let refused = [
             fs::read(&private).is_err(),
             fs::read_dir(&folder).is_err(),
-            fs::write(&own, "changed").is_err(),
-            fs::write(folder.join("new"), "").is_err(),
+            fs::File::options().append(true).open(&own).is_err(),
+            fs::File::create_new(folder.join("new")).is_err(),
             !Command::new("cat").arg(&private).output().is_ok_and(|it| it.status.success()),
         ];
         assert_eq!(refused, [is_sandbox_whole(); 5]);
