@@ -41,7 +41,7 @@ fn chat_row(row: &Row) -> rusqlite::Result<ChatRow> {
 
 impl Vault {
     /// Gives the new chat's id.
-    pub fn create_chat(&self, documents: &[String]) -> Result<String> {
+    pub fn create_chat(&self, documents: &[DocumentRow]) -> Result<String> {
         let id = random_id()?;
         let mut db = self.db();
         let transaction = db.transaction()?;
@@ -55,34 +55,29 @@ impl Vault {
         found(self.db().query_row(&format!("{SELECT} AND id = ?"), [id], chat_row), "chat")
     }
 
-    /// The most recently used first, without the rows of reviews.
+    /// The most recently used first.
     pub fn chats(&self) -> Result<Vec<ChatRow>> {
         let db = self.db();
-        let mut select = db.prepare(&format!(
-            "{SELECT} AND review IS NULL ORDER BY chats.updated_at DESC, rowid DESC"
-        ))?;
+        let mut select =
+            db.prepare(&format!("{SELECT} ORDER BY chats.updated_at DESC, rowid DESC"))?;
         Ok(select.query_map([], chat_row)?.collect::<rusqlite::Result<_>>()?)
     }
 
     /// Those that its collection holds now, if it has one, or else its own.
     pub fn chat_documents(&self, chat: &str) -> Result<Vec<DocumentRow>> {
-        let ids: Vec<String> = self
-            .db()
-            .prepare_cached(
-                "SELECT document, position FROM chats JOIN chat_documents ON chat = id
-                 WHERE id = ?1 AND collection IS NULL
-                 UNION ALL
-                 SELECT document, collection_documents.rowid
-                 FROM chats JOIN collection_documents USING (collection) WHERE id = ?1
-                 ORDER BY 2",
-            )?
-            .query_map([chat], |row| row.get(0))?
-            .collect::<rusqlite::Result<_>>()?;
-        ids.iter().map(|id| self.document(id)).collect()
+        self.documents_by(
+            "SELECT document, name, position FROM chats JOIN chat_documents ON chat = id
+             WHERE id = ?1 AND collection IS NULL
+             UNION ALL
+             SELECT document, name, collection_documents.rowid
+             FROM chats JOIN collection_documents USING (collection) WHERE id = ?1
+             ORDER BY 3",
+            chat,
+        )
     }
 
     /// In a chat about a collection, the document joins the collection.
-    pub fn attach_document(&self, chat: &str, document: &str) -> Result<()> {
+    pub fn attach_document(&self, chat: &str, document: &DocumentRow) -> Result<()> {
         let mut db = self.db();
         let transaction = db.transaction()?;
         touch(&transaction, chat)?;
@@ -122,28 +117,6 @@ impl Vault {
         self.set_chat_column(id, "draft", draft)
     }
 
-    pub fn delete_chat(&self, id: &str) -> Result<()> {
-        changed(self.db().execute("DELETE FROM chats WHERE id = ?", [id])?, "chat")?;
-        self.purge()
-    }
-
-    /// Hides a chat until [`Vault::delete_discarded`], or with false brings it back.
-    pub fn set_chat_discarded(&self, id: &str, discarded: bool) -> Result<()> {
-        let update = "UPDATE chats SET discarded_at = iif(?, unixepoch(), NULL) WHERE id = ?";
-        changed(self.db().execute(update, params![discarded, id])?, "chat")
-    }
-
-    /// Deletes the chats that were discarded at least so many seconds ago.
-    pub fn delete_discarded(&self, seconds: u32) -> Result<()> {
-        // Looking first takes no lock. The clock may have been set back.
-        let due = "FROM chats WHERE abs(unixepoch() - discarded_at) >= ?";
-        if self.db().prepare_cached(&format!("SELECT 1 {due}"))?.exists([seconds])? {
-            self.db().execute(&format!("DELETE {due}"), [seconds])?;
-            self.purge()?;
-        }
-        Ok(())
-    }
-
     fn set_chat_column(&self, id: &str, column: &'static str, value: impl ToSql) -> Result<()> {
         let update = format!("UPDATE chats SET {column} = ? WHERE id = ?");
         changed(self.db().execute(&update, params![value, id])?, "chat")
@@ -157,7 +130,7 @@ pub(crate) fn touch(db: &Connection, chat: &str) -> Result<()> {
     )
 }
 
-pub(crate) fn attach(db: &Connection, chat: &str, document: &str) -> Result<()> {
+pub(crate) fn attach(db: &Connection, chat: &str, document: &DocumentRow) -> Result<()> {
     let collection = db.query_row("SELECT collection FROM chats WHERE id = ?", [chat], |row| {
         row.get::<_, Option<String>>(0)
     });
@@ -166,10 +139,10 @@ pub(crate) fn attach(db: &Connection, chat: &str, document: &str) -> Result<()> 
     }
     let attached = db.execute(
         "INSERT INTO chat_documents
-         SELECT ?1, id, (SELECT coalesce(max(position) + 1, 0) FROM chat_documents WHERE chat = ?1)
-         FROM documents WHERE id = ?2
-         ON CONFLICT DO UPDATE SET position = position",
-        [chat, document],
+         SELECT ?1, id, (SELECT coalesce(max(position) + 1, 0) FROM chat_documents WHERE chat = ?1), ?3
+         FROM kept_documents WHERE id = ?2
+         ON CONFLICT DO UPDATE SET name = ?3",
+        [chat, &document.id, &document.name],
     )?;
     changed(attached, "document")
 }
@@ -183,16 +156,15 @@ mod tests {
     #[test]
     fn a_chat_keeps_its_documents_in_order_and_refuses_unknown_ones() {
         let (_folder, vault, _) = new_vault();
-        let [a, b] =
-            ["a", "b"].map(|name| vault.add_document(&document(name, &[name])).unwrap().id);
+        let [a, b] = ["a", "b"].map(|name| vault.add_document(&document(name, &[name])).unwrap());
         let chat = vault.create_chat(&[b.clone(), a.clone(), a]).unwrap();
         let names =
             || vault.chat_documents(&chat).unwrap().into_iter().map(|d| d.name).collect::<Vec<_>>();
         assert_eq!(names(), ["b", "a"]);
 
-        let refused = vault.attach_document(&chat, "gone");
+        let refused = vault.attach_document(&chat, &DocumentRow { id: "gone".into(), ..b.clone() });
         assert!(matches!(refused, Err(VaultError::NotFound("document"))));
-        vault.detach_document(&chat, &b).unwrap();
+        vault.detach_document(&chat, &b.id).unwrap();
         vault.attach_document(&chat, &b).unwrap();
         assert_eq!(names(), ["a", "b"]);
     }

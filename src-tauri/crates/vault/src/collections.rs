@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use rusqlite::{Connection, ErrorCode, Row};
 
 use crate::{
-    Result, Vault, VaultError,
+    DocumentRow, Result, Vault, VaultError,
     error::{changed, found},
     keys::random_id,
     paths,
@@ -17,23 +17,23 @@ pub struct CollectionRow {
     pub name: String,
     /// The folder that it watches.
     pub folder: Option<PathBuf>,
-    /// In the order in which they joined.
-    pub documents: Vec<String>,
+    /// Their ids and what they are called here, in the order in which they joined.
+    pub documents: Vec<(String, String)>,
 }
 
 const SELECT: &str = "
     SELECT id, name, folder,
-        (SELECT group_concat(document ORDER BY rowid) FROM collection_documents
-         WHERE collection = id)
+        (SELECT json_group_array(json_array(document, member.name) ORDER BY member.rowid)
+            FROM collection_documents AS member
+            WHERE collection = collections.id AND document IN kept_documents)
     FROM collections";
 
 fn collection_row(row: &Row) -> rusqlite::Result<CollectionRow> {
-    let documents: Option<String> = row.get(3)?;
     Ok(CollectionRow {
         id: row.get(0)?,
         name: row.get(1)?,
         folder: row.get::<_, Option<_>>(2)?.map(paths::from_bytes),
-        documents: documents.iter().flat_map(|list| list.split(',')).map(str::to_owned).collect(),
+        documents: serde_json::from_str(row.get_ref(3)?.as_str()?).unwrap_or_default(),
     })
 }
 
@@ -57,17 +57,24 @@ impl Vault {
         Ok(select.query_map([], collection_row)?.collect::<rusqlite::Result<_>>()?)
     }
 
+    /// In the order in which they joined.
+    pub fn collection_documents(&self, id: &str) -> Result<Vec<DocumentRow>> {
+        let select =
+            "SELECT document, name FROM collection_documents WHERE collection = ? ORDER BY rowid";
+        self.documents_by(select, id)
+    }
+
     pub fn rename_collection(&self, id: &str, name: &str) -> Result<()> {
         named(self.db().execute("UPDATE collections SET name = ? WHERE id = ?", [name, id]))
     }
 
     /// Its documents stay, and a chat about it keeps them as its own.
     pub fn delete_collection(&self, id: &str) -> Result<()> {
-        changed(self.db().execute("DELETE FROM collections WHERE id = ?", [id])?, "collection")?;
-        self.purge()
+        let delete = "DELETE FROM collections WHERE id = ?";
+        self.delete(|db| changed(db.execute(delete, [id])?, "collection"))
     }
 
-    pub fn add_to_collection(&self, collection: &str, documents: &[String]) -> Result<()> {
+    pub fn add_to_collection(&self, collection: &str, documents: &[DocumentRow]) -> Result<()> {
         let mut db = self.db();
         let transaction = db.transaction()?;
         let exists = "SELECT 1 FROM collections WHERE id = ?";
@@ -77,15 +84,15 @@ impl Vault {
     }
 
     pub fn remove_from_collection(&self, collection: &str, document: &str) -> Result<()> {
-        leave(&self.db(), collection, document)
+        self.make_room_for(|db| leave(db, collection, document))
     }
 }
 
-pub(crate) fn join(db: &Connection, collection: &str, document: &str) -> Result<()> {
+pub(crate) fn join(db: &Connection, collection: &str, document: &DocumentRow) -> Result<()> {
     let joined = db.execute(
-        "INSERT INTO collection_documents SELECT ?1, id FROM documents WHERE id = ?2
-         ON CONFLICT DO UPDATE SET document = ?2",
-        [collection, document],
+        "INSERT INTO collection_documents SELECT ?1, id, ?3 FROM kept_documents WHERE id = ?2
+         ON CONFLICT DO UPDATE SET name = ?3",
+        [collection, &document.id, &document.name],
     )?;
     changed(joined, "document")
 }
@@ -128,7 +135,7 @@ mod tests {
     fn a_chat_follows_its_collection_and_keeps_the_documents_when_that_is_deleted() {
         let vault = Vault::in_memory().unwrap();
         let [own, a, b, c] =
-            ["own", "a", "b", "c"].map(|n| vault.add_document(&document(n, &[n])).unwrap().id);
+            ["own", "a", "b", "c"].map(|n| vault.add_document(&document(n, &[n])).unwrap());
         let (chat, matter) =
             (vault.create_chat(&[own]).unwrap(), vault.create_collection("Matter").unwrap());
         let names =
@@ -137,7 +144,7 @@ mod tests {
         vault.set_chat_collection(&chat, Some(&matter)).unwrap();
         vault.add_to_collection(&matter, &[b.clone(), a.clone(), b]).unwrap();
         assert_eq!(names(), ["b", "a"]);
-        vault.remove_from_collection(&matter, &a).unwrap();
+        vault.remove_from_collection(&matter, &a.id).unwrap();
         vault.attach_document(&chat, &c).unwrap();
         assert_eq!(names(), ["b", "c"]);
         vault.set_chat_collection(&chat, None).unwrap();

@@ -1,34 +1,37 @@
 //! Documents: the original file, its pages and its passages.
 
-use rusqlite::{Connection, OptionalExtension, Row, params, types::Value};
+use std::path::{Path, PathBuf};
+
+use carrel_text::{Paging, Passage};
+use rusqlite::{
+    Connection, OptionalExtension, Row, params,
+    types::{FromSqlError, Value},
+};
 use sha2::{Digest, Sha256};
 
-use crate::{Passage, Result, Vault, VaultError, error::found, keys::random_id, passages, search};
+use crate::{
+    PageRow, Result, Vault, deletion, error::found, keys::random_id, names, pages, passages,
+};
 
 const PIECE: usize = 1 << 20;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct DocumentRow {
     pub id: String,
+    /// What it is called where it was looked up: in a chat, in a collection or in the library.
     pub name: String,
     pub format: String,
     pub bytes: u64,
     pub text_bytes: usize,
     pub pages: u32,
+    pub paging: Paging,
+    /// How often it has been read again.
+    pub reading: u32,
     /// The pages of each source other than `text`.
     pub ocr: Vec<u32>,
     pub blank: Vec<u32>,
     pub unreadable: Vec<u32>,
     pub warnings: Vec<String>,
-}
-
-#[derive(Debug, Clone, PartialEq)]
-pub struct PageRow {
-    pub number: u32,
-    pub source: String,
-    pub label: Option<String>,
-    pub text: String,
-    pub layout: Vec<u8>,
 }
 
 pub struct Original {
@@ -45,10 +48,42 @@ impl std::fmt::Debug for Original {
 #[derive(Debug)]
 pub struct NewDocument {
     pub name: String,
-    pub format: String,
+    pub path: PathBuf,
     pub original: Original,
+    pub content: Content,
+}
+
+/// What one reading of a file gave.
+#[derive(Debug)]
+pub struct Content {
+    pub format: String,
+    pub paging: Paging,
     pub pages: Vec<(PageRow, Vec<Passage>)>,
     pub warnings: Vec<String>,
+    /// The reader's version.
+    pub reader: u32,
+    pub lacked_ocr: bool,
+}
+
+impl Content {
+    /// Stores all but the pages.
+    pub(crate) fn describe(&self, db: &Connection, id: &str) -> Result<()> {
+        let text_bytes: usize = self.pages.iter().map(|(row, _)| row.page.text.len()).sum();
+        db.execute(
+            "UPDATE documents SET (format, paging, text_bytes, warnings, reader, lacked_ocr)
+             = (?, ?, ?, ?, ?, ?) WHERE id = ?",
+            params![
+                self.format,
+                pages::paging_name(self.paging),
+                text_bytes as i64,
+                serde_json::Value::from(&self.warnings[..]).to_string(),
+                self.reader,
+                self.lacked_ocr,
+                id
+            ],
+        )?;
+        Ok(())
+    }
 }
 
 const SELECT: &str = "
@@ -59,8 +94,9 @@ const SELECT: &str = "
         (SELECT group_concat(number ORDER BY number) FROM pages
          WHERE document = id AND source = 'blank'),
         (SELECT group_concat(number ORDER BY number) FROM pages
-         WHERE document = id AND source = 'unreadable')
-    FROM documents";
+         WHERE document = id AND source = 'unreadable'),
+        paging, reading
+    FROM documents WHERE discarded_at IS NULL";
 
 fn document_row(row: &Row) -> rusqlite::Result<DocumentRow> {
     let numbers = |column: usize| -> rusqlite::Result<Vec<u32>> {
@@ -73,60 +109,87 @@ fn document_row(row: &Row) -> rusqlite::Result<DocumentRow> {
         format: row.get(2)?,
         bytes: row.get::<_, i64>(3)? as u64,
         text_bytes: row.get::<_, i64>(4)? as usize,
-        warnings: serde_json::from_str(&row.get::<_, String>(5)?).unwrap_or_default(),
+        warnings: serde_json::from_str(row.get_ref(5)?.as_str()?)
+            .map_err(|error| FromSqlError::Other(error.into()))?,
         pages: row.get(6)?,
         ocr: numbers(7)?,
         blank: numbers(8)?,
         unreadable: numbers(9)?,
+        paging: pages::paging(row.get_ref(10)?.as_str()?).ok_or(FromSqlError::InvalidType)?,
+        reading: row.get(11)?,
     })
 }
 
 impl Vault {
-    /// Stores the whole document or none of it. Content that is already here is only renamed.
+    /// Stores the whole document or none of it. Content that is already here only gets one more name.
     pub fn add_document(&self, new: &NewDocument) -> Result<DocumentRow> {
         let Original { bytes, password } = &new.original;
         let hash = Sha256::digest(bytes);
         let mut db = self.db();
         let transaction = db.transaction()?;
-        let id = match rename_by_content(&transaction, &hash, &new.name)? {
-            Some(id) => id,
-            None => {
+        let known = transaction.query_row(
+            "SELECT id, discarded_at IS NULL FROM documents WHERE sha256 = ?",
+            [&hash[..]],
+            |row| <(String, bool)>::try_from(row),
+        );
+        let id = match known.optional()? {
+            Some((id, true)) => id,
+            discarded => {
+                // It would come back in every chat and table that it was removed from.
+                discarded
+                    .iter()
+                    .try_for_each(|(id, _)| deletion::doom_document(&transaction, id))?;
                 let id = random_id()?;
-                let text_bytes: usize = new.pages.iter().map(|(page, _)| page.text.len()).sum();
                 transaction.execute(
                     "INSERT INTO documents
-                         (id, sha256, name, format, bytes, text_bytes, warnings, password)
-                     VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-                    params![
-                        id,
-                        &hash[..],
-                        new.name,
-                        new.format,
-                        bytes.len() as i64,
-                        text_bytes as i64,
-                        serde_json::Value::from(&new.warnings[..]).to_string(),
-                        password
-                    ],
+                         (id, sha256, name, bytes, password, format, text_bytes, warnings)
+                     VALUES (?, ?, ?, ?, ?, '', 0, '[]')",
+                    params![id, &hash[..], new.name, bytes.len() as i64, password],
                 )?;
                 insert_content(&transaction, &id, new)?;
                 id
             }
         };
+        names::add(&transaction, &id, &new.name, &new.path)?;
         transaction.commit()?;
         drop(db);
-        self.document(&id)
+        self.document_as(&id, &new.name)
     }
 
-    /// The document with this content, if there is one. It takes the name that it now goes by.
-    pub fn recognize_document(&self, bytes: &[u8], name: &str) -> Result<Option<DocumentRow>> {
-        let hash = Sha256::digest(bytes);
-        let id = rename_by_content(&self.db(), &hash, name)?;
-        id.map(|id| self.document(&id)).transpose()
+    /// The document with this content, if there is one, by the name that is given.
+    pub fn recognize_document(
+        &self,
+        bytes: &[u8],
+        name: &str,
+        path: &Path,
+    ) -> Result<Option<DocumentRow>> {
+        let Some(id) = self.documents_known(names::Known::Content(bytes))?.pop() else {
+            return Ok(None);
+        };
+        names::add(&self.db(), &id, name, path)?;
+        self.document_as(&id, name).map(Some)
+    }
+
+    pub fn document_as(&self, id: &str, name: &str) -> Result<DocumentRow> {
+        Ok(DocumentRow { name: name.into(), ..self.document(id)? })
+    }
+
+    /// Takes a query that gives documents' ids and names, in order, for one parameter.
+    pub(crate) fn documents_by(&self, query: &str, owner: &str) -> Result<Vec<DocumentRow>> {
+        let db = self.db();
+        let mut select = db.prepare_cached(&format!("{SELECT} AND id = ?"))?;
+        let (mut query, mut documents) = (db.prepare_cached(query)?, Vec::new());
+        for named in query.query_map([owner], |row| Ok((row.get::<_, String>(0)?, row.get(1)?)))? {
+            let (id, name) = named?;
+            let row = select.query_row([id], document_row).optional()?;
+            documents.extend(row.map(|row| DocumentRow { name, ..row }));
+        }
+        Ok(documents)
     }
 
     pub fn document(&self, id: &str) -> Result<DocumentRow> {
         let db = self.db();
-        let mut select = db.prepare_cached(&format!("{SELECT} WHERE id = ?"))?;
+        let mut select = db.prepare_cached(&format!("{SELECT} AND id = ?"))?;
         found(select.query_row([id], document_row), "document")
     }
 
@@ -139,8 +202,8 @@ impl Vault {
 
     pub fn original(&self, id: &str) -> Result<Original> {
         let db = self.db();
-        let password =
-            db.query_row("SELECT password FROM documents WHERE id = ?", [id], |row| row.get(0));
+        let select = "SELECT password FROM documents WHERE id = ? AND discarded_at IS NULL";
+        let password = db.query_row(select, [id], |row| row.get(0));
         let mut original = Original { bytes: Vec::new(), password: found(password, "document")? };
         let mut select =
             db.prepare("SELECT bytes FROM originals WHERE document = ? ORDER BY number")?;
@@ -150,40 +213,13 @@ impl Vault {
         Ok(original)
     }
 
-    pub fn page(&self, document: &str, number: u32) -> Result<PageRow> {
-        let page = self.db().query_row(
-            "SELECT source, label, text, layout FROM pages WHERE document = ? AND number = ?",
-            params![document, number],
-            |row| {
-                Ok(PageRow {
-                    number,
-                    source: row.get(0)?,
-                    label: row.get(1)?,
-                    text: row.get(2)?,
-                    layout: row.get(3)?,
-                })
-            },
-        );
-        found(page, "page")
-    }
-
-    /// The number and text of each page that has text, in order.
-    pub fn page_texts(&self, document: &str) -> Result<Vec<(u32, String)>> {
-        let db = self.db();
-        let mut select = db.prepare(
-            "SELECT number, text FROM pages WHERE document = ? AND text != '' ORDER BY number",
-        )?;
-        Ok(select
-            .query_map([document], |row| Ok((row.get(0)?, row.get(1)?)))?
-            .collect::<rusqlite::Result<_>>()?)
-    }
-
     /// Copies a document, with its index and vectors, to a vault that holds only such copies.
     pub fn copy_document(&self, id: &str, to: &Self) -> Result<()> {
         const PASSAGES: &str = "IN (SELECT id FROM passages WHERE document = ?)";
         let (from, to) = (self.db(), to.db());
         for (table, columns, filter) in [
             ("documents", "*", "id = ?".to_owned()),
+            ("document_names", "*", "document = ?".into()),
             ("originals", "*", "document = ?".into()),
             ("pages", "*", "document = ?".into()),
             ("passages", "*", "document = ?".into()),
@@ -208,51 +244,25 @@ impl Vault {
         }
         Ok(())
     }
-
-    /// Removes the file, its text, its index and its snapshots. Chats about it stay, with what they quoted.
-    pub fn remove_document(&self, id: &str) -> Result<()> {
-        if self.db().execute("DELETE FROM documents WHERE id = ?", [id])? == 0 {
-            return Err(VaultError::NotFound("document"));
-        }
-        self.purge()
-    }
-}
-
-fn rename_by_content(db: &Connection, hash: &[u8], name: &str) -> Result<Option<String>> {
-    let known = db.query_row("SELECT id, name FROM documents WHERE sha256 = ?", [hash], |row| {
-        Ok((row.get::<_, String>(0)?, row.get::<_, String>(1)?))
-    });
-    let Some((id, old_name)) = known.optional()? else { return Ok(None) };
-    if old_name != name {
-        search::index_name(db, &id, name)?;
-        db.execute("UPDATE documents SET name = ? WHERE id = ?", [name, &id])?;
-    }
-    Ok(Some(id))
 }
 
 fn insert_content(db: &Connection, id: &str, new: &NewDocument) -> Result<()> {
     for (number, piece) in (0u32..).zip(new.original.bytes.chunks(PIECE)) {
         db.execute("INSERT INTO originals VALUES (?, ?, ?)", params![id, number, piece])?;
     }
-    let mut insert = db.prepare("INSERT INTO pages VALUES (?, ?, ?, ?, ?, ?)")?;
-    for (page, passages) in &new.pages {
-        insert.execute(params![
-            id,
-            page.number,
-            page.source,
-            page.label,
-            page.text,
-            page.layout
-        ])?;
+    for (row, passages) in &new.content.pages {
+        pages::store(db, id, row)?;
         for passage in passages {
-            passages::insert(db, id, page, passage)?;
+            passages::insert(db, id, &row.page, passage)?;
         }
     }
-    search::index_name(db, id, &new.name)
+    new.content.describe(db, id)
 }
 
 #[cfg(test)]
 pub(crate) mod tests {
+    use carrel_text::{Page, Structure};
+
     use super::*;
     use crate::{Unlock, vault::tests::new_vault};
 
@@ -260,17 +270,24 @@ pub(crate) mod tests {
     pub fn document(name: &str, texts: &[&str]) -> NewDocument {
         let page = |(number, text): (u32, &&str)| {
             let source = if text.is_empty() { "unreadable" } else { "text" }.into();
-            let row =
-                PageRow { number, source, label: None, text: text.to_string(), layout: vec![7] };
+            let page = Page::new(number, text.to_string(), Structure::default());
+            let row = PageRow { page, source, layout: vec![7] };
             let passage = Passage { bytes: 0..text.len(), ..Passage::default() };
             (row, Vec::from_iter((!text.is_empty()).then_some(passage)))
         };
         NewDocument {
             name: name.into(),
-            format: "text".into(),
+            path: name.into(),
+
             original: Original { bytes: texts.concat().into_bytes(), password: None },
-            pages: (1..).zip(texts).map(page).collect(),
-            warnings: Vec::new(),
+            content: Content {
+                format: "text".into(),
+                paging: Paging::Pages,
+                pages: (1..).zip(texts).map(page).collect(),
+                warnings: Vec::new(),
+                reader: 1,
+                lacked_ocr: false,
+            },
         }
     }
 
@@ -286,16 +303,24 @@ pub(crate) mod tests {
 
             let reopened = Vault::open(folder.path(), Unlock::Secret(&code)).unwrap();
             assert!(reopened.original(&row.id).unwrap().bytes == new.original.bytes);
-            assert_eq!(reopened.page(&row.id, 3).unwrap(), new.pages[2].0);
+            assert_eq!(reopened.page(&row.id, 3).unwrap(), new.content.pages[2].0);
         }
     }
 
     #[test]
-    fn the_same_content_is_stored_once_under_its_latest_name() {
+    fn the_same_content_is_stored_once_and_each_place_keeps_its_own_name_for_it() {
         let (_folder, vault, _) = new_vault();
-        let first = vault.add_document(&document("draft.txt", &["same"])).unwrap();
-        vault.add_document(&document("final.txt", &["same"])).unwrap();
+        let [first, second] = ["acme.txt", "bolt.txt"]
+            .map(|name| [vault.add_document(&document(name, &["same"])).unwrap()]);
+        let chats = [&first, &second].map(|it| vault.create_chat(it).unwrap());
+        let matter = vault.create_collection("Bolt").unwrap();
+        vault.add_to_collection(&matter, &second).unwrap();
+        vault.recognize_document(b"same", "cask.txt", "cask.txt".as_ref()).unwrap().unwrap();
 
-        assert_eq!(vault.documents().unwrap(), [DocumentRow { name: "final.txt".into(), ..first }]);
+        assert_eq!(vault.documents().unwrap(), first);
+        assert_eq!(vault.later_names().unwrap().len(), 2);
+        assert_eq!(vault.chat_documents(&chats[0]).unwrap(), first);
+        assert_eq!(vault.chat_documents(&chats[1]).unwrap(), second);
+        assert_eq!(vault.collection_documents(&matter).unwrap(), second);
     }
 }

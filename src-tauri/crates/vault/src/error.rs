@@ -18,15 +18,22 @@ pub enum VaultError {
     NoPassphrase,
     #[error("The system keychain can't be used ({0}). Use a passphrase or the recovery code")]
     Keychain(String),
-    #[error(
-        "The vault's key file is missing, and the vault can't be opened without it. \
-         Put `keys` back from a backup, or move the data folder aside to start again"
-    )]
+    #[error("The vault's key file is missing, and the vault can't be opened without it")]
     KeysMissing,
-    #[error("The vault's key file is damaged. Put `keys` back from a backup")]
+    #[error("The vault's key file is damaged")]
     KeysDamaged,
-    #[error("The vault is damaged, or its key file is another vault's. Restore both from a backup")]
+    #[error("The vault is damaged: its database, vault.db, is missing or empty")]
+    DatabaseLost,
+    #[error("The vault is damaged, or its key file is another vault's")]
     Damaged,
+    #[error("A record in the vault can't be read. If a newer Carrel wrote it, use that one")]
+    Undecodable,
+    #[error("Another Carrel has the vault open. Close its window or let its command end first")]
+    InUse,
+    #[error("The new key needs a passphrase. Give the one that you have, or a new one")]
+    PassphraseForNewKey,
+    #[error("That is the old recovery code, which is to open nothing any more. Give a passphrase")]
+    CodeAsPassphrase,
     #[error("The vault was made by a newer Carrel. Update Carrel to open it")]
     TooNew,
     #[error("This build of Carrel lacks SQLCipher, so it would not encrypt. Reinstall Carrel")]
@@ -41,8 +48,16 @@ pub enum VaultError {
     BadBackup,
     #[error("The backup can't be {0}: {1}")]
     BackupIo(&'static str, std::io::Error),
+    #[error("That file is not a Carrel backup, so it is left as it is. Choose another name")]
+    NotABackup,
     #[error(
-        "The data folder already holds a vault, and a restore replaces nothing. Move that folder aside, or set CARREL_HOME to an empty one"
+        "That file is the backup of another vault, so it is left as it is. Choose another name"
+    )]
+    OthersBackup,
+    #[error("The vault can't be copied: {0}")]
+    Copy(rusqlite::Error),
+    #[error(
+        "The data folder already holds a vault, and a restore replaces only one that is damaged. Move that folder aside, or set CARREL_HOME to an empty one"
     )]
     Occupied,
     #[error("There is already a collection of that name. Choose another")]
@@ -55,10 +70,32 @@ pub enum VaultError {
     Database(rusqlite::Error),
 }
 
+impl From<VaultError> for carrel_error::Error {
+    fn from(error: VaultError) -> Self {
+        match error {
+            _ if error.is_damage() => Self::new(carrel_error::ErrorCode::Damaged, error),
+            VaultError::WrongSecret => Self::new(carrel_error::ErrorCode::WrongSecret, error),
+            VaultError::NoPassphrase
+            | VaultError::NoPassphraseForBackup
+            | VaultError::Keychain(_) => {
+                Self::new(carrel_error::ErrorCode::PassphraseNeeded, error)
+            }
+            _ => Self::failed(error),
+        }
+    }
+}
+
+impl VaultError {
+    /// Whether restoring a backup is the way out.
+    pub fn is_damage(&self) -> bool {
+        matches!(self, Self::KeysMissing | Self::KeysDamaged | Self::DatabaseLost | Self::Damaged)
+    }
+}
+
 impl From<std::io::Error> for VaultError {
     fn from(error: std::io::Error) -> Self {
         match error.kind() {
-            std::io::ErrorKind::StorageFull => Self::DiskFull,
+            std::io::ErrorKind::StorageFull | std::io::ErrorKind::QuotaExceeded => Self::DiskFull,
             _ => Self::Io(error),
         }
     }

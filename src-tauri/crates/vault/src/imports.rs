@@ -2,15 +2,18 @@
 
 use std::path::PathBuf;
 
-use rusqlite::{OptionalExtension, Row, params};
+use rusqlite::{Connection, OptionalExtension, Row, params};
 
-use crate::{Result, Vault, chats, collections, error::found, paths, watched};
+use crate::{
+    DocumentRow, Result, Vault, chats, collections, error::found, paths, reviews, watched,
+};
 
 /// Where a file goes besides the library.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Destination {
     pub chat: Option<String>,
     pub collection: Option<String>,
+    pub review: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -37,15 +40,21 @@ pub struct ImportRow {
     pub destination: Destination,
     pub stage: Stage,
     pub error: Option<String>,
+    /// Whether a watched folder brought it, and not the user.
+    pub watched: bool,
 }
 
-const COLUMNS: &str = "id, path, chat, collection, stage, error";
+const COLUMNS: &str = "id, path, chat, collection, stage, error, review, watched IS NOT NULL";
 
 fn import_row(row: &Row) -> rusqlite::Result<ImportRow> {
     Ok(ImportRow {
         id: row.get(0)?,
         path: paths::from_bytes(row.get(1)?),
-        destination: Destination { chat: row.get(2)?, collection: row.get(3)? },
+        destination: Destination {
+            chat: row.get(2)?,
+            collection: row.get(3)?,
+            review: row.get(6)?,
+        },
         stage: match row.get::<_, String>(4)?.as_str() {
             "waiting" => Stage::Waiting,
             "reading" => Stage::Reading,
@@ -53,6 +62,7 @@ fn import_row(row: &Row) -> rusqlite::Result<ImportRow> {
             _ => Stage::Failed,
         },
         error: row.get(5)?,
+        watched: row.get(7)?,
     })
 }
 
@@ -61,17 +71,19 @@ impl Vault {
     pub fn queue_imports(&self, files: &[PathBuf], to: &Destination) -> Result<()> {
         to.chat.as_deref().map(|id| self.chat(id)).transpose()?;
         to.collection.as_deref().map(|id| self.collection(id)).transpose()?;
+        to.review.as_deref().map(|id| self.review(id)).transpose()?;
         let mut db = self.db();
         let transaction = db.transaction()?;
-        let same = "path = ?1 AND chat IS ?2 AND collection IS ?3 AND watched IS NULL";
+        let same =
+            "path = ?1 AND chat IS ?2 AND collection IS ?3 AND review IS ?4 AND watched IS NULL";
         let forget = format!("DELETE FROM imports WHERE {same} AND stage IN ('locked', 'failed')");
         let insert = format!(
-            "INSERT INTO imports (path, chat, collection, single) SELECT ?1, ?2, ?3, ?4
+            "INSERT INTO imports (path, chat, collection, review, single) SELECT ?1, ?2, ?3, ?4, ?5
              WHERE NOT EXISTS (SELECT 1 FROM imports WHERE {same})"
         );
         for path in files.iter().map(|file| paths::to_bytes(file)) {
-            transaction.prepare_cached(&forget)?.execute(params![path, to.chat, to.collection])?;
-            let row = params![path, to.chat, to.collection, files.len() == 1];
+            let row = params![path, to.chat, to.collection, to.review, files.len() == 1];
+            transaction.prepare_cached(&forget)?.execute(&row[..4])?;
             transaction.prepare_cached(&insert)?.execute(row)?;
         }
         Ok(transaction.commit()?)
@@ -82,11 +94,26 @@ impl Vault {
         let db = self.db();
         let mut select = db.prepare_cached(&format!(
             "SELECT {COLUMNS} FROM (
-                 SELECT *, row_number() OVER (PARTITION BY stage, chat, collection ORDER BY id) AS n
+                 SELECT *, row_number() OVER (PARTITION BY stage, chat, collection, review ORDER BY id) AS n
                  FROM imports)
              WHERE n <= ? ORDER BY id"
         ))?;
         Ok(select.query_map([limit], import_row)?.collect::<rusqlite::Result<_>>()?)
+    }
+
+    /// All files that are on their way to a chat or a collection, or are held back from it.
+    pub fn imports_for(
+        &self,
+        chat: Option<&str>,
+        collection: Option<&str>,
+    ) -> Result<Vec<ImportRow>> {
+        let db = self.db();
+        let mut select = db.prepare_cached(&format!(
+            "SELECT {COLUMNS} FROM imports
+             WHERE chat = ?1 OR collection = ?2 OR chat IN (SELECT id FROM chats WHERE collection = ?2)
+             ORDER BY id"
+        ))?;
+        Ok(select.query_map([chat, collection], import_row)?.collect::<rusqlite::Result<_>>()?)
     }
 
     /// How many files are waiting or being read, and how many are locked or have failed.
@@ -118,40 +145,45 @@ impl Vault {
         let claim = format!(
             "UPDATE imports SET stage = 'reading' WHERE id = ? RETURNING {COLUMNS}, password"
         );
-        Ok(db.query_one(&claim, [id], |row| Ok((import_row(row)?, row.get(6)?))).optional()?)
+        Ok(db.query_one(&claim, [id], |row| Ok((import_row(row)?, row.get(8)?))).optional()?)
     }
 
     /// Takes a file off the queue, and puts its document where it was bound.
-    pub fn finish_import(&self, id: i64, document: &str) -> Result<()> {
-        type Bound = (Option<String>, Option<String>, Option<i64>);
+    pub fn finish_import(&self, id: i64, document: &DocumentRow) -> Result<()> {
+        type Bound = (Option<String>, Option<String>, Option<String>, Option<i64>);
         let mut db = self.db();
         let transaction = db.transaction()?;
         let bound = transaction.query_one(
-            "DELETE FROM imports WHERE id = ? RETURNING chat, collection, watched",
+            "DELETE FROM imports WHERE id = ? RETURNING chat, collection, review, watched",
             [id],
             |row| Bound::try_from(row),
         );
-        let (chat, collection, file) = found(bound, "queued file")?;
+        let (chat, collection, review, file) = found(bound, "queued file")?;
         if let Some(chat) = chat {
             chats::attach(&transaction, &chat, document)?;
         }
         if let Some(collection) = collection {
             collections::join(&transaction, &collection, document)?;
         }
+        if let Some(review) = review {
+            reviews::add_row(&transaction, &review, document)?;
+        }
         if let Some(file) = file {
-            watched::set_document(&transaction, file, Some(document))?;
+            watched::set_document(&transaction, file, Some(&document.id))?;
         }
         Ok(transaction.commit()?)
     }
 
     /// Keeps a file back until the user tries it again: for a password, or with its failure.
     pub fn hold_import(&self, id: i64, locked: bool, error: Option<&str>) -> Result<()> {
-        self.db().execute(
-            "UPDATE imports SET stage = iif(?, 'locked', 'failed'), error = ?, password = NULL
-             WHERE id = ?",
-            params![locked, error, id],
-        )?;
-        Ok(())
+        self.make_room_for(|db| {
+            db.execute(
+                "UPDATE imports SET stage = iif(?, 'locked', 'failed'), error = ?, password = NULL
+                 WHERE id = ?",
+                params![locked, error, id],
+            )?;
+            drop_old_versions(db, &format!("id = {id}"))
+        })
     }
 
     /// Lets a file wait again, if it is still marked as being read.
@@ -164,8 +196,10 @@ impl Vault {
     /// Fails the files that a process which has died left marked as being read.
     pub fn fail_abandoned_imports(&self, error: &str) -> Result<()> {
         let fail = "UPDATE imports SET stage = 'failed', error = ? WHERE stage = 'reading'";
-        self.db().execute(fail, [error])?;
-        Ok(())
+        self.make_room_for(|db| {
+            db.execute(fail, [error])?;
+            drop_old_versions(db, "stage IN ('locked', 'failed')")
+        })
     }
 
     pub fn retry_import(&self, id: i64, password: Option<&str>) -> Result<()> {
@@ -179,16 +213,28 @@ impl Vault {
     }
 
     pub fn withdraw_import(&self, id: i64) -> Result<()> {
-        self.db().execute("DELETE FROM imports WHERE id = ?", [id])?;
-        self.purge()
+        self.withdraw(&format!("id = {id}"))
     }
 
     /// Withdraws all files that are held, or else all that are not.
     pub fn withdraw_imports(&self, held: bool) -> Result<()> {
-        self.db()
-            .execute("DELETE FROM imports WHERE (stage IN ('locked', 'failed')) = ?", [held])?;
-        self.purge()
+        self.withdraw(&format!("(stage IN ('locked', 'failed')) = {held}"))
     }
+
+    fn withdraw(&self, condition: &str) -> Result<()> {
+        self.delete(|db| {
+            drop_old_versions(db, condition)?;
+            Ok(db.execute_batch(&format!("DELETE FROM imports WHERE {condition}"))?)
+        })
+    }
+}
+
+/// A watched file has changed, and its new version won't come. The old one must not answer for it.
+fn drop_old_versions(db: &Connection, condition: &str) -> Result<()> {
+    let select = format!("SELECT watched FROM imports WHERE watched IS NOT NULL AND {condition}");
+    let files: Vec<i64> =
+        db.prepare(&select)?.query_map([], |row| row.get(0))?.collect::<rusqlite::Result<_>>()?;
+    files.into_iter().try_for_each(|file| watched::set_document(db, file, None))
 }
 
 #[cfg(test)]
@@ -221,10 +267,14 @@ mod tests {
     fn a_file_joins_its_chat_and_goes_with_it() {
         let vault = Vault::in_memory().unwrap();
         let chat = vault.create_chat(&[]).unwrap();
-        queue(&vault, &["a", "b"], &Destination { chat: Some(chat.clone()), collection: None });
+        queue(
+            &vault,
+            &["a", "b"],
+            &Destination { chat: Some(chat.clone()), ..Destination::default() },
+        );
         let added = vault.add_document(&document("a", &["a"])).unwrap();
 
-        vault.finish_import(claim(&vault, Lane::Batch).id, &added.id).unwrap();
+        vault.finish_import(claim(&vault, Lane::Batch).id, &added).unwrap();
         assert_eq!(vault.chat_documents(&chat).unwrap(), [added]);
         vault.delete_chat(&chat).unwrap();
         assert_eq!(vault.imports(9).unwrap(), []);

@@ -135,7 +135,7 @@ impl Vault {
             "SELECT chat, max(messages.id), messages.text
              FROM (SELECT rowid, rank FROM message_index WHERE message_index MATCH ?1 || ' *') AS found
              JOIN messages ON messages.id = found.rowid JOIN chats ON chats.id = chat
-             WHERE review IS NULL AND discarded_at IS NULL
+             WHERE discarded_at IS NULL
              GROUP BY chat, messages.text ORDER BY found.rank, 2 DESC LIMIT ?2",
         )?;
         let rows = select.query_map(params![expression, limit], |row| {

@@ -1,31 +1,30 @@
 //! Passages: the pieces of pages that are searched.
 
-use std::ops::Range;
+use std::{ops::Range, sync::Arc};
 
+use carrel_text::{Page, Passage};
 use rusqlite::{Connection, Row, params};
 
-use crate::{PageRow, Result, Vault, search};
+use crate::{Result, Vault, pages, search};
 
-/// A passage of a page. Its ranges count bytes of the page's text.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct Passage {
-    pub bytes: Range<usize>,
-    /// The header of the table that it starts in the middle of, or else empty.
-    pub header: Range<usize>,
-    /// The heading that it stands under, which may be on an earlier page.
-    pub heading: String,
-}
-
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct PassageRow {
     /// Ids ascend through a document.
     pub id: i64,
     pub document: String,
     pub name: String,
-    pub page: u32,
+    pub page: Arc<Page>,
     pub place: Passage,
-    pub header: String,
-    pub text: String,
+}
+
+impl PassageRow {
+    pub fn text(&self) -> &str {
+        self.page.text.get(self.place.bytes.clone()).unwrap_or_default()
+    }
+
+    pub fn header(&self) -> &str {
+        self.page.text.get(self.place.header.clone()).unwrap_or_default()
+    }
 }
 
 /// A passage without its text.
@@ -42,16 +41,21 @@ impl Vault {
     /// In the order of `ids`, less any that has been deleted.
     pub fn passages(&self, ids: &[i64]) -> Result<Vec<PassageRow>> {
         let db = self.db();
-        let mut select = db.prepare_cached(
-            "SELECT passages.id, passages.document, name, page, start, end,
-                 header_start, header_end, heading, text
+        let mut select = db.prepare_cached(&format!(
+            "SELECT {}, passages.id, passages.document, name, start, end,
+                 header_start, header_end, heading, keywords_only
              FROM json_each(?) AS wanted JOIN passages ON passages.id = wanted.value
              JOIN documents ON documents.id = passages.document
              JOIN pages ON pages.document = passages.document AND pages.number = page
              ORDER BY wanted.key",
-        )?;
-        let rows = select.query_map([serde_json::Value::from(ids).to_string()], passage_row)?;
-        Ok(rows.collect::<rusqlite::Result<_>>()?)
+            pages::COLUMNS
+        ))?;
+        let mut rows = select.query([serde_json::Value::from(ids).to_string()])?;
+        let mut passages = Vec::new();
+        while let Some(row) = rows.next()? {
+            passages.push(passage_row(row, passages.last())?);
+        }
+        Ok(passages)
     }
 
     /// All of a document's, in order.
@@ -69,9 +73,10 @@ impl Vault {
         Ok(rows.collect::<rusqlite::Result<_>>()?)
     }
 
-    /// Changes when a document is added.
-    pub fn newest_passage(&self) -> Result<Option<i64>> {
-        Ok(self.db().query_row("SELECT max(id) FROM passages", [], |row| row.get(0))?)
+    /// Changes when a document is added or read again.
+    pub fn passages_version(&self) -> Result<(Option<i64>, Option<i64>)> {
+        let select = "SELECT (SELECT max(id) FROM passages), sum(reading) FROM documents";
+        Ok(self.db().query_row(select, [], |row| row.try_into())?)
     }
 
     /// The ids of a document's first passages.
@@ -84,37 +89,45 @@ impl Vault {
     }
 }
 
-fn passage_row(row: &Row) -> rusqlite::Result<PassageRow> {
+/// It shares its page with the one `before`, where it can.
+fn passage_row(row: &Row, before: Option<&PassageRow>) -> Result<PassageRow> {
     let offset = |column| row.get::<_, u32>(column).map(|offset| offset as usize);
-    let place = Passage {
-        bytes: offset(4)?..offset(5)?,
-        header: offset(6)?..offset(7)?,
-        heading: row.get(8)?,
+    let (document, number): (String, u32) = (row.get("document")?, row.get("number")?);
+    let page = match before.filter(|it| it.document == document && it.page.number == number) {
+        Some(before) => Arc::clone(&before.page),
+        None => Arc::new(pages::page(row)?),
     };
-    let page = row.get_ref(9)?.as_str()?;
-    let part = |bytes: &Range<usize>| page.get(bytes.clone()).unwrap_or_default().to_owned();
-    Ok(PassageRow {
-        id: row.get(0)?,
-        document: row.get(1)?,
-        name: row.get(2)?,
-        page: row.get(3)?,
-        header: part(&place.header),
-        text: part(&place.bytes),
-        place,
-    })
+    let place = Passage {
+        bytes: offset("start")?..offset("end")?,
+        header: offset("header_start")?..offset("header_end")?,
+        heading: row.get("heading")?,
+        keywords_only: row.get("keywords_only")?,
+    };
+    Ok(PassageRow { id: row.get("id")?, document, name: row.get("name")?, page, place })
 }
 
+/// Gives its id.
 pub(crate) fn insert(
     db: &Connection,
     document: &str,
-    page: &PageRow,
-    Passage { bytes, header, heading }: &Passage,
-) -> Result<()> {
+    page: &Page,
+    Passage { bytes, header, heading, keywords_only }: &Passage,
+) -> Result<i64> {
     let [start, end, header_start, header_end] =
         [bytes.start, bytes.end, header.start, header.end].map(|offset| offset as i64);
     let id = db
-        .prepare_cached("INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)")?
-        .insert(params![document, page.number, start, end, header_start, header_end, heading])?;
+        .prepare_cached("INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)")?
+        .insert(params![
+            document,
+            page.number,
+            start,
+            end,
+            header_start,
+            header_end,
+            heading,
+            keywords_only
+        ])?;
     let part = |bytes: &Range<usize>| page.text.get(bytes.clone()).unwrap_or_default();
-    search::index_passage(db, id, part(bytes), &format!("{heading}\n{}", part(header)))
+    search::index_passage(db, id, part(bytes), &format!("{heading}\n{}", part(header)))?;
+    Ok(id)
 }

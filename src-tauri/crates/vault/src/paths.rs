@@ -2,6 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use sha2::{Digest, Sha256};
+
+/// Stands for a path that only has to be known again.
+pub(crate) fn digest(path: &Path) -> [u8; 32] {
+    Sha256::digest(to_bytes(path)).into()
+}
+
 pub(crate) fn to_bytes(path: &Path) -> &[u8] {
     path.as_os_str().as_encoded_bytes()
 }

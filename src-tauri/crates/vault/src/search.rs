@@ -1,5 +1,6 @@
 //! Keyword search over passages, on FTS5 with Porter stemming and BM25.
 
+use carrel_text::Words;
 use rusqlite::{Connection, params};
 use unicode_normalization::UnicodeNormalization;
 
@@ -18,7 +19,11 @@ impl Scope<'_> {
     pub(crate) fn condition(self, column: &str) -> (String, String) {
         let list = "SELECT value FROM json_each(?1)";
         match self {
-            Self::Vault => ("?1 = ''".into(), String::new()),
+            Self::Vault => {
+                let discarded = "SELECT id FROM documents WHERE discarded_at IS NOT NULL";
+                let hidden = format!("SELECT id FROM passages WHERE document IN ({discarded})");
+                (format!("?1 = '' AND {column} NOT IN ({hidden})"), String::new())
+            }
             Self::Documents(ids) => (
                 format!("{column} IN (SELECT id FROM passages WHERE document IN ({list}))"),
                 serde_json::Value::from(ids).to_string(),
@@ -28,13 +33,6 @@ impl Scope<'_> {
             }
         }
     }
-}
-
-/// What a passage must hold. Each string is a word or a phrase, in which no character is special.
-#[derive(Debug, Clone, Copy)]
-pub enum Words<'a> {
-    Any(&'a [String]),
-    All(&'a [String]),
 }
 
 impl Vault {
@@ -119,7 +117,7 @@ mod tests {
         let pages = |term: &str, scope| {
             let found = vault.match_words(Words::Any(&[term.into()]), scope, 9).unwrap();
             let rows = vault.passages(&Vec::from_iter(found.iter().map(|hit| hit.0))).unwrap();
-            rows.iter().map(|row| row.page).collect::<Vec<_>>()
+            rows.iter().map(|row| row.page.number).collect::<Vec<_>>()
         };
 
         assert_eq!(pages("terminating", Scope::Documents(&lease)), [2]);

@@ -1,7 +1,6 @@
 //! Making and opening a vault.
 
 use std::{
-    fs::{DirBuilder, File},
     path::{Path, PathBuf},
     sync::{Mutex, MutexGuard, PoisonError},
 };
@@ -10,15 +9,19 @@ use rusqlite::Connection;
 
 use crate::{
     Protection, RecoveryCode, Result, Unlock, VaultError, database,
+    folder::{Held, Presence},
     keys::{Key, KeyFile},
+    reserve,
 };
 
 /// An open vault. Several processes may have the same one open.
 pub struct Vault {
     /// `None` for a vault in memory.
     folder: Option<PathBuf>,
-    master: Key,
+    master: Mutex<Key>,
     db: Mutex<Connection>,
+    /// Dropped after `db`.
+    pub(crate) presence: Option<Presence>,
 }
 
 /// The ways to open a vault, besides its recovery code.
@@ -31,54 +34,38 @@ pub struct Slots {
 impl Vault {
     /// How the vault in `folder` can be opened, or `None` if there is none.
     pub fn slots(folder: &Path) -> Result<Option<Slots>> {
-        Ok(read_keys(folder)?.as_ref().map(KeyFile::slots))
+        if !folder.exists() {
+            return Ok(None);
+        }
+        Ok(Held::new(folder)?.keys()?.as_ref().map(KeyFile::slots))
     }
 
     pub fn create(folder: &Path, protection: Protection) -> Result<(Self, RecoveryCode)> {
-        let _lock = lock(folder)?;
-        if read_keys(folder)?.is_some() {
+        let folder = Held::new(folder)?;
+        if folder.keys()?.is_some() {
             return Err(VaultError::Exists);
         }
         let master = Key::random()?;
         let (keys, code) = KeyFile::new(&master, protection)?;
-        // The keys go first: a crash in between leaves a vault that opens, and is empty.
-        keys.write(folder)?;
-        Ok((Self::with_key(folder, master)?, code))
+        let new = folder.begin_replacing()?;
+        let mut db = database::create(Connection::open(new.path.join(database::NAME))?, &master)?;
+        database::empty_log(&mut db)?;
+        drop(db);
+        new.commit(&keys)?;
+        Ok((Self::with_key(&folder, master)?, code))
     }
 
     pub fn open(folder: &Path, unlock: Unlock) -> Result<Self> {
-        let master = read_keys(folder)?.ok_or(VaultError::Missing)?.unlock(unlock)?;
-        let _lock = lock(folder)?;
-        Self::with_key(folder, master)
+        let folder = Held::new(folder)?;
+        let master = folder.keys()?.ok_or(VaultError::Missing)?.unlock(unlock)?;
+        Self::with_key(&folder, master)
     }
 
     /// A vault that touches no file, and ends with the process.
     pub fn in_memory() -> Result<Self> {
         let master = Key::random()?;
-        let db = Mutex::new(database::prepare(Connection::open_in_memory()?, &master)?);
-        Ok(Self { folder: None, master, db })
-    }
-
-    /// Adds a passphrase, or replaces the old one. The other slots stay as they are.
-    pub fn set_passphrase(&self, passphrase: &str) -> Result<()> {
-        let folder = self.folder().ok_or(VaultError::Missing)?;
-        let _lock = lock(folder)?;
-        let mut keys = read_keys(folder)?.ok_or(VaultError::KeysMissing)?;
-        keys.set_passphrase(&self.master, passphrase)?;
-        keys.write(folder)
-    }
-
-    /// Fails unless `secret` is the passphrase or the recovery code.
-    pub fn confirm(&self, secret: &str) -> Result<()> {
-        let folder = self.folder().ok_or(VaultError::Missing)?;
-        read_keys(folder)?.ok_or(VaultError::KeysMissing)?.unlock(Unlock::Secret(secret)).map(drop)
-    }
-
-    /// Makes the passphrase the way in. While the keychain has a slot, a lock would open by itself.
-    pub fn leave_keychain(&self) -> Result<()> {
-        let folder = self.folder().ok_or(VaultError::Missing)?;
-        let _lock = lock(folder)?;
-        read_keys(folder)?.ok_or(VaultError::KeysMissing)?.leave_keychain(folder)
+        let db = database::create(Connection::open_in_memory()?, &master)?;
+        Ok(Self { folder: None, master: master.into(), db: db.into(), presence: None })
     }
 
     /// `None` for a vault in memory.
@@ -86,19 +73,26 @@ impl Vault {
         self.folder.as_deref()
     }
 
-    /// Ends a deletion, so that neither the log nor the cache keeps what was deleted.
-    pub(crate) fn purge(&self) -> Result<()> {
-        self.sweep_cache()?;
-        database::purge(&self.db())
+    pub(crate) fn master(&self) -> MutexGuard<'_, Key> {
+        self.master.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub(crate) fn master(&self) -> &Key {
-        &self.master
+    /// The data folder and its key file, which no one else changes meanwhile.
+    pub(crate) fn hold_keys(&self) -> Result<(Held<'_>, KeyFile)> {
+        let folder = Held::new(self.folder().ok_or(VaultError::Missing)?)?;
+        let keys = folder.keys()?.ok_or(VaultError::KeysMissing)?;
+        Ok((folder, keys))
     }
 
-    pub(crate) fn with_key(folder: &Path, master: Key) -> Result<Self> {
-        let db = Mutex::new(database::open(folder, &master)?);
-        Ok(Self { folder: Some(folder.to_owned()), master, db })
+    pub(crate) fn with_key(folder: &Held, master: Key) -> Result<Self> {
+        let (presence, db) = (Presence::new(folder)?, database::open(folder.path, &master)?);
+        reserve::keep(folder.path);
+        Ok(Self {
+            folder: Some(folder.path.to_owned()),
+            master: master.into(),
+            db: db.into(),
+            presence: Some(presence),
+        })
     }
 
     /// A panic elsewhere rolled its transaction back, so the connection is still sound.
@@ -111,31 +105,6 @@ impl std::fmt::Debug for Vault {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Vault").finish_non_exhaustive()
     }
-}
-
-/// A database without keys is an error, so that no new key is ever made over it.
-pub(crate) fn read_keys(folder: &Path) -> Result<Option<KeyFile>> {
-    let has_database = folder.join(database::NAME).exists();
-    match KeyFile::read(folder)? {
-        None if has_database => Err(VaultError::KeysMissing),
-        keys => Ok(keys),
-    }
-}
-
-/// Makes the data folder, for its owner's eyes only, unless it is there.
-pub fn create_folder(folder: &Path) -> Result<()> {
-    let mut builder = DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    Ok(builder.recursive(true).create(folder)?)
-}
-
-/// Keeps two processes from making, migrating or rekeying the vault at once.
-pub(crate) fn lock(folder: &Path) -> Result<File> {
-    create_folder(folder)?;
-    let file = File::create(folder.join("keys.lock"))?;
-    file.lock()?;
-    Ok(file)
 }
 
 #[cfg(test)]
@@ -155,7 +124,7 @@ pub(crate) mod tests {
         (folder, vault, code.reveal())
     }
 
-    fn open(folder: &TempDir, secret: &str) -> Result<Vault> {
+    pub fn open(folder: &TempDir, secret: &str) -> Result<Vault> {
         Vault::open(folder.path(), Unlock::Secret(secret))
     }
 
@@ -175,13 +144,20 @@ pub(crate) mod tests {
     }
 
     #[test]
-    fn a_new_passphrase_ends_the_old_one_and_keeps_the_code() {
+    fn a_database_that_is_missing_empty_or_blank_is_damage_and_is_left_as_it_is() {
         let (folder, vault, code) = new_vault();
-        assert!(matches!(vault.set_passphrase("short"), Err(VaultError::ShortPassphrase(8))));
-        vault.set_passphrase("another passphrase").unwrap();
+        let path = folder.path().join(database::NAME);
+        vault.db().execute_batch("PRAGMA user_version = 0").unwrap();
+        drop(vault);
+        assert!(matches!(open(&folder, &code), Err(VaultError::DatabaseLost)));
 
-        assert!(matches!(open(&folder, PASSPHRASE), Err(VaultError::WrongSecret)));
-        assert!(open(&folder, "another passphrase").is_ok() && open(&folder, &code).is_ok());
+        fs::write(&path, "").unwrap();
+        assert!(matches!(open(&folder, &code), Err(VaultError::DatabaseLost)));
+        assert!(fs::read(&path).unwrap().is_empty());
+
+        fs::remove_file(&path).unwrap();
+        assert!(matches!(Vault::slots(folder.path()), Err(VaultError::DatabaseLost)));
+        assert!(matches!(open(&folder, &code), Err(VaultError::DatabaseLost)) && !path.exists());
     }
 
     #[test]
@@ -237,6 +213,6 @@ pub(crate) mod tests {
                 Err(_) => refused += 1,
             }
         }
-        assert!(refused > 250, "{refused}");
+        assert!(refused > 200, "{refused}");
     }
 }

@@ -9,12 +9,12 @@ use sha2::{Digest, Sha256};
 use crate::{Result, Scope, Vault};
 
 impl Vault {
-    /// The ids of the passages that have no vector from `model`, the latest document's first.
+    /// The ids of the passages that still need a vector from `model`, the latest document's first.
     pub fn unembedded(&self, model: &str, scope: Scope) -> Result<Vec<i64>> {
         let (in_scope, ids) = scope.condition("id");
         let db = self.db();
         let mut select = db.prepare_cached(&format!(
-            "SELECT id FROM passages WHERE {in_scope}
+            "SELECT id FROM passages WHERE {in_scope} AND NOT keywords_only
              AND id NOT IN (SELECT passage FROM vectors INDEXED BY vectors_by_text WHERE model = ?2)
              ORDER BY id DESC"
         ))?;
@@ -120,7 +120,13 @@ mod tests {
         let (_folder, vault, _) = new_vault();
         let add = |name, pages| [vault.add_document(&document(name, pages)).unwrap().id];
         let with_texts = |ids: Vec<i64>| {
-            Vec::from_iter(vault.passages(&ids).unwrap().into_iter().map(|row| (row.id, row.text)))
+            Vec::from_iter(
+                vault
+                    .passages(&ids)
+                    .unwrap()
+                    .into_iter()
+                    .map(|row| (row.id, row.text().to_owned())),
+            )
         };
         let nearest = |model, scope| vault.match_vector(model, &[0.1, 0.9], scope, 9).unwrap();
 

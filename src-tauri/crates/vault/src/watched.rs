@@ -9,7 +9,6 @@ use std::{
 };
 
 use rusqlite::{Connection, params};
-use sha2::{Digest, Sha256};
 
 use crate::{Result, Vault, collections, error::found, paths};
 
@@ -18,28 +17,32 @@ use crate::{Result, Vault, collections, error::found, paths};
 pub struct FolderScan {
     /// Each file with a stamp of its size and time, or with none while those are changing.
     pub files: Vec<(PathBuf, Option<String>)>,
-    /// Whether a part of the folder could not be listed.
-    pub partial: bool,
+    /// The folders that could not be listed. What was in them is not taken to be gone.
+    pub unlisted: Vec<PathBuf>,
     /// Names the file system. An empty folder on another one is what an unplugged disk leaves.
     pub device: i64,
 }
 
 impl Vault {
-    /// With `None`, the collection stops watching. Its documents stay either way.
+    /// With `None`, the collection stops watching. Its documents stay either way. Naming the same folder
+    /// again gives the files that failed another turn.
     pub fn watch_folder(&self, collection: &str, folder: Option<&Path>) -> Result<()> {
         if self.collection(collection)?.folder.as_deref() == folder {
+            self.db().execute(
+                "UPDATE imports SET stage = 'waiting', error = NULL
+                 WHERE collection = ? AND watched IS NOT NULL AND stage = 'failed'",
+                [collection],
+            )?;
             return Ok(());
         }
-        let mut db = self.db();
-        let transaction = db.transaction()?;
-        transaction.execute("DELETE FROM watched_files WHERE collection = ?", [collection])?;
-        transaction.execute(
-            "UPDATE collections SET folder = ?, device = NULL WHERE id = ?",
-            params![folder.map(paths::to_bytes), collection],
-        )?;
-        transaction.commit()?;
-        drop(db);
-        self.purge()
+        self.delete(|db| {
+            db.execute("DELETE FROM watched_files WHERE collection = ?", [collection])?;
+            db.execute(
+                "UPDATE collections SET folder = ?, device = NULL WHERE id = ?",
+                params![folder.map(paths::to_bytes), collection],
+            )?;
+            Ok(())
+        })
     }
 
     /// Queues the files that are new or changed, and lets those that are gone leave the
@@ -47,12 +50,13 @@ impl Vault {
     pub fn sync_folder(&self, collection: &str, folder: &Path, scan: &FolderScan) -> Result<bool> {
         let mut db = self.db();
         let mut known = known_files(&db, collection)?;
-        let mut fresh = Vec::new();
+        let (mut fresh, mut unplaced) = (Vec::new(), Vec::new());
         for (path, stamp) in &scan.files {
-            let digest = Sha256::digest(paths::to_bytes(path)).to_vec();
-            let old = known.remove(&digest).map(|(_, stamp)| stamp);
-            if stamp.is_some() && *stamp != old {
-                fresh.push((path, digest, stamp));
+            let old = known.remove(&paths::digest(path));
+            unplaced
+                .extend(old.as_ref().filter(|old| old.folders.is_none()).map(|old| (old.id, path)));
+            if stamp.is_some() && *stamp != old.map(|old| old.stamp) {
+                fresh.push((path, stamp));
             }
         }
         let device = db.query_row(
@@ -64,26 +68,29 @@ impl Vault {
         if scan.files.is_empty() && !same_device {
             return Ok(false);
         }
-        if scan.partial {
-            known.clear();
-        }
+        let unlisted = Vec::from_iter(scan.unlisted.iter().map(|folder| paths::digest(folder)));
+        known.retain(|_, file| !file.may_lie_in(&unlisted));
         let changed = !fresh.is_empty() || !known.is_empty();
-        if !changed && same_device {
+        if !changed && same_device && unplaced.is_empty() {
             return Ok(false);
         }
 
         let transaction = db.transaction()?;
         let set_device = "UPDATE collections SET device = ? WHERE id = ?";
         transaction.execute(set_device, params![scan.device, collection])?;
-        for (gone, _) in known.into_values() {
+        for (file, path) in unplaced {
+            let place = "UPDATE watched_files SET folders = ? WHERE id = ?";
+            transaction.execute(place, params![folders_of(path), file])?;
+        }
+        for WatchedFile { id: gone, .. } in known.into_values() {
             set_document(&transaction, gone, None)?;
             transaction.execute("DELETE FROM watched_files WHERE id = ?", [gone])?;
         }
-        for (path, digest, stamp) in fresh {
+        for (path, stamp) in fresh {
             let file: i64 = transaction.query_one(
-                "INSERT INTO watched_files (collection, digest, stamp) VALUES (?, ?, ?)
+                "INSERT INTO watched_files (collection, digest, stamp, folders) VALUES (?, ?, ?, ?)
                  ON CONFLICT DO UPDATE SET stamp = excluded.stamp RETURNING id",
-                params![collection, digest, stamp],
+                params![collection, paths::digest(path), stamp, folders_of(path)],
                 |row| row.get(0),
             )?;
             transaction.execute(
@@ -96,12 +103,33 @@ impl Vault {
     }
 }
 
-/// The id and stamp of each file, by its digest.
-fn known_files(db: &Connection, collection: &str) -> Result<HashMap<Vec<u8>, (i64, String)>> {
-    let mut select =
-        db.prepare_cached("SELECT digest, id, stamp FROM watched_files WHERE collection = ?")?;
-    let rows =
-        select.query_map([collection], |row| Ok((row.get(0)?, (row.get(1)?, row.get(2)?))))?;
+struct WatchedFile {
+    id: i64,
+    stamp: String,
+    folders: Option<Vec<u8>>,
+}
+
+impl WatchedFile {
+    fn may_lie_in(&self, folders: &[[u8; 32]]) -> bool {
+        self.folders.as_ref().map_or(!folders.is_empty(), |own| {
+            own.as_chunks().0.iter().any(|folder| folders.contains(folder))
+        })
+    }
+}
+
+fn folders_of(file: &Path) -> Vec<u8> {
+    file.ancestors().skip(1).flat_map(paths::digest).collect()
+}
+
+/// By the digests of their paths.
+fn known_files(db: &Connection, collection: &str) -> Result<HashMap<[u8; 32], WatchedFile>> {
+    let mut select = db.prepare_cached(
+        "SELECT digest, id, stamp, folders FROM watched_files WHERE collection = ?",
+    )?;
+    let rows = select.query_map([collection], |row| {
+        let (digest, id, stamp, folders) = row.try_into()?;
+        Ok((digest, WatchedFile { id, stamp, folders }))
+    })?;
     Ok(rows.collect::<rusqlite::Result<_>>()?)
 }
 
@@ -152,11 +180,15 @@ mod tests {
             vault.sync_folder(collection, Path::new("/matter"), &scan).unwrap();
             while let Some((row, _)) = vault.claim_import(Lane::Batch).unwrap() {
                 let (_, text) = files.iter().find(|(name, _)| row.path == Path::new(name)).unwrap();
-                let added = vault.add_document(&document(text, &[text])).unwrap();
-                vault.finish_import(row.id, &added.id).unwrap();
+                if *text == "spoilt" {
+                    vault.hold_import(row.id, false, Some("It can't be read.")).unwrap();
+                } else {
+                    let added = vault.add_document(&document(text, &[text])).unwrap();
+                    vault.finish_import(row.id, &added).unwrap();
+                }
             }
             let documents = vault.collection(collection).unwrap().documents;
-            documents.iter().map(|id| vault.document(id).unwrap().name).collect()
+            documents.into_iter().map(|(_, name)| name).collect()
         }
 
         fn holds(&self, files: &[(&str, &str)]) -> Vec<String> {
@@ -178,15 +210,36 @@ mod tests {
         let (watch, files) = (Watch::new(), [("a", "one"), ("b", "two")]);
         watch.holds(&files);
         let ids = watch.vault.collection(&watch.collection).unwrap().documents;
-        watch.vault.remove_document(&ids[0]).unwrap();
-        watch.vault.remove_from_collection(&watch.collection, &ids[1]).unwrap();
+        watch.vault.remove_document(&ids[0].0).unwrap();
+        watch.vault.remove_from_collection(&watch.collection, &ids[1].0).unwrap();
 
         assert_eq!(watch.holds(&files), [""; 0]);
         assert_eq!(watch.holds(&[("a", "three"), ("b", "two")]), ["three"]);
     }
 
     #[test]
-    fn a_bare_mount_point_or_a_partial_listing_removes_nothing() {
+    fn a_changed_file_that_fails_to_read_takes_its_old_version_away() {
+        let watch = Watch::new();
+        watch.holds(&[("a", "one"), ("b", "two")]);
+        assert_eq!(watch.holds(&[("a", "spoilt"), ("b", "two")]), ["two"]);
+        assert_eq!(watch.holds(&[("a", "three"), ("b", "two")]), ["two", "three"]);
+    }
+
+    #[test]
+    fn a_subfolder_that_cannot_be_listed_keeps_its_own_files_and_no_others() {
+        let watch = Watch::new();
+        watch.holds(&[
+            ("shut/deep/a", "one"),
+            ("shutters/b", "two"),
+            ("c", "three"),
+            ("d", "four"),
+        ]);
+        let scan = FolderScan { unlisted: vec!["shut".into()], ..FolderScan::default() };
+        assert_eq!(watch.after(&[("d", "four")], scan), ["one", "four"]);
+    }
+
+    #[test]
+    fn a_bare_mount_point_removes_nothing() {
         let watch = Watch::new();
         watch.holds(&[("a", "one")]);
         for _ in 0..2 {
@@ -195,7 +248,5 @@ mod tests {
                 ["one"]
             );
         }
-        let partial = FolderScan { partial: true, ..FolderScan::default() };
-        assert_eq!(watch.after(&[("b", "two")], partial), ["one", "two"]);
     }
 }

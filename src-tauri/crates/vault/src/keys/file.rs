@@ -2,43 +2,87 @@
 
 use std::{fs, io::Write, path::Path};
 
-use aes_gcm::aead::{Aead, Payload};
-use argon2::{Algorithm, Argon2, Params, Version};
 use data_encoding::HEXLOWER;
 use serde::{Deserialize, Serialize};
-use unicode_normalization::UnicodeNormalization;
-use zeroize::Zeroizing;
+use sha2::{Digest, Sha256};
 
-use super::{Key, Protection, RecoveryCode, Unlock, key::random, keychain, random_id};
-use crate::{Result, Slots, VaultError};
+use super::{
+    Key, Protection, RecoveryCode, Unlock, keychain, random_id,
+    slots::{PassphraseSlot, Wrapped},
+};
+use crate::{Result, Slots, VaultError, folder};
 
-const NAME: &str = "keys";
+pub(crate) const NAME: &str = "keys";
 const VERSION: u32 = 1;
-const MIN_PASSPHRASE: usize = 8;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct KeyFile {
     version: u32,
-    /// Names the keychain entry, and ties each wrapped key to this file.
+    /// Names the vault and its keychain entry, and ties each wrapped key to this file.
     id: String,
+    /// How often the master key has been changed.
+    #[serde(default)]
+    generation: u32,
     keychain: Option<Wrapped>,
     passphrase: Option<PassphraseSlot>,
     recovery: Wrapped,
+    /// The recovery code under the master key, until its owner has saved it.
+    owed: Option<Wrapped>,
+    /// Of the slots. It tells a damaged file from a wrong passphrase, and guards against no attack.
+    checksum: Option<String>,
 }
 
 impl KeyFile {
     pub fn new(master: &Key, protection: Protection) -> Result<(Self, RecoveryCode)> {
-        let (id, code) = (random_id()?, RecoveryCode::random()?);
-        let recovery = Wrapped::new(master, &code.key(), &id)?;
-        let mut file = Self { version: VERSION, id, keychain: None, passphrase: None, recovery };
+        let (mut file, code) = Self::with_code(random_id()?, 0, master)?;
         match protection {
             Protection::Keychain => {
                 let key = Key::random()?;
                 keychain::store(&file.id, &key)?;
-                file.keychain = Some(Wrapped::new(master, &key, &file.id)?);
+                file.keychain = Some(Wrapped::new(master.bytes(), &key, &file.id)?);
             }
             Protection::Passphrase(passphrase) => file.set_passphrase(master, passphrase)?,
         }
+        Ok((file, code))
+    }
+
+    /// The same ways in, but for a new recovery code. The keychain keeps its entry, which no backup
+    /// holds, so that a crash can't leave it fitting neither file.
+    pub fn for_new_master(
+        &self,
+        master: &Key,
+        passphrase: Option<&str>,
+    ) -> Result<(Self, RecoveryCode)> {
+        let generation = self.generation.wrapping_add(1);
+        let (mut file, code) = Self::with_code(self.id.clone(), generation, master)?;
+        match passphrase {
+            Some(text) if self.open_with_code(text).is_some() => {
+                return Err(VaultError::CodeAsPassphrase);
+            }
+            Some(passphrase) => file.set_passphrase(master, passphrase)?,
+            None if self.passphrase.is_some() => return Err(VaultError::PassphraseForNewKey),
+            None => {}
+        }
+        match self.keychain.as_ref().map(|_| keychain::fetch(&self.id)) {
+            Some(Ok(key)) => file.keychain = Some(Wrapped::new(master.bytes(), &key, &self.id)?),
+            Some(Err(error)) if passphrase.is_none() => return Err(error),
+            _ => {}
+        }
+        Ok((file, code))
+    }
+
+    fn with_code(id: String, generation: u32, master: &Key) -> Result<(Self, RecoveryCode)> {
+        let code = RecoveryCode::random()?;
+        let file = Self {
+            version: VERSION,
+            generation,
+            keychain: None,
+            passphrase: None,
+            recovery: Wrapped::new(master.bytes(), &code.key(), &id)?,
+            owed: Some(Wrapped::new(code.bytes(), &owing_key(master), &id)?),
+            checksum: None,
+            id,
+        };
         Ok((file, code))
     }
 
@@ -61,20 +105,45 @@ impl KeyFile {
     }
 
     /// The file for a backup, which must open where this machine's keychain is not.
-    pub fn portable(self) -> Result<Vec<u8>> {
+    pub fn portable(&self) -> Result<Vec<u8>> {
         self.passphrase.as_ref().ok_or(VaultError::NoPassphraseForBackup)?;
-        Ok(serde_json::to_vec(&Self { keychain: None, ..self }).map_err(std::io::Error::from)?)
+        Self { keychain: None, owed: None, ..self.clone() }.to_json()
     }
 
     /// Replaces the file in one step: a crash leaves the old one or the new one.
     pub fn write(&self, folder: &Path) -> Result<()> {
-        let mut file = tempfile::NamedTempFile::with_prefix_in(".keys-", folder)?;
-        file.write_all(&serde_json::to_vec_pretty(self).map_err(std::io::Error::from)?)?;
-        file.as_file().sync_all()?;
-        file.persist(folder.join(NAME)).map_err(|failure| failure.error)?;
+        let next = folder.join(".keys.next");
+        let mut options = fs::File::options();
         #[cfg(unix)]
-        fs::File::open(folder)?.sync_all()?;
-        Ok(())
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+        let mut file = options.write(true).create(true).truncate(true).open(&next)?;
+        file.write_all(&self.to_json()?)?;
+        file.sync_all()?;
+        fs::rename(next, folder.join(NAME))?;
+        folder::sync(folder)
+    }
+
+    fn to_json(&self) -> Result<Vec<u8>> {
+        let file = Self { checksum: Some(self.sum()), ..self.clone() };
+        Ok(serde_json::to_vec_pretty(&file).map_err(std::io::Error::from)?)
+    }
+
+    fn sum(&self) -> String {
+        let slots = (&self.id, self.generation, &self.keychain, &self.passphrase, &self.recovery);
+        HEXLOWER.encode(&Sha256::digest(serde_json::json!(slots).to_string())[..8])
+    }
+
+    /// Whether it is as it was written. `None` for a file that has no checksum.
+    pub fn is_intact(&self) -> Option<bool> {
+        self.checksum.as_ref().map(|checksum| *checksum == self.sum())
+    }
+
+    pub fn is_of_same_vault(&self, other: &Self) -> bool {
+        self.id == other.id
+    }
+
+    pub fn has_same_master(&self, other: &Self) -> bool {
+        self.is_of_same_vault(other) && self.generation == other.generation
     }
 
     pub fn slots(&self) -> Slots {
@@ -82,13 +151,22 @@ impl KeyFile {
     }
 
     pub fn set_passphrase(&mut self, master: &Key, passphrase: &str) -> Result<()> {
-        if passphrase.chars().count() < MIN_PASSPHRASE {
-            return Err(VaultError::ShortPassphrase(MIN_PASSPHRASE));
-        }
-        let stretch = Stretch::new()?;
-        let wrapped = Wrapped::new(master, &stretch.key(passphrase)?, &self.id)?;
-        self.passphrase = Some(PassphraseSlot { argon2id: stretch, wrapped });
+        self.passphrase = Some(PassphraseSlot::new(master, passphrase, &self.id)?);
         Ok(())
+    }
+
+    pub fn renew_code(&mut self, master: &Key) -> Result<RecoveryCode> {
+        let (new, code) = Self::with_code(self.id.clone(), self.generation, master)?;
+        (self.recovery, self.owed) = (new.recovery, new.owed);
+        Ok(code)
+    }
+
+    pub fn owed_code(&self, master: &Key) -> Option<RecoveryCode> {
+        RecoveryCode::from_bytes(&self.owed.as_ref()?.open(&owing_key(master), &self.id)?)
+    }
+
+    pub fn settle_code(&mut self) {
+        self.owed = None;
     }
 
     /// Rewrites the file without its keychain slot, and then takes the entry out of the keychain.
@@ -103,98 +181,34 @@ impl KeyFile {
         Ok(())
     }
 
+    /// A slot that is whole opens, whatever has happened to the others.
     pub fn unlock(&self, unlock: Unlock) -> Result<Key> {
         match unlock {
             Unlock::Keychain => {
                 let refused = |why: &str| VaultError::Keychain(why.into());
                 let slot =
                     self.keychain.as_ref().ok_or_else(|| refused("this vault doesn't use it"))?;
-                let master = slot.open(&keychain::fetch(&self.id)?, &self.id);
+                let master = slot.open_key(&keychain::fetch(&self.id)?, &self.id);
                 master.ok_or_else(|| refused("its key doesn't fit this vault"))
             }
             Unlock::Secret(secret) => {
-                let code = RecoveryCode::parse(secret);
-                if let Some(master) =
-                    code.and_then(|code| self.recovery.open(&code.key(), &self.id))
-                {
-                    return Ok(master);
-                }
-                let slot = self.passphrase.as_ref().ok_or(VaultError::WrongSecret)?;
-                slot.wrapped
-                    .open(&slot.argon2id.key(secret)?, &self.id)
-                    .ok_or(VaultError::WrongSecret)
+                let master = match (self.open_with_code(secret), &self.passphrase) {
+                    (None, Some(slot)) => slot.open(secret, &self.id)?,
+                    (master, _) => master,
+                };
+                master.ok_or_else(|| match self.is_intact() {
+                    Some(false) => VaultError::KeysDamaged,
+                    _ => VaultError::WrongSecret,
+                })
             }
         }
     }
-}
 
-/// The master key under AES-256-GCM, in hexadecimal. Each wrapping key wraps once.
-#[derive(Serialize, Deserialize)]
-struct Wrapped {
-    nonce: String,
-    key: String,
-}
-
-impl Wrapped {
-    fn new(master: &Key, wrapping: &Key, id: &str) -> Result<Self> {
-        let nonce = random::<12>()?;
-        let payload = Payload { msg: master.bytes(), aad: id.as_bytes() };
-        let key = wrapping
-            .cipher()
-            .encrypt(&nonce.into(), payload)
-            .expect("32 bytes is within GCM's limit");
-        Ok(Self { nonce: HEXLOWER.encode(&nonce), key: HEXLOWER.encode(&key) })
-    }
-
-    fn open(&self, wrapping: &Key, id: &str) -> Option<Key> {
-        let nonce: [u8; 12] = HEXLOWER.decode(self.nonce.as_bytes()).ok()?.try_into().ok()?;
-        let payload =
-            Payload { msg: &HEXLOWER.decode(self.key.as_bytes()).ok()?, aad: id.as_bytes() };
-        Key::from_bytes(&Zeroizing::new(wrapping.cipher().decrypt(&nonce.into(), payload).ok()?))
+    fn open_with_code(&self, text: &str) -> Option<Key> {
+        self.recovery.open_key(&RecoveryCode::parse(text)?.key(), &self.id)
     }
 }
 
-#[derive(Serialize, Deserialize)]
-struct PassphraseSlot {
-    argon2id: Stretch,
-    wrapped: Wrapped,
-}
-
-/// Argon2id's settings, stored so that later versions can raise them.
-#[derive(Serialize, Deserialize)]
-struct Stretch {
-    memory_kib: u32,
-    passes: u32,
-    lanes: u32,
-    salt: String,
-}
-
-impl Stretch {
-    /// RFC 9106's second recommendation.
-    fn new() -> Result<Self> {
-        Ok(Self {
-            memory_kib: 64 << 10,
-            passes: 3,
-            lanes: 4,
-            salt: HEXLOWER.encode(&random::<16>()?),
-        })
-    }
-
-    fn key(&self, passphrase: &str) -> Result<Key> {
-        // A damaged number must not take all of the machine's memory or time.
-        let sane = self.memory_kib <= 2 << 20 && self.passes <= 64 && self.lanes <= 64;
-        let params =
-            sane.then(|| Params::new(self.memory_kib, self.passes, self.lanes, Some(32)).ok());
-        let argon2 = Argon2::new(
-            Algorithm::Argon2id,
-            Version::V0x13,
-            params.flatten().ok_or(VaultError::KeysDamaged)?,
-        );
-        // Keyboards differ in whether an accented letter is one character or two.
-        let passphrase = Zeroizing::new(passphrase.nfc().collect::<String>());
-        let mut key = Zeroizing::new([0; 32]);
-        let hashed =
-            argon2.hash_password_into(passphrase.as_bytes(), self.salt.as_bytes(), &mut *key);
-        hashed.ok().and_then(|()| Key::from_bytes(&*key)).ok_or(VaultError::KeysDamaged)
-    }
+fn owing_key(master: &Key) -> Key {
+    Key::derive(master.bytes(), "carrel owed recovery code")
 }

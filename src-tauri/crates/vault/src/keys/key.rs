@@ -8,6 +8,7 @@ use zeroize::Zeroizing;
 
 use crate::Result;
 
+#[derive(Clone)]
 pub(crate) struct Key(Zeroizing<[u8; 32]>);
 
 impl Key {

@@ -4,11 +4,13 @@ mod file;
 mod key;
 mod keychain;
 mod recovery;
+mod slots;
 
-pub(crate) use file::KeyFile;
+pub(crate) use file::{KeyFile, NAME};
 pub(crate) use key::{Key, random, random_id};
 pub use keychain::keychain_available;
 pub use recovery::RecoveryCode;
+pub use slots::SHORTEST_PASSPHRASE;
 
 /// What guards a new vault, besides its recovery code.
 #[derive(Clone, Copy)]

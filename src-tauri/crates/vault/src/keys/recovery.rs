@@ -28,8 +28,20 @@ impl RecoveryCode {
     pub(super) fn parse(text: &str) -> Option<Self> {
         let symbols = text.chars().filter(|c| c.is_alphanumeric()).map(|c| c.to_ascii_uppercase());
         let symbols = Zeroizing::new(symbols.collect::<String>());
-        let bytes = Zeroizing::new(ALPHABET.decode(symbols.as_bytes()).ok()?);
-        Some(Self(Zeroizing::new(bytes[..].try_into().ok()?)))
+        Self::from_bytes(&Zeroizing::new(ALPHABET.decode(symbols.as_bytes()).ok()?))
+    }
+
+    pub(super) fn from_bytes(bytes: &[u8]) -> Option<Self> {
+        Some(Self(Zeroizing::new(bytes.try_into().ok()?)))
+    }
+
+    pub(super) fn bytes(&self) -> &[u8] {
+        &*self.0
+    }
+
+    /// Whether `text` is this code, however it was typed.
+    pub fn is(&self, text: &str) -> bool {
+        Self::parse(text).is_some_and(|other| other.0 == self.0)
     }
 
     pub(super) fn key(&self) -> Key {

@@ -1,14 +1,14 @@
 //! `cache.db`: plain SQLite that holds only sealed pieces, and may be thrown away at any time.
 
 use std::{
-    fs, io,
+    fs,
     path::{Path, PathBuf},
     time::Duration,
 };
 
 use rusqlite::{Connection, params};
 
-use crate::{Result, VaultError};
+use crate::{Result, VaultError, folder::unless_missing};
 
 const NAME: &str = "cache.db";
 const PIECES_MAPPED: u32 = 8;
@@ -58,10 +58,7 @@ impl Cache {
 
     pub fn delete(folder: &Path) -> Result<()> {
         for name in [NAME, "cache.db-journal"] {
-            match fs::remove_file(folder.join(name)) {
-                Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error.into()),
-                _ => {}
-            }
+            unless_missing(fs::remove_file(folder.join(name)))?;
         }
         Ok(())
     }

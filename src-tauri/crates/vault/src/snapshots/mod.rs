@@ -9,7 +9,7 @@ mod stream;
 use std::{ops::Range, path::Path};
 
 use cache::{Cache, Writing};
-use rusqlite::params;
+use rusqlite::{Transaction, params};
 use sha2::{Digest, Sha256};
 use stream::{Opened, Opener, Sealer};
 
@@ -20,14 +20,14 @@ use crate::{
 
 /// The state of `tokens[start..]`, for a model that has read the tokens before.
 #[derive(Debug, Clone, Copy)]
-pub struct Span<'a> {
+pub struct TokenRange<'a> {
     /// Names the weights, the engine's version and the state's layout.
     pub model: &'a str,
     pub tokens: &'a [u32],
     pub start: usize,
 }
 
-impl Span<'_> {
+impl TokenRange<'_> {
     fn digest(&self) -> [u8; 32] {
         extend(hasher(self.model), self.tokens).finalize().into()
     }
@@ -77,7 +77,7 @@ impl Vault {
     }
 
     /// Marks the snapshot as used, and gives its pieces.
-    pub fn read_snapshot(&self, span: Span) -> Result<SnapshotReader> {
+    pub fn read_snapshot(&self, span: TokenRange) -> Result<SnapshotReader> {
         let (id, key): (i64, Vec<u8>) = self.db().query_row(
             "UPDATE snapshots SET used_at = unixepoch('subsec') WHERE digest = ? AND start = ? RETURNING id, key",
             params![span.digest(), span.start as i64],
@@ -90,7 +90,7 @@ impl Vault {
     }
 
     /// Nothing is kept until the writer is given to [`Vault::keep_snapshot`].
-    pub fn write_snapshot(&self, span: Span) -> Result<SnapshotWriter> {
+    pub fn write_snapshot(&self, span: TokenRange) -> Result<SnapshotWriter> {
         let cache = Writing::begin(self.cache_folder()?)?;
         let (sealer, key) = Sealer::new(span.context())?;
         Ok(SnapshotWriter {
@@ -106,7 +106,7 @@ impl Vault {
     /// Stores what was written, then evicts the least recently used down to `quota` bytes.
     pub fn keep_snapshot(
         &self,
-        span: Span,
+        span: TokenRange,
         writer: SnapshotWriter,
         owners: &Owners,
         quota: u64,
@@ -143,14 +143,14 @@ impl Vault {
         for range in along {
             transaction.execute(
                 "UPDATE snapshots SET used_at = unixepoch('subsec') - end / 1e6 WHERE digest = ?",
-                [Span { model, tokens: &tokens[..range.end], start: range.start }.digest()],
+                [TokenRange { model, tokens: &tokens[..range.end], start: range.start }.digest()],
             )?;
         }
         Ok(transaction.commit()?)
     }
 
     /// For a snapshot that failed to restore.
-    pub fn discard_snapshot(&self, span: Span) -> Result<()> {
+    pub fn discard_snapshot(&self, span: TokenRange) -> Result<()> {
         self.db().execute(
             "DELETE FROM snapshots WHERE digest = ? AND start = ?",
             params![span.digest(), span.start as i64],
@@ -166,20 +166,22 @@ impl Vault {
 
     /// Deletes the least recently used snapshots until the rest take at most `quota` bytes.
     pub fn evict_snapshots(&self, quota: u64) -> Result<()> {
-        self.db().execute(
-            "DELETE FROM snapshots WHERE id IN (
-                 SELECT id FROM (SELECT id, sum(bytes) OVER (ORDER BY used_at DESC, end, id) AS total FROM snapshots)
-                 WHERE total > ?)",
-            [i64::try_from(quota).unwrap_or(i64::MAX)],
-        )?;
-        if quota == 0 { self.purge() } else { self.sweep_cache() }
+        if quota == 0 {
+            // The file goes first, since that makes room on a full disk.
+            self.folder().map(drop_cache).transpose()?;
+            return self.delete(forget_all);
+        }
+        let evict = "DELETE FROM snapshots WHERE id IN (
+            SELECT id FROM (SELECT id, sum(bytes) OVER (ORDER BY used_at DESC, end, id) AS total FROM snapshots)
+            WHERE total > ?)";
+        let quota = i64::try_from(quota).unwrap_or(i64::MAX);
+        self.make_room_for(|db| Ok(db.execute(evict, [quota]).map(drop)?))?;
+        self.sweep_cache()
     }
 
     /// Frees the space of pieces whose keys are gone.
     pub(crate) fn sweep_cache(&self) -> Result<()> {
-        let Some(folder) = self.folder().filter(|folder| Cache::exists(folder)) else {
-            return Ok(());
-        };
+        let Some(folder) = self.folder() else { return Ok(()) };
         let kept: Vec<i64> = self
             .db()
             .prepare("SELECT id FROM snapshots")?
@@ -188,13 +190,16 @@ impl Vault {
         if kept.is_empty() {
             return Cache::delete(folder);
         }
+        if !Cache::exists(folder) {
+            return self.make_room_for(forget_all);
+        }
         match Cache::open(folder).and_then(|cache| cache.keep_only(&kept)) {
             // The next sweep will do it.
             Ok(()) | Err(VaultError::Busy) => Ok(()),
             // Damage, or a disk too full even to delete from.
             Err(_) => {
                 Cache::delete(folder)?;
-                Ok(self.db().execute_batch("DELETE FROM snapshots")?)
+                self.make_room_for(forget_all)
             }
         }
     }
@@ -202,6 +207,15 @@ impl Vault {
     fn cache_folder(&self) -> Result<&Path> {
         self.folder().ok_or(VaultError::Missing)
     }
+}
+
+/// Each snapshot is a miss from now on.
+pub(crate) fn drop_cache(folder: &Path) -> Result<()> {
+    Cache::delete(folder)
+}
+
+fn forget_all(db: &Transaction) -> Result<()> {
+    Ok(db.execute_batch("DELETE FROM snapshots")?)
 }
 
 pub struct SnapshotWriter {
@@ -280,12 +294,12 @@ mod tests {
 
     const PIECE: usize = 100_000;
 
-    fn span(tokens: &[u32], start: usize) -> Span<'_> {
-        Span { model: "model", tokens, start }
+    fn span(tokens: &[u32], start: usize) -> TokenRange<'_> {
+        TokenRange { model: "model", tokens, start }
     }
 
     /// Two pieces, filled with the last token.
-    fn store(vault: &Vault, span: Span, owners: &Owners, quota: u64) {
+    fn store(vault: &Vault, span: TokenRange, owners: &Owners, quota: u64) {
         let mut writer = vault.write_snapshot(span).unwrap();
         for _ in 0..2 {
             writer.push(vec![*span.tokens.last().unwrap() as u8; PIECE]).unwrap();
@@ -293,7 +307,7 @@ mod tests {
         vault.keep_snapshot(span, writer, owners, quota).unwrap();
     }
 
-    fn restores(vault: &Vault, span: Span) -> bool {
+    fn restores(vault: &Vault, span: TokenRange) -> bool {
         let Ok(mut reader) = vault.read_snapshot(span) else { return false };
         assert!(
             reader.by_ref().all(|piece| piece == vec![*span.tokens.last().unwrap() as u8; PIECE])
@@ -363,10 +377,9 @@ mod tests {
     #[test]
     fn a_snapshot_goes_with_its_chat_or_any_of_its_documents() {
         let (folder, vault, _) = new_vault();
-        let documents = ["a", "b"]
-            .map(|name| vault.add_document(&document(name, &[name])).unwrap().id)
-            .to_vec();
-        let chat = vault.create_chat(&documents).unwrap();
+        let added = ["a", "b"].map(|name| vault.add_document(&document(name, &[name])).unwrap());
+        let chat = vault.create_chat(&added).unwrap();
+        let documents = added.map(|document| document.id).to_vec();
         store(
             &vault,
             span(&[1], 0),
