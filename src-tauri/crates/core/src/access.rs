@@ -1,164 +1,98 @@
-//! Making, unlocking and locking the vault.
+//! Which vault is open, if any. Every service asks this each time, so that none outlives a lock.
 
-use std::sync::Arc;
+use std::{convert::Infallible, sync::Arc, time::Duration};
 
-use carrel_vault::{Protection, Unlock, Vault, VaultError, keychain_available};
+use carrel_error::{Error, Result};
+use carrel_job::Job;
+use carrel_vault::Vault;
+use tokio::sync::watch;
 use tokio_util::sync::{CancellationToken, DropGuard};
-use zeroize::Zeroizing;
 
-use crate::{
-    Carrel, Error, ErrorCode, Job, Result, VaultState,
-    carrel::{Access, blocking},
-    chats::UNDO_SECONDS,
-    start_logging,
-};
+pub(crate) enum State {
+    /// Not opened yet.
+    Closed,
+    /// `vault` is `stored`, except in a temporary chat. `locking` is cancelled when the user locks
+    /// it, or changes from the one to the other.
+    Open { vault: Arc<Vault>, stored: Arc<Vault>, locking: CancellationToken },
+    /// By the user, so nothing but the user opens it again.
+    Locked,
+    /// Because a check found damage, which is still to be reported.
+    Damaged,
+}
 
-impl Carrel {
-    /// Opens the vault if that takes no question: with `CARREL_PASSPHRASE`, or else the keychain.
-    pub async fn vault_state(&self) -> Result<VaultState> {
-        match *self.access.borrow() {
-            Access::Open { ref vault, ref stored, .. } => {
-                return Ok(if Arc::ptr_eq(vault, stored) {
-                    VaultState::Open
-                } else {
-                    VaultState::Temporary
-                });
-            }
-            Access::Locked => return Ok(VaultState::Locked { passphrase: true }),
-            Access::Closed => {}
-        }
-        let Some(slots) = Vault::slots(&self.config.home)? else {
-            let keychain = self.config.passphrase.is_some() || blocking(keychain_available).await;
-            return Ok(VaultState::Missing { keychain });
-        };
-        if let Some(passphrase) = &self.config.passphrase {
-            self.unlock_vault(passphrase).await.map_err(|error| match error.code {
-                ErrorCode::WrongSecret => error.about("CARREL_PASSPHRASE"),
-                _ => error,
-            })?;
-            return Ok(VaultState::Open);
-        }
-        if slots.keychain {
-            let home = self.config.home.clone();
-            match blocking(move || Vault::open(&home, Unlock::Keychain)).await {
-                Ok(vault) => {
-                    self.keep(vault);
-                    return Ok(VaultState::Open);
-                }
-                Err(error @ VaultError::Keychain(_)) => tracing::warn!("{error}"),
-                Err(error) => return Err(error.into()),
-            }
-        }
-        Ok(VaultState::Locked { passphrase: slots.passphrase })
+impl State {
+    pub fn open(vault: Arc<Vault>, stored: Arc<Vault>) -> Self {
+        Self::Open { vault, stored, locking: CancellationToken::new() }
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Access(pub watch::Sender<State>);
+
+impl Access {
+    pub fn closed() -> Self {
+        Self(watch::Sender::new(State::Closed))
     }
 
-    /// Gives the recovery code, which can't be had again. With no passphrase here or in the
-    /// configuration, the key goes into the keychain.
-    pub async fn create_vault(&self, passphrase: Option<&str>) -> Result<String> {
-        let given = passphrase.map(|text| Zeroizing::new(text.to_owned()));
-        let (passphrase, home) =
-            (given.or_else(|| self.config.passphrase.clone()), self.config.home.clone());
-        let (vault, code) = blocking(move || {
-            Vault::create(
-                &home,
-                passphrase
-                    .as_ref()
-                    .map_or(Protection::Keychain, |text| Protection::Passphrase(text)),
-            )
-        })
-        .await?;
-        self.keep(vault);
-        start_logging(&self.config.home);
-        Ok(code.reveal())
+    /// The vault that chats and documents go into.
+    pub fn vault(&self) -> Result<Arc<Vault>> {
+        self.vaults().map(|[vault, _]| vault)
     }
 
-    /// Works without a vault on disk. Nothing is kept.
-    pub fn use_passing_vault(&self) -> Result<()> {
-        self.keep(Vault::in_memory()?);
-        Ok(())
-    }
-
-    pub fn keeps_chats(&self) -> bool {
-        self.vault().is_ok_and(|vault| vault.folder().is_some())
-    }
-
-    /// Takes the passphrase or the recovery code.
-    pub async fn unlock_vault(&self, secret: &str) -> Result<()> {
-        let (secret, home) = (Zeroizing::new(secret.to_owned()), self.config.home.clone());
-        self.keep(blocking(move || Vault::open(&home, Unlock::Secret(&secret))).await?);
-        Ok(())
-    }
-
-    /// Adds a passphrase to the open vault, or replaces the old one.
-    pub async fn set_passphrase(&self, passphrase: &str) -> Result<()> {
-        let (vault, passphrase) = (self.stored_vault()?, Zeroizing::new(passphrase.to_owned()));
-        blocking(move || vault.set_passphrase(&passphrase)).await.map_err(Error::from)
-    }
-
-    /// Whether a passphrase opens the vault.
-    pub fn has_passphrase(&self) -> Result<bool> {
-        Ok(Vault::slots(&self.config.home)?.is_some_and(|slots| slots.passphrase))
-    }
-
-    /// For a window, which may have been left open: replacing a passphrase takes the `current`
-    /// one, or the recovery code.
-    pub async fn change_passphrase(&self, current: &str, new: &str) -> Result<()> {
-        if self.has_passphrase()? {
-            let (vault, current) = (self.stored_vault()?, Zeroizing::new(current.to_owned()));
-            blocking(move || vault.confirm(&current)).await?;
-        }
-        self.set_passphrase(new).await
-    }
-
-    /// Stops all jobs, lets them save, ends the models' workers and drops the keys. A vault that
-    /// the keychain opens needs a passphrase, and leaves the keychain for good.
-    pub async fn lock_vault(&self) -> Result<()> {
-        let vault = self.stored_vault()?;
-        blocking(move || vault.leave_keychain()).await?;
-        // Nothing may keep the lock from closing. The next opening tries again.
-        self.delete_discarded_chats(true).await.ok();
-        self.change_access(Access::Locked).await;
-        Ok(())
-    }
-
-    /// Stops all work on the vault that was open, and ends the workers, which hold its text.
-    pub(crate) async fn change_access(&self, access: Access) {
-        if let Access::Open { locking, .. } = self.access.send_replace(access) {
-            locking.cancel();
-        }
-        *self.slot.queue().await = None;
-        self.finder.unload().await;
-        carrel_worker::release_free_memory();
+    /// The one with the settings and the keys, in a temporary chat too.
+    pub fn stored_vault(&self) -> Result<Arc<Vault>> {
+        self.vaults().map(|[_, stored]| stored)
     }
 
     /// Makes locking the vault stop `job`, for as long as the guard lives.
-    pub(crate) fn stop_on_lock(&self, job: &Job) -> DropGuard {
+    pub fn stop_on_lock(&self, job: &Job) -> DropGuard {
         let (job, done) = (job.clone(), CancellationToken::new());
-        if let Access::Open { locking, .. } = &*self.access.borrow() {
+        if let State::Open { locking, .. } = &*self.0.borrow() {
             let locked = done.clone().run_until_cancelled_owned(locking.clone().cancelled_owned());
             tokio::spawn(async move { locked.await.map(|()| job.stop()) });
         }
         done.drop_guard()
     }
 
-    /// Waits for the vault, and gives it with the token that locking it cancels.
-    pub(crate) async fn once_open(&self) -> (Arc<Vault>, CancellationToken) {
-        let mut access = self.access.subscribe();
+    /// Does background work whenever the vault is open, and drops it at a lock. After a failure,
+    /// which is logged as that of `what`, it begins again after a `pause`.
+    pub async fn while_open<F: Future<Output = Result<()>>>(
+        &self,
+        what: &str,
+        pause: Duration,
+        work: impl Fn(Arc<Vault>) -> F,
+    ) -> Infallible {
         loop {
-            if let Access::Open { vault, locking, .. } = &*access.borrow_and_update() {
-                return (Arc::clone(vault), locking.clone());
+            let (vault, locking) = self.once_open().await;
+            if let Some(Err(error)) = locking.run_until_cancelled(work(vault)).await {
+                tracing::warn!("{what} is held up: {error}");
+                locking.run_until_cancelled(tokio::time::sleep(pause)).await;
             }
-            access.changed().await.ok();
         }
     }
 
-    pub(crate) fn keep(&self, vault: Vault) {
-        // Chats that were discarded just before a crash.
-        vault.delete_discarded(UNDO_SECONDS).ok();
-        if self.vault().is_err() {
-            let stored = Arc::new(vault);
-            let (vault, locking) = (Arc::clone(&stored), CancellationToken::new());
-            self.access.send_replace(Access::Open { vault, stored, locking });
+    async fn once_open(&self) -> (Arc<Vault>, CancellationToken) {
+        let mut state = self.0.subscribe();
+        loop {
+            if let State::Open { vault, locking, .. } = &*state.borrow_and_update() {
+                return (Arc::clone(vault), locking.clone());
+            }
+            state.changed().await.ok();
         }
+    }
+
+    fn vaults(&self) -> Result<[Arc<Vault>; 2]> {
+        match &*self.0.borrow() {
+            State::Open { vault, stored, .. } => Ok([vault, stored].map(Arc::clone)),
+            State::Closed | State::Locked | State::Damaged => {
+                Err(Error::failed("The vault is locked. Unlock it first"))
+            }
+        }
+    }
+}
+
+impl std::fmt::Debug for Access {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Access").finish_non_exhaustive()
     }
 }

@@ -1,11 +1,14 @@
 //! Chats, and what a reply is made of.
 
+use carrel_answer::{Claim, Coverage, StandIn, Stats, SummaryPlan};
+use carrel_runtime::{Options, Server};
+use carrel_text::Citation;
 use serde::{Deserialize, Serialize};
-use ts_rs::TS;
+use specta::Type;
 
-use super::Document;
+use super::document::Document;
 
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
 pub struct ChatEntry {
     pub id: String,
     pub title: String,
@@ -14,7 +17,7 @@ pub struct ChatEntry {
     pub pinned: bool,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
 pub struct Chat {
     pub id: String,
     pub title: String,
@@ -31,7 +34,7 @@ pub struct Chat {
 }
 
 /// Who answers in a chat, and how.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Type)]
 #[serde(default)]
 pub struct ChatSetup {
     /// Given to the model with each question.
@@ -42,17 +45,19 @@ pub struct ChatSetup {
     pub server: Option<Server>,
 }
 
-/// A server of the user's own that has OpenAI's API.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
-pub struct Server {
-    pub url: String,
-    pub model: String,
-    /// In tokens.
-    pub context: usize,
+impl ChatSetup {
+    /// A model that the caller names goes before the chat's own, and before its server.
+    pub(crate) fn apply(&self, options: &Options) -> (Options, Option<&Server>) {
+        let model = options.model.clone().or_else(|| self.model.clone());
+        (
+            Options { model, ..options.clone() },
+            self.server.as_ref().filter(|_| options.model.is_none()),
+        )
+    }
 }
 
 /// A message that a search of the history found.
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
 pub struct MessageHit {
     pub chat: String,
     pub title: String,
@@ -61,14 +66,14 @@ pub struct MessageHit {
 }
 
 /// Where the user left off.
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
 pub struct LeftOff {
     pub chat: Option<Chat>,
     /// What was being typed in a new chat.
     pub draft: String,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, Type)]
 #[serde(rename_all = "lowercase")]
 pub enum ExportFormat {
     Markdown,
@@ -76,19 +81,19 @@ pub enum ExportFormat {
     Json,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Type)]
 #[serde(rename_all = "lowercase")]
 pub enum Role {
     User,
     Assistant,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, Type)]
 #[serde(rename_all = "lowercase")]
 pub enum MessageState {
     #[default]
     Done,
-    /// It reached the limit on its length.
+    /// It reached the limit on its length, or was ended because it `looped`.
     Cut,
     /// The user stopped it.
     Stopped,
@@ -98,7 +103,7 @@ pub enum MessageState {
     Unfinished,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
 pub struct Message {
     pub id: i64,
     pub role: Role,
@@ -108,14 +113,59 @@ pub struct Message {
     pub versions: Vec<i64>,
     #[serde(flatten)]
     pub details: Details,
+    pub wording: Wording,
+}
+
+/// What Carrel says about a reply, so that each display says the same. It is not stored.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Type)]
+pub struct Wording {
+    /// One for each claim that has a source or a doubt, in order.
+    pub marks: Vec<Mark>,
+    /// Why the reply is not whole, or that it holds no answer.
+    pub outcome: Option<String>,
+    /// What the model was given and who wrote the reply, a line for each fact.
+    pub coverage: Vec<String>,
+    /// The text for the clipboard, with its notes and its quotes.
+    pub copy: String,
+}
+
+/// What stands after a claim.
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+pub struct Mark {
+    /// Where the claim ends in the message's text, in UTF-16 units.
+    pub offset: usize,
+    /// Indices into the message's citations.
+    pub citations: Vec<usize>,
+    /// The word that goes before them, if they don't bear the claim out.
+    pub hedge: Option<String>,
+    pub doubts: Vec<MarkedDoubt>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+pub struct MarkedDoubt {
+    /// The fact, and what is amiss with it.
+    pub text: String,
+    /// Whether the documents hold it somewhere.
+    pub elsewhere: bool,
+}
+
+impl Message {
+    /// Whether the model came to an end, by itself or at a limit.
+    pub fn is_finished(&self) -> bool {
+        matches!(self.details.state, MessageState::Done | MessageState::Cut)
+    }
 }
 
 /// All that is known of a message besides its text. Empty for a user's message.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Type)]
 #[serde(default)]
 pub struct Details {
     pub state: MessageState,
     pub error: Option<String>,
+    /// Whether the model was stopped because it said the same thing over and over.
+    pub looped: bool,
+    /// What a reader should know before relying on the reply, a sentence or two each.
+    pub notes: Vec<String>,
     pub thinking: Option<String>,
     /// False when the documents don't hold the answer.
     pub found: bool,
@@ -138,126 +188,10 @@ pub struct Details {
     pub stats: Option<Stats>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
-pub struct StandIn {
-    pub model: String,
-    /// Such as "this reply", or "the summary of pages 3–9 of lease.pdf".
-    pub wrote: String,
-}
-
-impl std::fmt::Display for StandIn {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "The computer was hot, so {} wrote {}.", self.model, self.wrote)
-    }
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
-pub struct Citation {
-    /// The document's id.
-    pub document: String,
-    pub file: String,
-    pub page: u32,
-    /// The document's own text on that page.
-    pub quote: String,
-}
-
-/// A sentence of the answer. Each `text` stands in the answer exactly, in this order.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
-pub struct Claim {
-    pub text: String,
-    /// Indices into the citations.
-    pub citations: Vec<usize>,
-    /// Whether the cited text holds most of the sentence's words, and it has no `doubts`.
-    pub supported: bool,
-    pub doubts: Vec<Doubt>,
-}
-
-/// A quote, number, date or name of a claim that is not where it should be.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
-pub struct Doubt {
-    /// As it stands in the claim.
-    pub text: String,
-    /// Whether the documents hold it somewhere, though the cited text doesn't.
-    pub elsewhere: bool,
-}
-
-impl std::fmt::Display for Doubt {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let verdict =
-            if self.elsewhere { "not in the cited passage" } else { "not found in the documents" };
-        write!(f, "“{}” {verdict}", self.text)
-    }
-}
-
-/// Any text, tied to documents.
-#[derive(Debug, Clone, PartialEq, Serialize)]
-pub struct Checked {
-    pub citations: Vec<Citation>,
-    pub claims: Vec<Claim>,
-}
-
 /// The documents' text that the model had for a reply.
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
 pub struct Given {
     pub passages: Vec<Citation>,
     /// How many pages it had beyond these.
     pub more_pages: usize,
-}
-
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
-#[serde(default)]
-pub struct SummaryPlan {
-    pub length: SummaryLength,
-    /// The subject to dwell on, if any.
-    pub focus: String,
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[serde(rename_all = "lowercase")]
-pub enum SummaryLength {
-    /// One paragraph.
-    Brief,
-    #[default]
-    Standard,
-    /// A paragraph for each stretch of pages, under its heading.
-    Sections,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
-pub struct Coverage {
-    pub file: String,
-    pub pages: u32,
-    /// The pages that the model was given, wholly or in part.
-    pub read: Vec<u32>,
-    pub unreadable: Vec<u32>,
-}
-
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
-#[serde(default)]
-pub struct Stats {
-    pub engine: String,
-    pub model: String,
-    /// The GPU that llama.cpp ran on.
-    pub gpu: Option<String>,
-    pub prompt_tokens: usize,
-    /// The part of `prompt_tokens` that the engine did not have to evaluate.
-    pub reused_tokens: usize,
-    pub generated_tokens: usize,
-    /// From the loaded model to the first token.
-    pub first_token_ms: u64,
-    pub tokens_per_second: f64,
-    /// The speed at which the rest of the prompt was evaluated.
-    pub prompt_tokens_per_second: f64,
-    /// The writing time that drafting saved, judged by the steps that had no draft.
-    pub drafting_saved_ms: i64,
-}
-
-/// What a model wrote, with no documents and no chat.
-#[derive(Debug, Clone, PartialEq, Serialize)]
-pub struct Completion {
-    pub text: String,
-    pub tokens: Vec<u32>,
-    /// Whether it reached the limit on its length.
-    pub cut: bool,
-    pub stats: Stats,
 }

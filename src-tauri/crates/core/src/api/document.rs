@@ -1,18 +1,26 @@
 //! Documents, their pages, and search results.
 
-use serde::Serialize;
-use ts_rs::TS;
+use std::ops::Range;
 
-use super::Citation;
+use carrel_search::SearchTimes;
+use carrel_text::{Citation, Heading};
+use serde::{Deserialize, Serialize};
+use specta::Type;
 
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
 pub struct Document {
     pub id: String,
-    /// The file's name, without its folder.
+    /// The file's name, without its folder. Each chat, table and collection has its own for it.
     pub file: String,
+    /// In the list of all documents: what else the same content was added as.
+    pub other_names: Vec<String>,
     /// In lower case, such as `pdf`, `markdown` or `text`.
     pub format: String,
     pub pages: u32,
+    /// What one of those is called: `page`, `slide`, or `section` where the file numbers none.
+    pub page_noun: String,
+    /// How often it has been read again from its original.
+    pub reading: u32,
     /// How many pages gave text, by OCR or not.
     pub pages_read: u32,
     /// Pages whose text was recognized from a picture.
@@ -25,12 +33,25 @@ pub struct Document {
     pub bytes: u64,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+/// What removing a document takes it out of.
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+pub struct Removal {
+    /// The titles of the tables that lose a row, with its answers.
+    pub tables: Vec<String>,
+    pub collections: Vec<String>,
+    /// All of that, in sentences.
+    pub losses: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
 pub struct Hit {
     /// The document's id.
     pub document: String,
     pub file: String,
     pub page: u32,
+    /// As a citation has them.
+    pub place: String,
+    pub bytes: Range<usize>,
     /// The heading that it stands under.
     pub heading: Option<String>,
     /// The header of the table whose rows it starts with.
@@ -45,27 +66,10 @@ pub struct Hits {
     pub times: SearchTimes,
 }
 
-/// The steps of a search.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
-pub struct SearchTimes {
-    /// Starting the worker and loading the embedder, or waiting for them.
-    pub loading_ms: u64,
-    pub embedding_ms: u64,
-    pub matching_ms: u64,
-    /// With loading the reranker, the first time.
-    pub reranking_ms: u64,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
 pub struct Overview {
     pub outline: Vec<Heading>,
     pub key_sentences: Vec<Citation>,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
-pub struct Heading {
-    pub text: String,
-    pub page: u32,
 }
 
 /// A file's text, read without adding it to the vault.

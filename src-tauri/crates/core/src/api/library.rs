@@ -2,21 +2,22 @@
 
 use std::path::PathBuf;
 
+use carrel_job::Update;
 use serde::Serialize;
-use ts_rs::TS;
+use specta::Type;
 
-use super::Update;
-
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
 pub struct Collection {
     pub id: String,
     pub name: String,
     /// The ids of its documents.
     pub documents: Vec<String>,
+    /// What each of those is called here.
+    pub files: Vec<String>,
     pub folder: Option<WatchedFolder>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
 pub struct WatchedFolder {
     pub name: String,
     /// It can't be found now, as when its disk is unplugged.
@@ -25,7 +26,7 @@ pub struct WatchedFolder {
     pub path: PathBuf,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
 pub struct ImportQueue {
     /// Oldest first. Of a very long queue, only the first of each state and destination.
     pub files: Vec<Import>,
@@ -39,20 +40,21 @@ pub struct ImportQueue {
     pub library_version: u32,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
 pub struct Import {
     pub id: i64,
     /// The file's name, without its folder.
     pub file: String,
     pub chat: Option<String>,
     pub collection: Option<String>,
+    pub review: Option<String>,
     pub state: ImportState,
     /// Why it failed, or that the password was wrong.
     pub error: Option<String>,
     pub progress: Option<Update>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Type)]
 #[serde(rename_all = "lowercase")]
 pub enum ImportState {
     Waiting,

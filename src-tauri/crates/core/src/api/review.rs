@@ -1,31 +1,41 @@
 //! Review tables.
 
 use serde::Serialize;
-use ts_rs::TS;
+use specta::Type;
 
-use super::Message;
+use super::chat::Message;
 
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
 pub struct ReviewEntry {
     pub id: String,
     pub title: String,
     pub documents: usize,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
 pub struct Review {
     pub id: String,
     pub questions: Vec<String>,
     pub rows: Vec<ReviewLine>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+impl Review {
+    /// The row and the column of each cell that has no finished answer, row by row.
+    pub fn open_cells(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.rows.iter().enumerate().flat_map(|(row, line)| {
+            let is_open =
+                |&column: &usize| !line.cells[column].as_ref().is_some_and(Message::is_finished);
+            (0..line.cells.len()).filter(is_open).map(move |column| (row, column))
+        })
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
 pub struct ReviewLine {
-    /// The chat that holds its questions and answers.
-    pub chat: String,
+    pub id: i64,
     /// The document's id.
     pub document: String,
     pub file: String,
-    /// The replies so far, in the order of the questions.
-    pub cells: Vec<Message>,
+    /// One for each question. `null` where the answer has not been begun.
+    pub cells: Vec<Option<Message>>,
 }

@@ -1,10 +1,13 @@
 //! Pages as the viewer shows them.
 
-use serde::Serialize;
-use ts_rs::TS;
+use std::ops::Range;
+
+use carrel_text::Drawn;
+use serde::{Deserialize, Serialize};
+use specta::Type;
 
 /// Enough of a page to keep room for it.
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
 pub struct PageOutline {
     /// The printed page number where it differs, or the slide, sheet or heading.
     pub label: Option<String>,
@@ -13,15 +16,23 @@ pub struct PageOutline {
     pub characters: usize,
 }
 
+/// Some text of a document, as a citation, a search hit or an outline has it.
+#[derive(Debug, Clone, PartialEq, Deserialize, Type)]
+pub struct Quoted {
+    pub page: u32,
+    pub quote: String,
+    pub bytes: Option<Range<usize>>,
+}
+
 /// A page as the viewer shows it.
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub enum PageView {
     Image { words: Vec<PageWord>, highlights: Vec<Highlight> },
-    Text { text: String, highlight: Option<TextRange> },
+    Text { blocks: Vec<Drawn>, highlight: Option<TextRange> },
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
 pub struct PageWord {
     /// With the space or line end that follows it, if any.
     pub text: String,
@@ -29,7 +40,7 @@ pub struct PageWord {
 }
 
 /// A rectangle in fractions of the page as shown, from its top left.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Type)]
 pub struct Highlight {
     pub x: f32,
     pub y: f32,
@@ -38,21 +49,21 @@ pub struct Highlight {
 }
 
 /// A part of a page's text, in UTF-16 units as JavaScript counts.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Type)]
 pub struct TextRange {
     pub start: usize,
     pub end: usize,
 }
 
 /// A place where the words that the user is looking for stand.
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
 pub struct PageMatch {
     pub range: TextRange,
     /// One for each printed line. None on a page that has no image.
     pub rects: Vec<Highlight>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Type)]
 pub struct MatchCount {
     pub page: u32,
     pub count: usize,

@@ -36,13 +36,13 @@ pub(super) fn list(folder: &Path, excluded: &[PathBuf]) -> Listing {
             Ok(entry) if entry.file_type().is_file() => listing.files.push(entry.into_path()),
             Ok(_) => {}
             // A link that loops or leads nowhere hides no document.
-            Err(error) => listing.unlisted.extend(
-                error
-                    .io_error()
-                    .filter(|cause| cause.kind() != ErrorKind::NotFound)
-                    .and(error.path().filter(|path| path.is_dir()))
-                    .map(Path::to_owned),
-            ),
+            Err(error) => {
+                let hides_some = |path: &&Path| match error.io_error().map(std::io::Error::kind) {
+                    None | Some(ErrorKind::NotFound) => false,
+                    Some(kind) => kind == ErrorKind::PermissionDenied || path.is_dir(),
+                };
+                listing.unlisted.extend(error.path().filter(hides_some).map(Path::to_owned));
+            }
         }
     }
     listing

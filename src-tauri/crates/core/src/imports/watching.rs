@@ -1,4 +1,4 @@
-//! Polling the folders that collections watch.
+//! Looking at the folders that collections watch: again and again in the window, once in a command.
 
 use std::{
     collections::{BTreeMap, HashMap},
@@ -8,19 +8,78 @@ use std::{
     time::{Duration, Instant, UNIX_EPOCH},
 };
 
-use carrel_vault::{FolderScan, Vault};
+use carrel_error::{Error, Result};
+use carrel_job::{Job, blocking};
+use carrel_vault::{FolderScan, ImportRow, Stage, Vault};
 
-use super::folders::{self, Listing};
-use crate::{Carrel, Result, carrel::blocking};
+use super::{
+    Imports,
+    folders::{self, Listing},
+    work::settle,
+};
+use crate::paths::file_name;
 
 const POLL: Duration = Duration::from_secs(2);
 /// The rest between looks is at least this many times a look, so a vast folder costs little.
 const REST: u32 = 20;
 
-/// Each file's size and time.
-type Stamps = BTreeMap<PathBuf, String>;
+/// Each file's size and time, where those can be had.
+type Stamps = BTreeMap<PathBuf, Option<String>>;
 
-impl Carrel {
+impl Imports {
+    /// Brings a collection, or all of them, in step with the folders that they watch. Says what
+    /// stands in the way of that.
+    pub async fn catch_up(&self, only: Option<&str>, job: &Job) -> Result<()> {
+        let vault = self.access.vault()?;
+        for collection in vault.collections()? {
+            let is_meant = only.is_none_or(|id| id == collection.id);
+            let Some(folder) = collection.folder.filter(|_| is_meant) else { continue };
+            let (own, path) = (self.own_folders.clone(), folder.clone());
+            let Some((scan, _)) = blocking(move || look(&path, &own, None)).await else {
+                job.notice(format!(
+                    "The folder of {} can't be found, so it is as it was when last seen.",
+                    collection.name
+                ));
+                continue;
+            };
+            for path in &scan.unlisted {
+                job.notice(format!(
+                    "{} can't be listed, so it is as it was when last seen.",
+                    path.display()
+                ));
+            }
+            vault.sync_folder(&collection.id, &folder, &scan)?;
+            self.read_watched_files(&vault, &collection.id, job).await?;
+        }
+        Ok(())
+    }
+
+    /// Claims none of them, so that a command that is killed leaves none marked as being read.
+    async fn read_watched_files(
+        &self,
+        vault: &Arc<Vault>,
+        collection: &str,
+        job: &Job,
+    ) -> Result<()> {
+        let queued = || -> Result<_> {
+            Ok(vault.imports_for(None, Some(collection))?.into_iter().filter(|file| file.watched))
+        };
+        for ImportRow { id, path, stage, .. } in queued()? {
+            if matches!(stage, Stage::Waiting | Stage::Reading) {
+                let added = self.library.add(vault, &path, &file_name(&path), None, job).await;
+                if job.stop.is_cancelled() {
+                    return Err(Error::stopped());
+                }
+                settle(vault, id, added, false)?;
+            }
+        }
+        for ImportRow { path, error, .. } in queued()? {
+            let cause = error.as_deref().unwrap_or("It needs a password.");
+            job.notice(format!("{} is left out. {cause}", file_name(&path)));
+        }
+        Ok(())
+    }
+
     pub(super) async fn watch_folders(&self, vault: &Arc<Vault>) {
         let mut last = HashMap::new();
         loop {
@@ -42,14 +101,15 @@ impl Carrel {
         for collection in vault.collections()? {
             let Some(folder) = collection.folder else { continue };
             let earlier = before.remove(&collection.id).unwrap_or_default();
-            let (own, path) = (self.own_folders(), folder.clone());
-            let Some((scan, stamps)) = blocking(move || look(&path, &own, &earlier)).await else {
+            let (own, path) = (self.own_folders.clone(), folder.clone());
+            let Some((scan, stamps)) = blocking(move || look(&path, &own, Some(&earlier))).await
+            else {
                 continue;
             };
             last.insert(collection.id.clone(), stamps);
             let vault = Arc::clone(vault);
             if blocking(move || vault.sync_folder(&collection.id, &folder, &scan)).await? {
-                self.imports.changed();
+                self.activity.changed();
             }
         }
         Ok(())
@@ -57,24 +117,33 @@ impl Carrel {
 }
 
 /// `None` if the folder is missing. A file counts as changing until two looks agree on it, also on
-/// its absence: many programs save by deleting a file and writing it again.
-fn look(folder: &Path, excluded: &[PathBuf], earlier: &Stamps) -> Option<(FolderScan, Stamps)> {
-    let Listing { files, unlisted } = folders::list(folder, excluded);
-    let stamped = |path: PathBuf| path.metadata().ok().map(|file| (path, stamp(&file)));
-    let stamps: Stamps = files.into_iter().filter_map(stamped).collect();
+/// its absence: many programs save by deleting a file and writing it again. With no `earlier` look,
+/// each is taken as it is.
+fn look(
+    folder: &Path,
+    excluded: &[PathBuf],
+    earlier: Option<&Stamps>,
+) -> Option<(FolderScan, Stamps)> {
+    let Listing { files, mut unlisted } = folders::list(folder, excluded);
+    let stamped = |path: PathBuf| {
+        let stamp = path.metadata().ok().as_ref().map(stamp);
+        (path, stamp)
+    };
+    let stamps: Stamps = files.into_iter().map(stamped).collect();
+    let earlier = earlier.unwrap_or(&stamps);
     // After the listing, so that a disk that is unplugged during it counts as missing.
     let device = device(&folder.metadata().ok().filter(Metadata::is_dir)?);
 
-    let settled = |(path, stamp): (&PathBuf, &String)| {
-        (path.clone(), earlier.get(path).filter(|&old| old == stamp).cloned())
+    let settled = |(path, stamp): (&PathBuf, &Option<String>)| {
+        (path.clone(), stamp.clone().filter(|_| earlier.get(path) == Some(stamp)))
     };
     let mut files: Vec<_> = stamps.iter().map(settled).collect();
     let just_gone = earlier.keys().filter(|path| !stamps.contains_key(*path));
     // An empty folder must be reported as empty, since it may be a bare mount point.
     let emptied = stamps.is_empty() && !earlier.is_empty();
     files.extend(just_gone.filter(|_| !emptied).map(|path| (path.clone(), None)));
-    let scan = FolderScan { files, partial: emptied || !unlisted.is_empty(), device };
-    Some((scan, stamps))
+    unlisted.extend(emptied.then(|| folder.to_owned()));
+    Some((FolderScan { files, unlisted, device }, stamps))
 }
 
 fn stamp(file: &Metadata) -> String {
@@ -105,7 +174,7 @@ mod tests {
         let (file, mut last) = (folder.path().join("a.txt"), Stamps::new());
         fs::write(folder.path().join("b.txt"), "").unwrap();
         let mut settled = || {
-            let (scan, stamps) = look(folder.path(), &[], &last).unwrap();
+            let (scan, stamps) = look(folder.path(), &[], Some(&last)).unwrap();
             last = stamps;
             scan.files.iter().find(|(path, _)| *path == file).map(|(_, stamp)| stamp.is_some())
         };
@@ -116,6 +185,6 @@ mod tests {
         assert_eq!([settled(), settled()], [Some(false), Some(true)]);
         fs::remove_file(&file).unwrap();
         assert_eq!([settled(), settled()], [Some(false), None]);
-        assert!(look(&folder.path().join("unplugged"), &[], &last).is_none());
+        assert!(look(&folder.path().join("unplugged"), &[], Some(&last)).is_none());
     }
 }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use carrel_text::Page;
 use unicode_normalization::char::decompose_compatible;
 
 /// A query, in the form in which it is compared.
@@ -9,15 +10,20 @@ pub(super) struct Sought(String);
 
 impl Sought {
     pub fn new(query: &str) -> Self {
-        Self(Folded::new(query).text.trim().to_owned())
+        Self(Folded::new(query, &[]).text.trim().to_owned())
     }
 
-    /// The bytes of each match, in order. Matches don't overlap.
-    pub fn within(&self, text: &str) -> Vec<Range<usize>> {
+    /// The bytes of each match in what a person sees of the page, in order. Matches don't overlap.
+    pub fn on(&self, page: &Page) -> Vec<Range<usize>> {
+        self.within(&page.text, &page.marks(&(0..page.text.len())))
+    }
+
+    /// The same for a text, of which the bytes `skipped` don't count.
+    pub fn within(&self, text: &str, skipped: &[Range<usize>]) -> Vec<Range<usize>> {
         if self.0.is_empty() {
             return Vec::new();
         }
-        let Folded { text, origins } = Folded::new(text);
+        let Folded { text, origins } = Folded::new(text, skipped);
         // A Korean syllable or a voiced kana folds to several letters, and half of one is no match.
         let starts_character = |at: usize| at == 0 || origins[at] != origins[at - 1];
         text.match_indices(&self.0)
@@ -36,16 +42,21 @@ struct Folded {
 }
 
 impl Folded {
-    fn new(original: &str) -> Self {
+    fn new(original: &str, mut skipped: &[Range<usize>]) -> Self {
         let mut text = String::with_capacity(original.len());
         let mut origins = Vec::with_capacity(original.len() + 1);
         for (at, character) in original.char_indices() {
+            while skipped.first().is_some_and(|bytes| bytes.end <= at) {
+                skipped = &skipped[1..];
+            }
+            if skipped.first().is_some_and(|bytes| bytes.contains(&at)) {
+                continue;
+            }
             decompose_compatible(character, |part| match part {
                 '\u{300}'..='\u{36f}' => {}
                 '‘' | '’' => text.push('\''),
                 '“' | '”' => text.push('"'),
-                // A bar parts a table's cells, where the reader sees only space.
-                _ if part.is_whitespace() || part == '|' => {
+                _ if part.is_whitespace() => {
                     if !text.ends_with(' ') {
                         text.push(' ');
                     }
@@ -66,7 +77,7 @@ mod tests {
     use super::*;
 
     fn find<'a>(query: &str, text: &'a str) -> Vec<&'a str> {
-        Sought::new(query).within(text).into_iter().map(|bytes| &text[bytes]).collect()
+        Sought::new(query).within(text, &[]).into_iter().map(|bytes| &text[bytes]).collect()
     }
 
     #[test]
@@ -76,7 +87,13 @@ mod tests {
         assert_eq!(find("STRASSE", "İ Straße"), ["Straße"]);
         assert_eq!(find("ΟΔΟΣ", "η οδός"), ["οδός"]);
         assert_eq!(find(" tenant's  final ", "the tenant’s\n\nﬁnal day"), ["tenant’s\n\nﬁnal"]);
-        assert_eq!(find("rent 900", "Rent | 900"), ["Rent | 900"]);
+    }
+
+    #[test]
+    fn the_marks_of_cells_and_strikes_make_none_either_but_a_typed_bar_does() {
+        let page = carrel_text::testing::page("P Rent | 900\nT Rent | ~~900~~ now");
+        let starts = |query| Vec::from_iter(Sought::new(query).on(&page).iter().map(|it| it.start));
+        assert_eq!([starts("rent 900 now"), starts("|"), starts("~")], [vec![12], vec![5], vec![]]);
     }
 
     #[test]
@@ -95,7 +112,7 @@ mod tests {
         };
         for _ in 0..2000 {
             let (sought, text) = (Sought::new(&string(4)), string(40));
-            let found = sought.within(&text);
+            let found = sought.within(&text, &[]);
             assert!(found.windows(2).all(|pair| pair[0].end <= pair[1].start));
             assert!(found.into_iter().all(|bytes| Sought::new(&text[bytes]).0 == sought.0));
         }

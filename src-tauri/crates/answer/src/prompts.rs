@@ -1,0 +1,146 @@
+//! All of the words that Carrel says to a model.
+//!
+//! A prompt runs fixed text, documents, then what belongs to one chat, so that all chats about a
+//! document start with the same tokens.
+
+use std::fmt::Write;
+
+use carrel_text::Excerpt;
+
+use crate::{
+    author::{Role, Turn},
+    plan::{SummaryLength, SummaryPlan},
+};
+
+const PLAIN_CHAT: &str = "You are a helpful assistant. Answer clearly and concisely.";
+
+const READER: &str = "You help the user understand their documents. Use only what the documents say, and keep \
+their names, numbers and dates exact. If the documents do not hold the answer, say so.";
+
+const SUMMARIZER: &str = "You write accurate summaries. Use only what the text says, and keep its names and numbers exact.";
+
+pub(crate) fn plain_chat(instructions: &str) -> Turn {
+    Turn::new(Role::System, if instructions.is_empty() { PLAIN_CHAT } else { instructions })
+}
+
+/// In a chat about documents, the user's instructions end each question: the system turn is shared
+/// with other chats, and a small model heeds best what it read last.
+pub(crate) fn instructed(question: Turn, instructions: &str) -> Turn {
+    Turn::new(question.role, format!("{}\n\n{instructions}", question.content).trim_end())
+}
+
+/// The system turn of a chat about documents. It holds them, if they are read whole.
+pub(crate) fn reader(whole: &[Excerpt]) -> Turn {
+    Turn::new(Role::System, format!("{READER}\n\n{}", quoted(whole, true)).trim_end())
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Manner {
+    /// The name of an only file tells nothing apart, and gets taken for an answer.
+    pub names_files: bool,
+    /// For the cell of a table.
+    pub is_terse: bool,
+}
+
+pub(crate) fn question(passages: &[Excerpt], question: &str, manner: Manner) -> Turn {
+    let lead = match passages {
+        [] => String::new(),
+        _ => format!("{}Question: ", quoted(passages, manner.names_files)),
+    };
+    // Asked for a quote, a small model looks at the text again, and is right more often.
+    let request = match (manner.is_terse, passages) {
+        (true, _) => "\n\nAnswer in one short sentence.",
+        (false, []) => "",
+        (false, _) => "\n\nAnswer, and quote the words of the text that show it.",
+    };
+    Turn::new(Role::User, format!("{lead}{question}{request}"))
+}
+
+/// What is asked of one document's summary.
+pub(crate) struct Brief<'a> {
+    plan: &'a SummaryPlan,
+    instructions: &'a str,
+    /// A model that is only told "in its own language" answers in the language of the request.
+    language: Option<&'static str>,
+}
+
+impl<'a> Brief<'a> {
+    pub fn new(plan: &'a SummaryPlan, instructions: &'a str, pages: &[Excerpt]) -> Self {
+        let spread = pages.iter().step_by(pages.len().div_ceil(8).max(1));
+        let sample = String::from_iter(spread.flat_map(|page| page.text().chars().take(1500)));
+        let detected = whatlang::detect(&sample).filter(whatlang::Info::is_reliable);
+        Self { plan, instructions, language: detected.map(|info| info.lang().eng_name()) }
+    }
+
+    /// Follows [`reader`].
+    pub fn whole(&self) -> Turn {
+        Turn::new(Role::User, self.ask(match self.plan.length {
+            SummaryLength::Brief => "Summarize the document in three sentences.",
+            _ => "Summarize the document in one or two paragraphs. Say what it is, then give its main points in order, from beginning to end.",
+        }))
+    }
+
+    /// For one part of a long document, or the notes on several parts.
+    pub fn part(&self, text: &str) -> Vec<Turn> {
+        let ask = self
+            .ask("Summarize the text above in three sentences. Keep the text's own wording for its most important points.");
+        vec![Turn::new(Role::System, SUMMARIZER), Turn::new(Role::User, format!("{text}\n\n{ask}"))]
+    }
+
+    fn ask(&self, request: &str) -> String {
+        let mut ask = request.to_owned();
+        if !self.plan.focus.is_empty() {
+            write!(ask, " Keep to what it says about this: {}.", self.plan.focus).ok();
+        }
+        let ask = match self.language {
+            Some("English") => ask,
+            Some(language) => format!("{ask} Write in {language}."),
+            None => format!("{ask} Write in its own language."),
+        };
+        format!("{ask} {}", self.instructions).trim_end().into()
+    }
+}
+
+pub(crate) fn summarize_together(
+    summaries: &str,
+    plan: &SummaryPlan,
+    instructions: &str,
+) -> Vec<Turn> {
+    let ask = Brief { plan, instructions, language: None }.ask(
+        "In one short paragraph, say what these documents have in common and how they differ.",
+    );
+    vec![
+        Turn::new(Role::System, SUMMARIZER),
+        Turn::new(Role::User, format!("{summaries}\n\n{ask}")),
+    ]
+}
+
+/// Excerpts under their file names and page numbers.
+fn quoted(excerpts: &[Excerpt], names_files: bool) -> String {
+    let mut text = String::new();
+    for of_one_file in excerpts.chunk_by(|a, b| a.document == b.document) {
+        if names_files {
+            writeln!(text, "Document: {}\n", of_one_file[0].file).ok();
+        }
+        for excerpt in of_one_file {
+            let unit =
+                excerpt.unstated_unit().map(|unit| format!("({unit})\n")).unwrap_or_default();
+            writeln!(text, "[Page {}]\n{unit}{}\n", excerpt.page.number, excerpt.text()).ok();
+        }
+    }
+    text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::excerpts;
+
+    #[test]
+    fn a_summary_is_asked_for_with_its_focus_and_in_the_documents_language() {
+        let plan = SummaryPlan { focus: "Miete".into(), ..SummaryPlan::default() };
+        let page = "Der Mieter zahlt die Miete am ersten Tag jedes Monats, und der Vermieter hält das Dach in Ordnung. ";
+        let ask = Brief::new(&plan, "", &excerpts("a", &[&page.repeat(3)])).whole().content;
+        assert!(ask.ends_with("about this: Miete. Write in German."), "{ask}");
+    }
+}

@@ -1,0 +1,259 @@
+//! Answering a question, from whole documents or from passages.
+
+use carrel_error::{Error, Result};
+use carrel_text::{Excerpt, Span, some_of};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    absent::{self, Absent},
+    answer::{Answer, Ending},
+    author::{Finish, Prompt, Role, Sequel, Turn},
+    corpus::{self, Depth, Found, excerpts_at},
+    coverage,
+    lookup::Lookup,
+    passages,
+    plan::SummaryPlan,
+    prompts::{self, Manner},
+    record::Record,
+    writer::{Desk, Step, Writer},
+};
+
+const ANSWER_TOKENS: usize = 1024;
+const THINKING_TOKENS: usize = 8192;
+/// The bounds on the passages of one question. Between them, a faster machine reads more.
+const PASSAGE_TOKENS: (usize, usize) = (850, 3000);
+/// So many of the best passages are shown to the user.
+const SHOWN: usize = 3;
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Question<'a> {
+    pub text: &'a str,
+    /// Oldest first.
+    pub earlier: &'a [Exchange],
+    pub reading: Reading,
+    pub thinking: bool,
+    /// Whether one sentence is wanted, as for the cell of a table.
+    pub is_terse: bool,
+    /// Whether the model is asked even about something that the documents don't name.
+    pub insists: bool,
+}
+
+/// How much of the documents an answer reads.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Reading {
+    /// All of them when that is quick, else the best passages.
+    #[default]
+    Auto,
+    Whole,
+    Passages,
+}
+
+/// An earlier question and its answer. From this, the next prompt starts with the same tokens.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Exchange {
+    pub question: String,
+    /// Set if a summary was asked for.
+    pub summary: Option<SummaryPlan>,
+    pub answer: String,
+    /// These two are as its [`Answer`] had them.
+    pub given: Vec<Span>,
+    pub forgotten_exchanges: usize,
+}
+
+/// A prompt that fits the context if any does, and what it holds.
+struct Plan {
+    prompt: Prompt,
+    tokens: usize,
+    given: Vec<Excerpt>,
+    /// Empty if the documents are read whole.
+    passages: Vec<Span>,
+    forgotten_exchanges: usize,
+}
+
+pub async fn ask(desk: Desk<'_>, question: Question<'_>) -> Answer {
+    let mut writer = Writer::new(desk);
+    let ended = write(&mut writer, question).await;
+    writer.finish(ended)
+}
+
+/// The most tokens that a prompt may take. A low `max_tokens` doesn't change what is read.
+pub(crate) fn room(context: usize, max_tokens: usize) -> usize {
+    context - max_tokens.max(ANSWER_TOKENS).min(context / 4)
+}
+
+async fn write(writer: &mut Writer<'_>, question: Question<'_>) -> Result<Ending> {
+    let sources = writer.record.corpus.sources();
+    // Something to read while the model loads.
+    if !sources.is_empty() {
+        find(&mut writer.record, question, Depth::Keywords).await?;
+    }
+    writer.meet_author().await?;
+    if declines(&mut writer.record, question) {
+        find(&mut writer.record, question, Depth::Full).await?;
+        return Ok(Ending::Done);
+    }
+    let question = Question { thinking: question.thinking && writer.traits.can_think, ..question };
+    let usual = if question.thinking { THINKING_TOKENS } else { ANSWER_TOKENS };
+    let max_tokens = writer.traits.max_tokens.unwrap_or(usual);
+    let room = room(writer.traits.context, max_tokens);
+
+    let Plan { prompt, given, passages, forgotten_exchanges, .. } =
+        plan(writer, question, room).await?;
+    let is_whole = passages.is_empty();
+    let whole = if is_whole { sources } else { &[] };
+    writer.record.rest.given = passages;
+    writer.record.rest.forgotten_exchanges = forgotten_exchanges;
+    writer.sequel = Some(Sequel {
+        prompt: prompt.clone(),
+        shared: whole.iter().map(|source| source.id.clone()).collect(),
+
+        may_read: false,
+    });
+
+    let label = |share| match (given.is_empty(), is_whole) {
+        (true, _) => "Reading the question".into(),
+        (false, true) => coverage::reading(coverage::noun(sources), given.len(), share),
+        (false, false) => "Reading the best passages".into(),
+    };
+    let step = Step {
+        prompt: &prompt,
+        max_tokens,
+        evidence: writer.record.evidence(&given, question.text),
+        drop_fragment: false,
+        progress: &|share| (label(share), share),
+        read: &|record| {
+            record.read.add(&given);
+            whole.iter().for_each(|source| record.read.add_whole(source));
+        },
+    };
+    writer.label("this reply");
+    match writer.write(step).await? {
+        Finish::Length => Ok(Ending::Cut),
+        _ if writer.record.draft.text().is_empty() => {
+            Err(Error::failed("The model wrote no answer. Try again, or choose another model"))
+        }
+        _ => Ok(Ending::Done),
+    }
+}
+
+/// Looks for the best passages, and shows them.
+async fn find(record: &mut Record<'_>, question: Question<'_>, depth: Depth) -> Result<Found> {
+    let earlier = question.earlier.iter().filter(|exchange| exchange.summary.is_none());
+    let earlier = Vec::from_iter(earlier.map(|exchange| exchange.question.as_str()));
+    let found = record.corpus.find(question.text, &earlier, depth).await?;
+    let best = excerpts_at(record.corpus, found.matches.iter().take(SHOWN).map(|it| &it.span))?;
+    record.show_passages(best.iter().map(Excerpt::citation).collect());
+    Ok(found)
+}
+
+/// Says what the question names and the documents don't: in place of an answer, if it is plainly
+/// about that, or else beside the answer.
+fn declines(record: &mut Record, question: Question) -> bool {
+    // What could not be read may name it.
+    let sources = record.corpus.sources();
+    if sources.is_empty() || sources.iter().any(|source| !source.unreadable.is_empty()) {
+        return false;
+    }
+    let Absent { subjects, all } = Absent::from(question.text, Lookup(record.corpus));
+    if !question.insists && !subjects.is_empty() {
+        record.rest.unknown = subjects.iter().map(|&subject| subject.into()).collect();
+        record.edit(|draft| draft.insert(&absent::sentence(&subjects)));
+    } else if !all.is_empty() {
+        record.note(absent::sentence(&all));
+    }
+    !record.rest.unknown.is_empty()
+}
+
+async fn plan(writer: &mut Writer<'_>, question: Question<'_>, room: usize) -> Result<Plan> {
+    if writer.record.corpus.sources().is_empty() {
+        return fit(writer, question, room, Vec::new(), Vec::new()).await;
+    }
+    if question.reading != Reading::Passages {
+        match whole(writer, question, room).await? {
+            Some(plan) => return Ok(plan),
+            None if question.reading == Reading::Whole => writer.record.job.notice(
+                "The documents don't fit the model's context, so the best passages are read.",
+            ),
+            None => {}
+        }
+    }
+    let Found { worth_reading, unindexed, .. } =
+        find(&mut writer.record, question, Depth::Full).await?;
+    if !unindexed.is_empty() {
+        writer.record.note(format!(
+            "Carrel was still indexing {}, so parts were searched only for the question’s exact words. Retry later for a full search.",
+            some_of(&unindexed)
+        ));
+    }
+    let tokens = (writer.traits.quick / 3).clamp(PASSAGE_TOKENS.0, PASSAGE_TOKENS.1).min(room / 2);
+    let mut bytes = 4 * tokens;
+    loop {
+        let passages = passages::spans(writer.record.corpus, &worth_reading, bytes, bytes / 2)?;
+        let plan = fit(writer, question, room, Vec::new(), passages).await?;
+        // Figures, and some scripts, take far more tokens for their bytes.
+        if plan.tokens <= room || bytes < tokens.max(1) {
+            return Ok(plan);
+        }
+        bytes /= 2;
+    }
+}
+
+/// The plan that reads all of the documents, if they fit, and if that is quick or was asked for.
+async fn whole(
+    writer: &mut Writer<'_>,
+    question: Question<'_>,
+    room: usize,
+) -> Result<Option<Plan>> {
+    let Some(pages) = corpus::all_within(writer.record.corpus, room)? else { return Ok(None) };
+    let plan = fit(writer, question, room, pages, Vec::new()).await?;
+    if plan.tokens > room {
+        return Ok(None);
+    }
+    let unread = writer.author.unread(&plan.prompt).await?;
+    let is_quick = unread <= writer.traits.quick.max(PASSAGE_TOKENS.0);
+    Ok((is_quick || question.reading == Reading::Whole).then_some(plan))
+}
+
+/// Leaves out the oldest exchanges until the prompt fits, or none is left.
+async fn fit(
+    writer: &mut Writer<'_>,
+    question: Question<'_>,
+    room: usize,
+    pages: Vec<Excerpt>,
+    passages: Vec<Span>,
+) -> Result<Plan> {
+    let (earlier, corpus, instructions) =
+        (question.earlier, writer.record.corpus, writer.instructions);
+    let is_plain = corpus.sources().is_empty();
+    let manner = Manner { names_files: corpus.sources().len() > 1, is_terse: question.is_terse };
+    let system = if is_plain { prompts::plain_chat(instructions) } else { prompts::reader(&pages) };
+    // What was forgotten stays forgotten, and half of the rest goes at once: each change to the
+    // start of the history means evaluating all of it again.
+    let mut forgotten = earlier.last().map_or(0, |it| it.forgotten_exchanges).min(earlier.len());
+    loop {
+        let mut given = pages.clone();
+        let mut asking = |text: &str, spans: &[Span]| -> Result<Turn> {
+            let excerpts = excerpts_at(corpus, spans.iter().filter(|_| pages.is_empty()))?;
+            let turn = prompts::question(&excerpts, text, manner);
+            given.extend(excerpts);
+            Ok(if is_plain { turn } else { prompts::instructed(turn, instructions) })
+        };
+        let mut turns = vec![system.clone()];
+        for exchange in earlier[forgotten..].iter().filter(|it| !it.answer.is_empty()) {
+            turns.push(match &exchange.summary {
+                Some(plan) => prompts::Brief::new(plan, instructions, &pages).whole(),
+                None => asking(&exchange.question, &exchange.given)?,
+            });
+            turns.push(Turn::new(Role::Assistant, &exchange.answer));
+        }
+        turns.push(asking(question.text, &passages)?);
+
+        let prompt = Prompt { turns, thinking: question.thinking };
+        let tokens = writer.author.measure(&prompt).await?;
+        if tokens <= room || forgotten == earlier.len() {
+            return Ok(Plan { prompt, tokens, given, passages, forgotten_exchanges: forgotten });
+        }
+        forgotten += (earlier.len() - forgotten).div_ceil(2);
+    }
+}

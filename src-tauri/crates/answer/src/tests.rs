@@ -1,0 +1,303 @@
+//! Each test is data for [`check`]: documents, what the author writes, and the answer to expect.
+
+use std::fmt::Write;
+
+use carrel_job::Job;
+
+use crate::{
+    Answer, Desk, Exchange, Question, Reading, SummaryLength, SummaryPlan, ask, summarize,
+    testing::{Script, Shelf},
+};
+
+const LEASE: (&str, &[&str]) = (
+    "lease",
+    &[
+        "Mira Okafor rents the granary.\n\nThe tenant pays a rent of $1,200 each month.",
+        "The landlord repairs the roof.\n\nEither party may end the lease with 90 days of notice.",
+    ],
+);
+
+enum Task<'a> {
+    Ask(Question<'a>),
+    Summarize(SummaryLength),
+}
+
+struct Case<'a> {
+    documents: &'a [(&'a str, &'a [&'a str])],
+    task: Task<'a>,
+    /// What the author writes, run by run.
+    script: &'a [&'a str],
+    /// In words, as is the next.
+    context: usize,
+    max_tokens: Option<usize>,
+    /// As [`described`] gives it, with any indent.
+    expected: &'a str,
+}
+
+const CASE: Case = Case {
+    documents: &[LEASE],
+    task: Task::Summarize(SummaryLength::Standard),
+    script: &[],
+    context: 4000,
+    max_tokens: None,
+    expected: "",
+};
+
+fn question(text: &str) -> Question<'_> {
+    Question { text, ..Question::default() }
+}
+
+/// Gives the author back, with the prompts that it saw.
+#[track_caller]
+fn check(case: Case) -> Script {
+    check_on(&Shelf::new(case.documents), case)
+}
+
+#[track_caller]
+fn check_on(shelf: &Shelf, case: Case) -> Script {
+    let (mut author, job) = (Script::new(case.context, case.script), Job::silent());
+    author.traits.max_tokens = case.max_tokens;
+    let desk =
+        Desk { corpus: shelf, author: &mut author, instructions: "", job: &job, keep: &|_| {} };
+    let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
+    let answer = runtime.block_on(async {
+        match case.task {
+            Task::Ask(question) => ask(desk, question).await,
+            Task::Summarize(length) => {
+                summarize(desk, &SummaryPlan { length, focus: String::new() }, false).await
+            }
+        }
+    });
+    let lines = |text: &str| Vec::from_iter(text.trim().lines().map(str::trim)).join("\n");
+    assert_eq!(lines(&described(&answer)), lines(case.expected));
+    assert!(author.replies.is_empty(), "not written: {:?}", author.replies);
+    author
+}
+
+/// The text with a mark after each claim, then a line for each other thing that there is to say.
+fn described(answer: &Answer) -> String {
+    let (mut text, mut rest) = (String::new(), answer.text.as_str());
+    for claim in &answer.claims {
+        let (before, after) = rest.split_once(&claim.text).unwrap();
+        text.extend([before, &claim.text]);
+        for citation in claim.citations.iter().map(|&at| &answer.citations[at]) {
+            let hedge = if claim.supported { "" } else { "? " };
+            write!(text, " [{hedge}{} {}]", citation.file, citation.page).unwrap();
+        }
+        claim.doubts.iter().for_each(|doubt| write!(text, " [{doubt}]").unwrap());
+        rest = after;
+    }
+    let ending = answer.ending.error().map_or(format!("{:?}", answer.ending), |it| it.message);
+    writeln!(text, "{rest}\n= {ending}").unwrap();
+    for it in &answer.coverage {
+        let pages = |page| format!(" {page}{}", if it.excerpts.contains(page) { "…" } else { "" });
+        writeln!(text, "read {}:{}", it.file, String::from_iter(it.read.iter().map(pages)))
+            .unwrap();
+    }
+    answer.nearest.iter().take(1).for_each(|it| writeln!(text, "nearest: {}", it.quote).unwrap());
+    answer.notes.iter().for_each(|note| writeln!(text, "note: {note}").unwrap());
+    if answer.forgotten_exchanges > 0 {
+        writeln!(text, "forgot {}", answer.forgotten_exchanges).unwrap();
+    }
+    text
+}
+
+#[test]
+fn short_documents_are_read_whole_and_each_sentence_is_tied_to_its_page() {
+    let author = check(Case {
+        task: Task::Ask(question("What are the terms?")),
+        script: &["The rent is $1,200 each month. Either party may end it with 60 days of notice. Paris is far."],
+        expected: "The rent is $1,200 each month. [lease 1] \
+            Either party may end it with 60 days of notice. [? lease 2] [“60” not found in the documents] \
+            Paris is far.
+            = Done
+            read lease: 1 2",
+        ..CASE
+    });
+    let sequel = author.sequel.unwrap();
+    assert_eq!(sequel.prompt.turns[..2], author.prompts[0].turns);
+    assert!(sequel.shared == ["lease"] && sequel.may_read);
+}
+
+#[test]
+fn passages_are_given_alone_and_count_as_excerpts() {
+    let author = check(Case {
+        task: Task::Ask(Question {
+            reading: Reading::Passages,
+            ..question("Who repairs the roof?")
+        }),
+        script: &["The landlord repairs it."],
+        expected: "The landlord repairs it. [lease 2]
+            = Done
+            read lease: 2…",
+        ..CASE
+    });
+    assert!(!format!("{:?}", author.prompts).contains("rent of"));
+}
+
+#[test]
+fn documents_that_outgrow_the_context_are_answered_from_passages() {
+    let filler = "Nothing of note stands here.\n\n".repeat(200);
+    check(Case {
+        documents: &[("deed", &[&filler, "The well is shared with the mill."])],
+        task: Task::Ask(question("Who shares the well?")),
+        script: &["The well is shared with the mill."],
+        context: 400,
+        expected: "The well is shared with the mill. [deed 2]
+            = Done
+            read deed: 2",
+        ..CASE
+    });
+}
+
+#[test]
+fn a_refusal_offers_the_nearest_passage() {
+    check(Case {
+        task: Task::Ask(question("Is the roof insured?")),
+        script: &["The document does not say."],
+        expected: "The document does not say.
+            = Done
+            read lease: 1 2
+            nearest: The landlord repairs the roof.",
+        ..CASE
+    });
+}
+
+#[test]
+fn a_question_about_a_stranger_reaches_the_model_only_if_the_user_insists() {
+    let about_tomas = question("What rent does Tomas pay each month?");
+    check(Case {
+        task: Task::Ask(about_tomas),
+        expected: "The documents don’t mention “Tomas”.
+            = Done
+            read lease:
+            nearest: The tenant pays a rent of $1,200 each month.",
+        ..CASE
+    });
+    check(Case {
+        task: Task::Ask(Question { insists: true, ..about_tomas }),
+        script: &["The tenant pays $1,200."],
+        expected: "The tenant pays $1,200. [lease 1]
+            = Done
+            read lease: 1 2
+            note: The documents don’t mention “Tomas”.",
+        ..CASE
+    });
+}
+
+#[test]
+fn a_limit_a_failure_and_silence_each_end_visibly_with_what_was_written() {
+    let asked = || Task::Ask(question("Who repairs the roof?"));
+    check(Case {
+        task: asked(),
+        script: &["The landlord repairs the roof in spring."],
+        max_tokens: Some(5),
+        expected: "The landlord repairs the roof [lease 2]\n= Cut\nread lease: 1 2",
+        ..CASE
+    });
+    let author = check(Case {
+        task: asked(),
+        script: &["The landlord repairs FAIL"],
+        expected: "The landlord repairs [lease 2]\n= The model stopped.\nread lease: 1 2",
+        ..CASE
+    });
+    assert!(!author.sequel.unwrap().may_read);
+    check(Case {
+        task: asked(),
+        script: &[""],
+        expected: "= The model wrote no answer. Try again, or choose another model.
+            read lease: 1 2
+            nearest: The landlord repairs the roof.",
+        ..CASE
+    });
+}
+
+#[test]
+fn a_loop_is_broken_off_and_stays_on_show() {
+    check(Case {
+        documents: &[],
+        task: Task::Ask(question("Sing.")),
+        script: &[&"la ".repeat(900)],
+        expected: &format!("{}\n= Looped", "la ".repeat(401)),
+        ..CASE
+    });
+}
+
+#[test]
+fn the_oldest_exchanges_are_forgotten_half_at_a_time() {
+    let exchange = |number| Exchange {
+        question: format!("Question {number}?"),
+        answer: "word ".repeat(100),
+        ..Exchange::default()
+    };
+    let earlier = Vec::from_iter((1..=4).map(exchange));
+    let author = check(Case {
+        documents: &[],
+        task: Task::Ask(Question { earlier: &earlier, ..question("And now?") }),
+        script: &["Nothing."],
+        context: 500,
+        expected: "Nothing.\n= Done\nforgot 2",
+        ..CASE
+    });
+    assert_eq!(author.prompts[0].turns[1].content, "Question 3?");
+}
+
+#[test]
+fn several_documents_are_summarized_each_under_its_name_and_then_together() {
+    check(Case {
+        documents: &[LEASE, ("a*b", &["The miller keeps the well clean."])],
+        script: &[
+            "The landlord repairs the roof.",
+            "The miller keeps the well clean.",
+            "The landlord repairs the roof, and the miller keeps the well clean.",
+        ],
+        expected: r"### lease
+
+            The landlord repairs the roof. [lease 2]
+
+            ### a\*b
+
+            The miller keeps the well clean. [a*b 1]
+
+            ### Taken together
+
+            The landlord repairs the roof, and the miller keeps the well clean. [a*b 1] [lease 2]
+            = Done
+            read lease: 1 2
+            read a*b: 1",
+        ..CASE
+    });
+}
+
+#[test]
+fn a_long_summary_holds_only_the_models_words_and_goes_on_where_it_broke_off() {
+    let page = |subject| {
+        format!("The {subject} is checked by the yard's own staff each week. ").repeat(14)
+    };
+    let pages = ["boiler", "roof", "gate"].map(page);
+    let shelf = Shelf::new(&[("log", &pages.each_ref().map(String::as_str))]);
+    check_on(
+        &shelf,
+        Case {
+            script: &["The boiler is checked.", "FAIL"],
+            context: 480,
+            expected: "The boiler is checked. [log 1]\n= The model stopped.\nread log: 1 2",
+            ..CASE
+        },
+    );
+    check_on(
+        &shelf,
+        Case {
+            script: &["The roof is checked.", "The gate is checked."],
+            context: 480,
+            expected: "The boiler is checked. [log 1]
+
+            The roof is checked. [log 2]
+
+            The gate is checked. [log 3]
+            = Done
+            read log: 1 2 3",
+            ..CASE
+        },
+    );
+}

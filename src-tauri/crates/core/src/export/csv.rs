@@ -1,0 +1,94 @@
+//! A review table for a spreadsheet.
+
+use crate::{
+    api::{Message, Review, ReviewLine},
+    wording,
+};
+
+/// Excel takes a file without it for one in a legacy encoding.
+const BYTE_ORDER_MARK: &str = "\u{feff}";
+
+impl Review {
+    /// Two columns for each question: the answer with whatever is amiss with it, and its pages.
+    pub fn to_csv(&self) -> String {
+        let headings = self.questions.iter().flat_map(|it| [it.clone(), "Pages".into()]);
+        let mut csv =
+            BYTE_ORDER_MARK.to_owned() + &line(["Document".into()].into_iter().chain(headings));
+        for ReviewLine { file, cells, .. } in &self.rows {
+            let cell = |cell| [wording::cell(cell, false), pages(cell)];
+            let cells = cells.iter().map(Option::as_ref).flat_map(cell);
+            csv += &line([file.clone()].into_iter().chain(cells));
+        }
+        csv
+    }
+}
+
+/// The places that bear the answer out, and apart from them those that only come closest.
+fn pages(reply: Option<&Message>) -> String {
+    let Some(Message { details, .. }) = reply.filter(|it| wording::shows_answer(it)) else {
+        return String::new();
+    };
+    let list = |supported| {
+        let claims = details.claims.iter().filter(|claim| claim.supported == supported);
+        let cited =
+            claims.flat_map(|claim| &claim.citations).flat_map(|&at| details.citations.get(at));
+        wording::places(cited, supported, false)
+    };
+    Vec::from_iter([true, false].into_iter().filter_map(list)).join("; ")
+}
+
+/// A field that a spreadsheet would run as a formula gets an apostrophe, which marks it as text.
+fn line(fields: impl Iterator<Item = String>) -> String {
+    let field = |text: String| {
+        let starts_formula = text.starts_with(['\t', '\r'])
+            || text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
+        format!("\"{}{}\"", if starts_formula { "'" } else { "" }, text.replace('"', "\"\""))
+    };
+    Vec::from_iter(fields.map(field)).join(",") + "\r\n"
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::stored::tests::reply;
+
+    #[test]
+    fn each_mark_is_kept_and_no_cell_claims_more_than_it_knows() {
+        let cell = |text: &str, state, supported: Option<bool>| {
+            let claim = |it| json!({"text": text, "citations": [0], "supported": it, "doubts": []});
+            let details = json!({
+                "state": state,
+                "found": supported.is_some(),
+                "citations": [{"document": "d", "file": "a.pdf", "page": 2, "quote": "Q."}],
+                "claims": Vec::from_iter(supported.map(claim)),
+            });
+            Some(reply(text, details))
+        };
+        let cells = vec![
+            cell("Sound.", "done", Some(true)),
+            cell("Weak.", "done", Some(false)),
+            cell("It seems", "cut", None),
+            cell("Who knows.", "done", None),
+            cell("It", "stopped", None),
+            None,
+        ];
+        let line = ReviewLine { id: 1, document: "d".into(), file: "a.pdf".into(), cells };
+        let csv = Review { id: "t".into(), questions: Vec::new(), rows: vec![line] }.to_csv();
+        assert_eq!(
+            csv.lines().nth(1).unwrap().replace('"', ""),
+            "a.pdf,Sound.,p. 2,Weak. [closest: p. 2],closest: p. 2,\
+             It seems [This reply reached the limit on its length.],,not found,,not answered,,not answered,"
+        );
+    }
+
+    #[test]
+    fn a_field_that_starts_like_a_formula_stays_text_and_money_is_unchanged() {
+        let fields = ["=1+1", " -2", "@x", "\t", "$5 or $9", "a \"b\",\nc"].map(str::to_owned);
+        assert_eq!(
+            line(fields.into_iter()),
+            "\"'=1+1\",\"' -2\",\"'@x\",\"'\t\",\"$5 or $9\",\"a \"\"b\"\",\nc\"\r\n"
+        );
+    }
+}

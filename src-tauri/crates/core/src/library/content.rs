@@ -1,0 +1,43 @@
+//! From what a reader gives to what the vault stores.
+
+use carrel_documents::{Extraction, Format, READER_VERSION};
+use carrel_error::{Error, Result};
+use carrel_text::{Cutter, Page, Paging, Trail};
+use carrel_vault::{Content, PageRow};
+
+const FORM_FEED: u8 = 0x0c;
+
+/// `file` is what was read.
+pub(super) fn of(extraction: Extraction, file: &[u8]) -> Result<Content> {
+    let Extraction { format, pages, warnings, lacked_ocr } = extraction;
+    if pages.iter().all(|page| page.text.is_empty()) {
+        let cause = warnings.first().map_or("This file holds no text", String::as_str);
+        return Err(Error::failed(cause));
+    }
+    let paging = paging(format, pages.len(), file);
+    let (mut cutter, mut trail) = (Cutter::default(), Trail::default());
+    let stored = |read: carrel_documents::Page| {
+        let page = Page::new(read.number, read.text, read.structure);
+        let page = Page { trail: std::mem::take(&mut trail), label: read.label, ..page };
+        trail = page.trail_at(page.text.len());
+        let passages = cutter.page(&page);
+        (
+            PageRow { page, source: read.source.name().into(), layout: read.layout.to_bytes() },
+            passages,
+        )
+    };
+    let (format, pages) = (format.name().into(), pages.into_iter().map(stored).collect());
+    Ok(Content { format, paging, pages, warnings, reader: READER_VERSION, lacked_ocr })
+}
+
+fn paging(format: Format, pages: usize, file: &[u8]) -> Paging {
+    let fed = || file.trim_ascii_end().split(|&byte| byte == FORM_FEED).count();
+    match format {
+        _ if format.has_page_images() => Paging::Pages,
+        // Form feeds make pages, unless the reader had to cut one up.
+        Format::Text if pages > 1 && fed() == pages => Paging::Pages,
+        Format::Pptx => Paging::Slides,
+        Format::Xlsx => Paging::Sheets,
+        _ => Paging::Sections,
+    }
+}

@@ -1,0 +1,130 @@
+//! Sizes, places and replies in plain words. The command line, the exports and the window all show
+//! these.
+
+mod coverage;
+mod marks;
+mod sentences;
+
+pub use carrel_text::{in_words, numbered, some_of};
+use carrel_vault::ReviewRow;
+pub use coverage::coverage;
+pub use marks::{cited, cited_message, quote, quote_with_header};
+pub(crate) use marks::{marked, marks, places};
+pub use sentences::SENTENCES;
+
+use crate::api::{Message, MessageState, Role, SummaryLength, SummaryPlan, Wording};
+
+pub const NO_ANSWER: &str = "No answer was found in the documents.";
+const TITLE_CHARACTERS: usize = 60;
+
+/// A question on one line, cut at a word if it is long.
+pub(crate) fn title_from(question: &str) -> String {
+    carrel_text::shortened(&Vec::from_iter(question.split_whitespace()).join(" "), TITLE_CHARACTERS)
+}
+
+/// What stands in a chat as the user's request for a summary.
+pub fn summary_request(SummaryPlan { length, focus }: &SummaryPlan) -> String {
+    let request = match length {
+        SummaryLength::Brief => "Summarize briefly",
+        SummaryLength::Standard => "Summarize",
+        SummaryLength::Sections => "Summarize by section",
+    };
+    if focus.is_empty() { request.into() } else { format!("{request}, with a focus on {focus}") }
+}
+
+pub(crate) fn table_title(table: &ReviewRow) -> String {
+    title_from(&Vec::from_iter(table.columns.iter().map(|it| it.question.as_str())).join(" "))
+}
+
+/// All that the window says about a message.
+pub(crate) fn of(message: &Message) -> Wording {
+    if message.role == Role::User {
+        return Wording::default();
+    }
+    let is_declined = !message.details.unknown.is_empty();
+    let no_answer = (found_nothing(message) && !is_declined).then_some(NO_ANSWER);
+    Wording {
+        marks: marks::in_text(message),
+        outcome: ending(message).or(no_answer).map(String::from),
+        coverage: coverage(message).into_iter().chain(circumstances(message)).collect(),
+        copy: marks::with_sources(message),
+    }
+}
+
+/// A reply that was cut off may just not have come to its answer, so it is shown as far as it got.
+pub(crate) fn shows_answer(reply: &Message) -> bool {
+    reply.is_finished() && (reply.details.found || reply.details.state == MessageState::Cut)
+}
+
+/// A table's cell. Without `all_places`, only a claim that is not borne out is marked.
+pub fn cell(reply: Option<&Message>, all_places: bool) -> String {
+    let Some(reply) = reply.filter(|it| it.is_finished()) else {
+        return "not answered".into();
+    };
+    let answer =
+        match shows_answer(reply) {
+            true => marked(reply, |it| {
+                if all_places || !it.supported { marks(it, reply) } else { Vec::new() }
+            }),
+            false => "not found".into(),
+        };
+    let notes = ending(reply).map(String::from).into_iter().chain(provenance(reply));
+    marks::with_marks(&answer, &Vec::from_iter(notes))
+}
+
+/// All that stands under a message.
+pub fn about(message: &Message) -> Vec<String> {
+    let Wording { outcome, coverage, .. } = &message.wording;
+    outcome.iter().chain(&message.details.notes).chain(coverage).cloned().collect()
+}
+
+pub fn found_nothing(Message { role, details, .. }: &Message) -> bool {
+    *role == Role::Assistant
+        && !details.found
+        && details.state == MessageState::Done
+        && details.summary.is_none()
+}
+
+pub fn speaker(message: &Message) -> &'static str {
+    if message.role == Role::User { "You" } else { "Carrel" }
+}
+
+/// Why a reply is not whole.
+pub fn ending(message: &Message) -> Option<&str> {
+    Some(match message.details.state {
+        MessageState::Done => return None,
+        MessageState::Cut if message.details.looped => {
+            "The model kept repeating itself, so Carrel ended this reply."
+        }
+        MessageState::Cut => "This reply reached the limit on its length.",
+        MessageState::Stopped => "This reply was stopped.",
+        MessageState::Unfinished => "This reply was not finished.",
+        MessageState::Failed => message.details.error.as_deref().unwrap_or("This reply failed."),
+    })
+}
+
+/// A reply's notes, and how it came about.
+pub fn provenance(message: &Message) -> Vec<String> {
+    message.details.notes.iter().cloned().chain(circumstances(message)).collect()
+}
+
+/// Who wrote a reply, if not the chosen model on this computer, and what it no longer saw.
+fn circumstances(Message { details, .. }: &Message) -> impl Iterator<Item = String> {
+    let server = details.server.iter().map(|host| format!("The text was sent to {host}."));
+    let forgotten = (details.forgotten_messages > 0).then(|| {
+        format!("The model no longer sees the first {} messages.", details.forgotten_messages)
+    });
+    server.chain(details.stand_ins.iter().map(ToString::to_string)).chain(forgotten)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_title_is_one_line_cut_at_a_word_or_a_character() {
+        assert_eq!(title_from(" When does\nit end? "), "When does it end?");
+        assert_eq!(title_from(&"tenant ".repeat(20)), format!("{}…", ["tenant"; 8].join(" ")));
+        assert_eq!(title_from(&"租".repeat(99)), format!("{}…", "租".repeat(60)));
+    }
+}

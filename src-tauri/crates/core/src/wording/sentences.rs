@@ -1,0 +1,22 @@
+//! Fixed sentences that both the window and the commands say.
+
+use serde::Serialize;
+
+#[derive(Debug, Serialize)]
+pub struct Sentences {
+    pub backup_is_written: &'static str,
+    pub earlier_backups_open: &'static str,
+    pub keep_code_apart: &'static str,
+    pub old_code_is_void: &'static str,
+    pub passphrases_differ: &'static str,
+    pub when_carrel_connects: &'static str,
+}
+
+pub const SENTENCES: Sentences = Sentences {
+    backup_is_written: "The backup is written. It opens with your passphrase or recovery code as they are now.",
+    earlier_backups_open: "Earlier backups still open by themselves, so make a new one and delete those.",
+    keep_code_apart: "It opens your vault, so keep it away from the computer that holds the vault.",
+    old_code_is_void: "The old code no longer opens this vault.",
+    passphrases_differ: "The two passphrases differ.",
+    when_carrel_connects: "Carrel connects only to download a model, and for a chat that is set to use your server.",
+};

@@ -1,0 +1,133 @@
+//! Some of a vault's documents, as the corpus of an answer.
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use carrel_answer::{Corpus, Depth, Found, Match, Source};
+use carrel_error::Result;
+use carrel_job::Job;
+use carrel_text::{Page, Span, Words};
+use carrel_vault::{DocumentRow, PassageRow, Scope, Vault};
+
+use crate::{
+    finder::{Finder, Ranked},
+    question::Question,
+};
+
+/// How many passages are looked for.
+const CANDIDATES: usize = 20;
+/// A passage that the reranker scores this far below the best would only distract the model.
+const FAR_BELOW: f32 = 6.0;
+/// If none scores more than this, the question is probably about the document as a whole.
+const NO_MATCH: f32 = -5.0;
+
+#[derive(Debug)]
+pub struct Shelf {
+    finder: Finder,
+    vault: Arc<Vault>,
+    documents: Vec<DocumentRow>,
+    ids: Vec<String>,
+    sources: Vec<Source>,
+    /// Hears how each search is going.
+    job: Job,
+}
+
+impl Shelf {
+    pub fn new(
+        finder: &Finder,
+        vault: &Arc<Vault>,
+        documents: Vec<DocumentRow>,
+        job: &Job,
+    ) -> Self {
+        let source = |row: &DocumentRow| Source {
+            id: row.id.clone(),
+            name: row.name.clone(),
+            pages: row.pages,
+            paging: row.paging,
+            reading: row.reading,
+            text_bytes: row.text_bytes,
+            unreadable: row.unreadable.clone(),
+        };
+        Self {
+            finder: finder.clone(),
+            vault: Arc::clone(vault),
+            ids: documents.iter().map(|row| row.id.clone()).collect(),
+            sources: documents.iter().map(source).collect(),
+            documents,
+            job: job.clone(),
+        }
+    }
+
+    pub fn ids(&self) -> &[String] {
+        &self.ids
+    }
+
+    fn worth_reading(&self, ranked: Ranked) -> Result<Vec<PassageRow>> {
+        let Ranked { mut passages, pinned, scores, .. } = ranked;
+        if let Some(best) = scores.values().copied().reduce(f32::max) {
+            let mut rest = passages.split_off(pinned.min(passages.len()));
+            rest.retain(|it| scores.get(&it.id).is_some_and(|&score| score >= best - FAR_BELOW));
+            if let ([_], ..NO_MATCH) = (&self.ids[..], best) {
+                passages.extend(self.openings(1)?);
+            }
+            passages.extend(rest);
+        }
+        if passages.is_empty() {
+            return self.openings(CANDIDATES.div_ceil(self.ids.len().max(1)).min(4) as u32);
+        }
+        Ok(passages)
+    }
+
+    /// So many of the first passages of `each` document.
+    fn openings(&self, each: u32) -> Result<Vec<PassageRow>> {
+        let mut passages = Vec::new();
+        for id in self.ids.iter().take(CANDIDATES) {
+            passages.extend(self.vault.opening_passages(id, each)?);
+        }
+        Ok(self.vault.passages(&passages)?)
+    }
+}
+
+#[async_trait]
+impl Corpus for Shelf {
+    fn sources(&self) -> &[Source] {
+        &self.sources
+    }
+
+    fn page(&self, document: &str, number: u32, reading: u32) -> Result<Page> {
+        Ok(self.vault.page_as_read(document, number, reading)?)
+    }
+
+    async fn find(&self, question: &str, earlier: &[&str], depth: Depth) -> Result<Found> {
+        let Self { finder, vault, documents, job, .. } = self;
+        let mut unindexed = Vec::new();
+        if depth == Depth::Full {
+            unindexed = finder.index_if_quick(vault, documents, job).await?;
+            job.busy("Finding the best passages");
+        }
+        let question = Question::new(question, earlier);
+        let ranked = finder.find(vault, &question, Some(documents), CANDIDATES, depth, job).await?;
+        let matches = ranked.passages.iter().map(to_match).collect();
+        let worth_reading = self.worth_reading(ranked)?.iter().map(to_match).collect();
+        Ok(Found { matches, worth_reading, unindexed })
+    }
+
+    fn holds(&self, words: Words) -> bool {
+        let found = self.vault.match_words(words, Scope::Documents(&self.ids), 1);
+        !found.is_ok_and(|found| found.is_empty())
+    }
+
+    fn note(&self, document: &str, recipe: &str) -> Result<Option<String>> {
+        Ok(self.vault.note(document, recipe)?)
+    }
+
+    fn keep_note(&self, document: &str, recipe: &str, text: &str) -> Result<()> {
+        Ok(self.vault.set_note(document, recipe, text)?)
+    }
+}
+
+fn to_match(PassageRow { document, page, place, .. }: &PassageRow) -> Match {
+    let (bytes, reading) = (place.bytes.clone(), page.reading);
+    let span = Span { document: document.clone(), page: page.number, bytes, reading };
+    Match { span, header: place.header.clone() }
+}
