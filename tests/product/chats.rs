@@ -93,26 +93,30 @@ fn status_and_the_catalog_need_no_vault() {
 async fn an_edit_and_a_retry_keep_the_earlier_versions_and_the_model_sees_only_its_own() {
     let desk = Desk::new();
     let (carrel, options, job) = (desk.core().await, quick(), Job::silent());
-    let chat = &carrel.create_chat(&[]).unwrap().id;
-    let first = carrel.ask(chat, "Name a colour.", Reading::Auto, &options, &job).await.unwrap();
-    let second = carrel.ask(chat, "Name a fruit.", Reading::Auto, &options, &job).await.unwrap();
+    let chat = &carrel.chats.create(&[]).unwrap().id;
+    let first =
+        carrel.replies.ask(chat, "Name a colour.", Reading::Auto, &options, &job).await.unwrap();
+    let second =
+        carrel.replies.ask(chat, "Name a fruit.", Reading::Auto, &options, &job).await.unwrap();
 
-    let retried = carrel.retry_reply(chat, first.id, &options, &job).await.unwrap();
-    let edited = carrel.edit(chat, retried.id, "Name a bird.", &options, &job).await.unwrap();
+    let retried = carrel.replies.retry_reply(chat, first.id, &options, &job).await.unwrap();
+    let edited =
+        carrel.replies.edit(chat, retried.id, "Name a bird.", &options, &job).await.unwrap();
     let prompt = |reply: &Message| reply.details.stats.as_ref().unwrap().prompt_tokens;
     assert_eq!([prompt(&retried), prompt(&edited)], [prompt(&first); 2]);
     assert_eq!(edited.versions, [first.id, retried.id, edited.id]);
     let texts = |chat: Chat| Vec::from_iter(chat.messages.into_iter().map(|it| it.text));
-    assert_eq!(texts(carrel.chat(chat).unwrap()), ["Name a bird.", &edited.text]);
+    assert_eq!(texts(carrel.chats.get(chat).unwrap()), ["Name a bird.", &edited.text]);
 
     let hit = carrel
-        .search_chats("name fruits")
+        .chats
+        .search("name fruits")
         .unwrap()
         .into_iter()
         .find(|it| it.text == "Name a fruit.")
         .unwrap();
     assert_eq!(
-        texts(carrel.show_message(chat, hit.message).unwrap()),
+        texts(carrel.chats.show_message(chat, hit.message).unwrap()),
         ["Name a colour.", &first.text, "Name a fruit.", &second.text]
     );
 }
@@ -171,7 +175,7 @@ async fn a_temporary_chat_changes_no_byte_of_the_vault() {
     assert!(!desk.home().exists());
 
     let (carrel, job) = (desk.core().await, Job::silent());
-    let lease = carrel.add_document(desk.lease().as_ref(), None, &job).await.unwrap();
+    let lease = carrel.library.add_document(desk.lease().as_ref(), None, &job).await.unwrap();
     // From another process: closing a file here would drop SQLite's locks on it.
     let stored = || {
         crate::support::succeeds(
@@ -179,20 +183,24 @@ async fn a_temporary_chat_changes_no_byte_of_the_vault() {
         )
     };
     let before = stored();
-    carrel.begin_temporary_chat(vec![lease.id]).await.unwrap();
-    let chat = carrel.left_off().unwrap().chat.unwrap().id;
+    carrel.vault.begin_temporary_chat(&[lease]).await.unwrap();
+    let chat = carrel.chats.left_off().unwrap().chat.unwrap().id;
     let note = carrel
+        .library
         .add_document(desk.file("note.txt", "The key is under the mat.").as_ref(), None, &job)
         .await
         .unwrap();
-    carrel.attach_document(&chat, &note.id).unwrap();
-    let reply =
-        carrel.ask(&chat, "What is the rent?", Reading::Passages, &quick(), &job).await.unwrap();
+    carrel.chats.attach(&chat, &note).unwrap();
+    let reply = carrel
+        .replies
+        .ask(&chat, "What is the rent?", Reading::Passages, &quick(), &job)
+        .await
+        .unwrap();
     assert!(reply.details.coverage[0].read.contains(&2));
-    carrel.end_temporary_chat().await.unwrap();
+    carrel.vault.end_temporary_chat().await.unwrap();
 
     assert_eq!(stored(), before);
-    assert!(carrel.chat(&chat).is_err() && carrel.documents().unwrap().len() == 1);
+    assert!(carrel.chats.get(&chat).is_err() && carrel.library.documents().unwrap().len() == 1);
 }
 
 #[test]

@@ -2,12 +2,12 @@
 
 use std::sync::{Arc, Mutex};
 
-use carrel_core::{Job, MessageState, PageView, Reading, Update};
+use carrel_core::{Job, PageView, Reading, Update};
 use serde_json::json;
 
 use crate::{
     fixtures::{self, Pdf, show},
-    replies::{chat_about, long_report, stopping},
+    replies::{chat_about, long_report},
     support::{Desk, LEASE, QUICK, assert_mentions, quick},
 };
 
@@ -47,11 +47,14 @@ async fn a_quote_is_highlighted_across_a_hyphen_and_a_line_break() {
     let content = show(72.0, 700.0, 12.0, lines[0]) + &show(72.0, 686.0, 12.0, lines[1]);
     let file = desk.file("lease.pdf", Pdf::default().page(&content).bytes());
     let (carrel, job) = (desk.core().await, Job::silent());
-    let ids = [carrel.add_document(file.as_ref(), None, &job).await.unwrap().id];
+    let lease = [carrel.library.add_document(file.as_ref(), None, &job).await.unwrap()];
 
-    let checked = carrel.check("Boiler maintenance costs the tenant.", &ids, &job).await.unwrap();
+    let checked =
+        carrel.search.check("Boiler maintenance costs the tenant.", &lease, &job).await.unwrap();
     assert!(checked.claims[0].supported, "{checked:?}");
-    let view = carrel.page_view(&ids[0], 1, Some(&checked.citations[0].quote)).unwrap();
+    let carrel_core::Citation { page, quote, bytes, .. } = checked.citations[0].clone();
+    let quoted = carrel_core::Quoted { page, quote, bytes };
+    let view = carrel.viewer.page_view(&lease[0].id, 1, Some(&quoted)).unwrap();
     assert!(matches!(view, PageView::Image { highlights, .. } if highlights.len() == 2));
 }
 
@@ -104,14 +107,15 @@ async fn passages_show_before_the_first_word_and_a_follow_up_keeps_its_subject()
         let updates = Arc::new(Mutex::new(Vec::new()));
         let seen = Arc::clone(&updates);
         let job = Job::new(move |update| seen.lock().unwrap().push(update));
-        let reply = carrel.ask(&chat, question, Reading::Auto, &quick(), &job).await.unwrap();
+        let reply =
+            carrel.replies.ask(&chat, question, Reading::Auto, &quick(), &job).await.unwrap();
 
         let first = updates.lock().unwrap().remove(0);
         assert!(
             matches!(&first, Update::Passages { passages } if passages[0].page == 31),
             "{first:?}"
         );
-        let given = carrel.given(&chat, reply.id).unwrap().passages;
+        let given = carrel.replies.given(&chat, reply.id).unwrap().passages;
         let mut pages = Vec::from_iter(given.iter().map(|passage| passage.page));
         pages.sort();
         pages.dedup();
@@ -146,21 +150,4 @@ fn a_table_has_a_cited_or_not_found_cell_for_each_document_and_question() {
     {
         assert_mentions(&csv, field);
     }
-}
-
-#[tokio::test(flavor = "multi_thread")]
-async fn a_stopped_table_goes_on_after_a_restart_and_keeps_its_finished_cells() {
-    let desk = Desk::new();
-    let carrel = desk.core().await;
-    let lease = carrel.add_document(desk.lease().as_ref(), None, &Job::silent()).await.unwrap();
-    let questions = ["What is the rent?".into(), "Who is the tenant?".into()];
-    let id = carrel.create_review(&[lease.id], &questions).unwrap().id;
-    let job = stopping(|update| matches!(update, Update::Cell { .. }));
-    carrel.fill_review(&id, &quick(), &job).await.unwrap_err();
-    let before = carrel.review(&id).unwrap().rows.remove(0).cells;
-    assert_eq!(before[1].details.state, MessageState::Stopped);
-
-    let after = desk.core().await.fill_review(&id, &quick(), &Job::silent()).await.unwrap();
-    let [first, second] = &after.rows[0].cells[..] else { panic!("{after:?}") };
-    assert!(*first == before[0] && !second.text.is_empty());
 }

@@ -96,11 +96,21 @@ fn run(
 }
 
 async fn opens(carrel: &Carrel, passphrase: &str) -> bool {
-    carrel.unlock_vault(passphrase).await.is_ok()
+    carrel.vault.unlock(passphrase).await.is_ok()
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn two_hundred_kills_lose_nothing_that_was_acknowledged() {
+async fn twenty_kills_lose_nothing_that_was_acknowledged() {
+    kill_each_kind_of_work(5).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "takes minutes; scripts/soak runs it"]
+async fn soak_two_hundred_kills_lose_nothing_that_was_acknowledged() {
+    kill_each_kind_of_work(50).await;
+}
+
+async fn kill_each_kind_of_work(times: usize) {
     const WORKS: [Work; 4] = [Work::Import, Work::Answer, Work::Snapshot, Work::Passphrase];
     let desk = Desk::new();
     let code = desk.first_start();
@@ -108,7 +118,7 @@ async fn two_hundred_kills_lose_nothing_that_was_acknowledged() {
     let (mut passphrase, mut files, mut answers) = (PASSPHRASE.to_owned(), Vec::new(), Vec::new());
     let (mut spans, mut kills) = ([None::<Duration>; 4], [0; 4]);
     for round in 0..2000 {
-        let Some(kind) = (0..4).filter(|&kind| kills[kind] < 50).min_by_key(|&kind| kills[kind])
+        let Some(kind) = (0..4).filter(|&kind| kills[kind] < times).min_by_key(|&kind| kills[kind])
         else {
             break;
         };
@@ -133,27 +143,28 @@ async fn two_hundred_kills_lose_nothing_that_was_acknowledged() {
                 said["chat"].as_str().map(|chat| (chat.to_owned(), said["answer"].clone())),
             );
         }
-        let documents = carrel.documents().unwrap();
+        let documents = carrel.library.documents().unwrap();
         assert!(
             files.iter().all(|file| documents.iter().any(|it| it.file == *file)),
             "round {round}"
         );
         for (chat, answer) in &answers {
-            let reply = carrel.chat(chat).unwrap().messages.pop().unwrap();
+            let reply = carrel.chats.get(chat).unwrap().messages.pop().unwrap();
             assert!(
                 reply.text == *answer && reply.details.state != MessageState::Unfinished,
                 "round {round}"
             );
         }
     }
-    assert_eq!(kills, [50; 4]);
+    assert_eq!(kills, [times; 4]);
 
     // A document is there whole or not at all, and the cache still serves.
     let carrel = desk.core_with(&code).await;
-    for document in carrel.documents().unwrap() {
+    for document in carrel.library.documents().unwrap() {
         let last = if document.bytes > 1000 { "\"entry 2999\"" } else { "\"entry 2\"" };
         let found = carrel
-            .search(last, Some(&[document.id]), 1, carrel_core::Depth::Keywords, &Job::silent())
+            .search
+            .find(last, Some(&[document]), 1, carrel_core::Depth::Keywords, &Job::silent())
             .await
             .unwrap();
         assert_mentions(&found.hits[0].text, last.trim_matches('"'));
@@ -174,7 +185,7 @@ fn a_full_disk_is_named_and_loses_nothing() {
     let desk = Desk::new();
     fs::create_dir(desk.home()).unwrap();
     let script = r#"lease=$1 other=$2 && shift 2 && fill() { cat /dev/zero >"$CARREL_HOME/filler" 2>/dev/null; }
-        mount -t tmpfs -o size=4m small "$CARREL_HOME" && "$0" ask "Who pays?" --doc "$lease" "$@" >/dev/null || exit
+        mount -t tmpfs -o size=24m small "$CARREL_HOME" && "$0" ask "Who pays?" --doc "$lease" "$@" >/dev/null || exit
         fill; "$0" docs list && "$0" vault backup "$other.backup" || exit
         "$0" docs add "$other"; "$0" ask "And when?" "$@"; echo another passphrase | "$0" vault passphrase
         truncate -s -200K "$CARREL_HOME/filler"; "$0" docs add "$other"

@@ -10,7 +10,8 @@ use std::{
     time::Duration,
 };
 
-use carrel_documents::{DocumentError, Reader};
+use carrel_documents::{DocumentError, Page, Reader};
+use carrel_text::BlockKind;
 use serde_json::{Value, json};
 
 use crate::{
@@ -114,6 +115,15 @@ async fn positions_and_page_images_cross_the_pipe() {
     let png = reader().render(&lease, None, 2, 500).await.unwrap();
     // A PNG's header holds its width and height from byte 16.
     assert_eq!(png[16..24], [500_u32, 647].map(u32::to_be_bytes).concat());
+}
+
+#[tokio::test]
+async fn structure_crosses_the_pipe_and_the_worker_says_that_it_has_ocr() {
+    let read = reader().extract(b"Item,Cost\nKeys,5", "costs.csv", None).await.unwrap();
+    let Page { text, structure, .. } = &read.pages[0];
+    let BlockKind::Table(grid) = &structure.blocks[0].kind else { panic!("no table") };
+    assert_eq!((grid.header_rows, &text[grid.rows[1].cells[1].bytes.clone()]), (1, "5"));
+    assert!(!read.lacked_ocr && reader().has_ocr().await);
 }
 
 #[cfg(unix)]

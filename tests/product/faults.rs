@@ -69,7 +69,7 @@ fn a_corrupt_model_is_named_and_leaves_no_chat() {
 async fn a_killed_worker_keeps_the_question_and_the_partial_answer_and_the_next_one_works() {
     let desk = Desk::new();
     let carrel = desk.core().await;
-    let chat = carrel.create_chat(&[]).unwrap().id;
+    let chat = carrel.chats.create(&[]).unwrap().id;
     let job = Job::new(|update| {
         if matches!(update, Update::Text { .. }) {
             Command::new("kill")
@@ -79,15 +79,16 @@ async fn a_killed_worker_keeps_the_question_and_the_partial_answer_and_the_next_
                 .unwrap();
         }
     });
-    let reply = carrel.ask(&chat, LONG_ANSWER, Reading::Auto, &at_length(), &job).await.unwrap();
+    let reply =
+        carrel.replies.ask(&chat, LONG_ANSWER, Reading::Auto, &at_length(), &job).await.unwrap();
 
     assert_eq!(reply.details.state, MessageState::Failed);
     assert_mentions(reply.details.error.as_ref().unwrap(), "was killed");
-    let stored = carrel.chat(&chat).unwrap().messages;
+    let stored = carrel.chats.get(&chat).unwrap().messages;
     assert_eq!((stored[0].text.as_str(), &stored[1]), (LONG_ANSWER, &reply));
     assert!(!reply.text.is_empty());
 
-    let retried = carrel.retry(&chat, &quick(), &Job::silent()).await.unwrap();
+    let retried = carrel.replies.retry(&chat, &quick(), &Job::silent()).await.unwrap();
     assert_eq!((retried.versions, retried.details.error), (vec![reply.id, retried.id], None));
 }
 
@@ -95,14 +96,15 @@ async fn a_killed_worker_keeps_the_question_and_the_partial_answer_and_the_next_
 async fn stop_keeps_the_partial_answer_and_a_retry_that_fails_keeps_it_too() {
     let desk = Desk::new();
     let carrel = desk.core().await;
-    let chat = carrel.create_chat(&[]).unwrap().id;
+    let chat = carrel.chats.create(&[]).unwrap().id;
     let job = stopping(|update| matches!(update, Update::Text { .. }));
-    let reply = carrel.ask(&chat, LONG_ANSWER, Reading::Auto, &at_length(), &job).await.unwrap();
+    let reply =
+        carrel.replies.ask(&chat, LONG_ANSWER, Reading::Auto, &at_length(), &job).await.unwrap();
     assert!(reply.details.state == MessageState::Stopped && !reply.text.is_empty());
 
     let missing = Options { model: Some("no-such-model".into()), ..quick() };
-    assert!(carrel.retry(&chat, &missing, &Job::silent()).await.is_err());
-    assert_eq!(carrel.chat(&chat).unwrap().messages[1], reply);
+    assert!(carrel.replies.retry(&chat, &missing, &Job::silent()).await.is_err());
+    assert_eq!(carrel.chats.get(&chat).unwrap().messages[1], reply);
 }
 
 #[test]

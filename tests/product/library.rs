@@ -12,13 +12,13 @@ use serde_json::json;
 
 use crate::{
     fixtures::{self, Pdf, prose},
-    support::{Desk, LEASE, PASSPHRASE, assert_mentions, quick},
+    support::{Desk, LEASE, PASSPHRASE, assert_holds, assert_mentions, quick},
 };
 
 /// Runs `steps` while the queue is worked off, as in an open window, which then closes.
 async fn in_window<T>(carrel: &Carrel, steps: impl Future<Output = T>) -> T {
     tokio::select! {
-        () = carrel.work_imports() => panic!("the work ended"),
+        never = carrel.imports.work() => match never {},
         outcome = steps => outcome,
     }
 }
@@ -33,16 +33,16 @@ async fn until(reached: impl Fn() -> bool) {
 }
 
 async fn idle(carrel: &Carrel) {
-    until(|| carrel.imports().unwrap().pending == 0).await;
+    until(|| carrel.imports.list().unwrap().pending == 0).await;
 }
 
 async fn queue(carrel: &Carrel, paths: &[impl AsRef<Path>]) {
     let paths: Vec<PathBuf> = paths.iter().map(|path| path.as_ref().to_owned()).collect();
-    carrel.queue_files(&paths, Destination::default()).await.unwrap();
+    carrel.imports.queue(&paths, Destination::default()).await.unwrap();
 }
 
 fn queued(carrel: &Carrel) -> Vec<Import> {
-    carrel.imports().unwrap().files
+    carrel.imports.list().unwrap().files
 }
 
 fn states(carrel: &Carrel) -> Vec<ImportState> {
@@ -50,7 +50,7 @@ fn states(carrel: &Carrel) -> Vec<ImportState> {
 }
 
 fn stored(carrel: &Carrel) -> Vec<String> {
-    carrel.documents().unwrap().into_iter().map(|document| document.file).collect()
+    carrel.library.documents().unwrap().into_iter().map(|document| document.file).collect()
 }
 
 /// A vault whose queue holds a file that never ends, and then the lease.
@@ -75,13 +75,13 @@ async fn of_ten_files_one_cut_one_endless_and_one_too_large_fail_alone_and_say_w
         desk.file(&format!("good-{n}.pdf"), fixtures::pdf(&[&format!("Granary {n}.")]));
     }
     let carrel = desk.core().await;
-    let chat = carrel.create_chat(&[]).unwrap().id;
-    let to = Destination { chat: Some(chat.clone()), collection: None };
-    carrel.queue_files(&[desk.path("files")], to).await.unwrap();
+    let chat = carrel.chats.create(&[]).unwrap().id;
+    let to = Destination { chat: Some(chat.clone()), ..Destination::default() };
+    carrel.imports.queue(&[desk.path("files")], to).await.unwrap();
     in_window(&carrel, idle(&carrel)).await;
 
     let restarted = desk.core().await;
-    assert_eq!(restarted.chat(&chat).unwrap().documents.len(), 7);
+    assert_eq!(restarted.chats.get(&chat).unwrap().documents.len(), 7);
     assert_eq!(stored(&restarted).len(), 7);
     assert_eq!(states(&restarted), [ImportState::Failed; 3]);
     let causes = [
@@ -104,12 +104,12 @@ async fn the_queue_goes_on_after_a_restart_and_a_lock_and_a_file_can_be_cancelle
     assert_eq!(states(&carrel), [ImportState::Waiting; 2]);
     in_window(&carrel, async {
         on_the_first_file(&carrel).await;
-        carrel.lock_vault().await.unwrap();
+        carrel.vault.lock().await.unwrap();
         until(|| states(&first) == [ImportState::Waiting; 2]).await;
-        carrel.unlock_vault(PASSPHRASE).await.unwrap();
+        carrel.vault.unlock(PASSPHRASE).await.unwrap();
         on_the_first_file(&carrel).await;
 
-        carrel.withdraw_import(queued(&carrel)[0].id).await.unwrap();
+        carrel.imports.withdraw(queued(&carrel)[0].id).await.unwrap();
         idle(&carrel).await;
     })
     .await;
@@ -163,13 +163,13 @@ async fn a_locked_file_waits_for_its_password_and_a_failed_one_can_be_retried() 
         let [locked, late] = &queued(&carrel)[..] else { panic!("not two files") };
         assert_eq!(locked.error, None);
 
-        carrel.retry_import(locked.id, Some("open")).unwrap();
+        carrel.imports.retry(locked.id, Some("open")).unwrap();
         idle(&carrel).await;
         assert_mentions(queued(&carrel)[0].error.as_ref().unwrap(), "password is wrong");
 
         desk.file("late.txt", "Now it is here.");
-        carrel.retry_import(locked.id, Some("sesame")).unwrap();
-        carrel.retry_import(late.id, None).unwrap();
+        carrel.imports.retry(locked.id, Some("sesame")).unwrap();
+        carrel.imports.retry(late.id, None).unwrap();
         idle(&carrel).await;
     })
     .await;
@@ -180,17 +180,17 @@ async fn a_locked_file_waits_for_its_password_and_a_failed_one_can_be_retried() 
 async fn a_collection_follows_its_folder_also_through_changes_made_while_the_window_was_closed() {
     let desk = Desk::new();
     let carrel = desk.core().await;
-    let matter = carrel.create_collection("Matter").unwrap().id;
+    let matter = carrel.library.create_collection("Matter").unwrap().id;
     let holds = |words: &[&str]| {
-        let documents = carrel.collections().unwrap().remove(0).documents;
+        let documents = carrel.library.collections().unwrap().remove(0).documents;
         let found = |word: &&str| {
-            documents.iter().any(|id| !carrel.page_matches(id, 1, word).unwrap().is_empty())
+            documents.iter().any(|id| !carrel.viewer.page_matches(id, 1, word).unwrap().is_empty())
         };
         documents.len() == words.len() && words.iter().all(found)
     };
     desk.file("changed.txt", "walnut");
     let deleted = desk.file("deleted.txt", "almond");
-    carrel.watch_folder(&matter, Some(&desk.path("files"))).await.unwrap();
+    carrel.library.watch_folder(&matter, Some(&desk.path("files"))).await.unwrap();
     in_window(&carrel, until(|| holds(&["walnut", "almond"]))).await;
 
     desk.file("changed.txt", "chestnut");
@@ -216,13 +216,14 @@ async fn a_collection_scopes_a_search_and_an_answer() {
         desk.json(&["search", "rent", "--collection", "Harbour", "--keywords"])["hits"].take();
     assert_eq!((hits.as_array().unwrap().len(), &hits[0]["file"]), (1, &json!("lease.pdf")));
     let reply = desk.reply(&["ask", "What is the rent?", "--collection", "Harbour"]);
-    let lease = json!({ "file": "lease.pdf", "pages": 3, "read": [1, 2, 3], "unreadable": [] });
-    assert_eq!(reply["coverage"], json!([lease]));
+    let lease = json!({ "document": hits[0]["document"], "file": "lease.pdf", "read": [1, 2, 3] });
+    assert_holds(&reply["coverage"], &json!([lease]));
 
     desk.text(&["docs", "add", &desk.file("annex.txt", "No pets."), "--collection", "Harbour"]);
     desk.text(&["docs", "remove", "lease.pdf", "--collection", "Harbour"]);
     let (carrel, chat) = (desk.core().await, reply["chat"].as_str().unwrap());
-    let next = carrel.ask(chat, "Pets?", Reading::Auto, &quick(), &Job::silent()).await.unwrap();
+    let next =
+        carrel.replies.ask(chat, "Pets?", Reading::Auto, &quick(), &Job::silent()).await.unwrap();
     assert_eq!(
         next.details.coverage.iter().map(|one| &one.file).collect::<Vec<_>>(),
         ["annex.txt"]

@@ -18,7 +18,7 @@ use crate::{
 /// The test model in 16 bits, for which the one in 4 can stand in.
 const LARGER: &str = "smollm2-135m-f16";
 
-fn record(sensors: &Path, file: &str, reading: &str) {
+pub fn record(sensors: &Path, file: &str, reading: &str) {
     let path = sensors.join(file);
     fs::create_dir_all(path.parent().unwrap()).unwrap();
     fs::write(sensors.join("next"), reading).and(fs::rename(sensors.join("next"), path)).unwrap();
@@ -38,7 +38,7 @@ async fn governed(
             *heard.lock().unwrap() += &format!("{text}\n");
         }
     });
-    let reply = tokio::select! { biased; never = carrel.govern(None) => match never {}, reply = work(job) => reply };
+    let reply = tokio::select! { biased; never = carrel.runtime.govern(None) => match never {}, reply = work(job) => reply };
     (reply, notices.lock().unwrap().clone())
 }
 
@@ -73,7 +73,7 @@ async fn as_the_machine_heats_and_cools_a_summary_slows_falls_back_pauses_resume
     };
     let plan = SummaryPlan { length: SummaryLength::Sections, focus: String::new() };
     let (summary, notices) = governed(&carrel, react, async |job| {
-        carrel.summarize(&chat, plan, &options, &job).await.unwrap()
+        carrel.replies.summarize(&chat, plan, &options, &job).await.unwrap()
     })
     .await;
 
@@ -103,9 +103,10 @@ async fn under_memory_pressure_the_model_is_unloaded_and_the_answer_then_goes_on
     free(50);
     // In Quiet, so that the reply outlasts the governor's two seconds of doubt.
     carrel
+        .runtime
         .set_preferences(carrel_core::Preferences {
             speed: carrel_core::Speed::Quiet,
-            ..carrel.preferences()
+            ..carrel.runtime.home.preferences()
         })
         .unwrap();
     let workers = Arc::new(Mutex::new(Vec::new()));
@@ -118,11 +119,11 @@ async fn under_memory_pressure_the_model_is_unloaded_and_the_answer_then_goes_on
         Update::Notice { text } if text.contains("unloaded") => free(50),
         _ => {}
     };
-    let chat = carrel.create_chat(&[]).unwrap().id;
+    let chat = carrel.chats.create(&[]).unwrap().id;
     let options = Options { max_tokens: Some(600), no_draft: true, ..quick() };
     let question = "Write a very long story about a lighthouse keeper, in twenty chapters.";
     let (reply, notices) = governed(&carrel, react, async |job| {
-        carrel.ask(&chat, question, Reading::Auto, &options, &job).await.unwrap()
+        carrel.replies.ask(&chat, question, Reading::Auto, &options, &job).await.unwrap()
     })
     .await;
 

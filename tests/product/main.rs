@@ -5,22 +5,37 @@
 
 #![allow(clippy::unwrap_used)]
 
+mod authors;
 mod chats;
 mod checks;
 mod crashes;
+mod damage;
 mod documents;
+mod downloads;
+mod exports;
 mod faults;
 mod fixtures;
+mod guided;
+mod interrupts;
 mod library;
 mod machine;
+mod matters;
 mod mlx;
+mod mock;
 mod network;
+mod own_server;
+mod places;
 mod qwen;
+mod removal;
 mod replies;
+mod rereading;
 mod sandbox;
 mod search;
 mod serve;
 mod snapshots;
 mod summaries;
 mod support;
+mod tables;
+mod upgrades;
 mod vault;
+mod words;

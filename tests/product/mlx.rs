@@ -24,11 +24,11 @@ fn run(desk: &Desk, arguments: &[&str]) -> Value {
 }
 
 #[track_caller]
-fn import(desk: &Desk, folder: &Path, flags: &[&str]) {
+pub fn import(desk: &Desk, folder: &Path, flags: &[&str]) -> Value {
     run(
         desk,
         &[&["models", "import", folder.to_str().unwrap(), "--id", "imported"], flags].concat(),
-    );
+    )
 }
 
 /// Checks that `model` continues a prompt as mlx-lm does with the checkpoint in `original`.

@@ -2,7 +2,7 @@
 
 use std::{
     io::{Read, Write},
-    net::{TcpListener, TcpStream},
+    net::{SocketAddr, TcpListener, TcpStream},
     process::{Command, Stdio},
     thread,
     time::Duration,
@@ -49,9 +49,8 @@ fn offline_refuses_a_download_before_it_connects_and_online_lists_it() {
     );
 }
 
-#[test]
-fn a_chat_that_opts_in_is_answered_by_a_real_llama_server_and_never_by_anything_else() {
-    let desk = Desk::new();
+/// With the test model and the key "sesame", ready to answer.
+pub fn llama_server(desk: &Desk) -> (Running, SocketAddr) {
     let model = desk.json(&["models", "pull", MODEL, "--engine", "llama"])["path"].take();
     let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
     let mut command = Command::new(tool("llama-server"));
@@ -76,6 +75,13 @@ fn a_chat_that_opts_in_is_answered_by_a_real_llama_server_and_never_by_anything_
         std::io::Result::Ok(status.ends_with(b"200"))
     };
     assert!((0..1200).any(|_| is_ready().unwrap_or(false)));
+    (server, address)
+}
+
+#[test]
+fn a_chat_that_opts_in_is_answered_by_a_real_llama_server_and_never_by_anything_else() {
+    let desk = Desk::new();
+    let (server, address) = llama_server(&desk);
 
     // With no model of its own, so that nothing else could have answered.
     let remote = |arguments: &[&str], key: &str| {

@@ -6,7 +6,10 @@ use std::{
 };
 
 use carrel_core::{EngineKind, Job, Message, MessageState, Options, Reading, Update};
-use carrel_engine::{Engine, Input, Load, OutputMode, Role, Template, Token, Turn};
+use carrel_engine::{
+    CancellationToken, Engine, Event, Generate, Input, Load, OutputMode, Role, Template, Token,
+    Turn,
+};
 use serde::Deserialize;
 
 use crate::{
@@ -27,6 +30,12 @@ pub fn chat_model(engine: EngineKind) -> PathBuf {
         EngineKind::Mlx => "qwen3_5-chat",
         EngineKind::Llama => "qwen3_5-chat.gguf",
     })
+}
+
+pub async fn start(engine: EngineKind, path: PathBuf) -> Engine {
+    let load = Load { path, context: 512, threads: 1, ..Load::default() };
+    let workers = Path::new(CARREL).parent().unwrap();
+    Engine::start(workers, &format!("carrel-{engine}"), load).await.unwrap()
 }
 
 #[test]
@@ -77,11 +86,9 @@ async fn markers_in_a_document_stay_text_and_both_engines_see_the_same_tokens() 
     let turns = vec![Turn::new(Role::System, document), Turn::new(Role::User, "<tool_response>?")];
     let header = [IM_START, IM_END, IM_START, IM_END, IM_START, THINK];
 
-    let workers = Path::new(CARREL).parent().unwrap();
     let mut prompts = Vec::new();
     for kind in [EngineKind::Mlx, EngineKind::Llama] {
-        let load = Load { path: chat_model(kind), context: 512, threads: 1, ..Load::default() };
-        let mut engine = Engine::start(workers, &format!("carrel-{kind}"), load).await.unwrap();
+        let mut engine = start(kind, chat_model(kind)).await;
         for (thinking, output, end) in
             [(false, OutputMode::Answer, &[THINK_END][..]), (true, OutputMode::Thinking, &[])]
         {
@@ -96,14 +103,36 @@ async fn markers_in_a_document_stay_text_and_both_engines_see_the_same_tokens() 
     assert_eq!(prompts[..2], prompts[2..]);
 }
 
+#[tokio::test]
+async fn thinking_is_closed_at_its_budget_and_answered_as_if_the_model_had_closed_it() {
+    const CLOSING: [Token; 3] = [198, THINK_END, 271];
+    for kind in [EngineKind::Mlx, EngineKind::Llama] {
+        let (mut engine, stop) = (start(kind, chat_model(kind)).await, CancellationToken::new());
+        let turns = vec![Turn::new(Role::User, "Who pays?")];
+        let mut prompt = engine.tokenize(Input::Chat { turns, thinking: true }).await.unwrap();
+        let request = Generate { max_tokens: 23, ..Generate::read(prompt.clone()) };
+        let mut events = Vec::new();
+        let reply = engine.generate(request, &stop, |it| events.push(it)).await.unwrap().tokens;
+
+        let (thought, answer) = reply.split_at(13);
+        assert_eq!((&thought[10..], answer.len()), (&CLOSING[..], 10), "{kind}");
+        events.retain(|it| matches!(it, Event::Thinking(_) | Event::Text(_)));
+        assert!(matches!(events[..], [Event::Thinking(_), .., Event::Text(_)]), "{events:?}");
+
+        prompt.tokens.extend(thought);
+        let request = Generate { max_tokens: 10, resumed: 13, ..Generate::read(prompt) };
+        assert_eq!(engine.generate(request, &stop, drop).await.unwrap().tokens, answer, "{kind}");
+    }
+}
+
 async fn check_that_a_chat_reads_its_document_once(engine: EngineKind) {
     let desk = Desk::new();
     let carrel = desk.core().await;
     let clause = |n| format!("Clause {n}: the tenant pays {} euros on day {n}.\n", 100 + n);
     let file = desk.file("lease.txt", (1..=40).map(clause).collect::<String>());
     let job = Job::silent();
-    let document = carrel.add_document(file.as_ref(), None, &job).await.unwrap();
-    let chat = carrel.create_chat(&[document.id]).unwrap().id;
+    let document = carrel.library.add_document(file.as_ref(), None, &job).await.unwrap();
+    let chat = carrel.chats.create(&[document]).unwrap().id;
 
     let model = Some(chat_model(engine).to_string_lossy().into_owned());
     let short = Options {
@@ -114,23 +143,24 @@ async fn check_that_a_chat_reads_its_document_once(engine: EngineKind) {
         ..Options::default()
     };
     let long = Options { max_tokens: Some(1000), ..short.clone() };
-    let ask = |question, options, job| carrel.ask(&chat, question, Reading::Whole, options, job);
+    let ask =
+        |question, options, job| carrel.replies.ask(&chat, question, Reading::Whole, options, job);
     let stop = stopping(|update| matches!(update, Update::Text { .. }));
 
     let first = ask("Who pays?", &short, &job).await.unwrap();
     let second = ask("How much?", &short, &job).await.unwrap();
-    let retried = carrel.retry(&chat, &short, &job).await.unwrap();
+    let retried = carrel.replies.retry(&chat, &short, &job).await.unwrap();
     let stopped = ask("On which days?", &long, &stop).await.unwrap();
     let fourth = ask("And the last clause?", &short, &job).await.unwrap();
-    carrel.set_chat_thinking(&chat, true).unwrap();
+    carrel.chats.set_thinking(&chat, true).unwrap();
     let fifth = ask("Is that fair?", &short, &job).await.unwrap();
 
     assert_eq!(stopped.details.state, MessageState::Stopped);
     assert!(!second.text.is_empty() && retried.text == second.text, "{second:?}\n{retried:?}");
-    assert!(fifth.text.is_empty() && fifth.details.thinking.is_some(), "{fifth:?}");
+    assert!(!fifth.text.is_empty() && fifth.details.thinking.is_some(), "{fifth:?}");
     let thought = fifth.details.thinking.as_deref().unwrap();
-    assert!(carrel.search_chats(thought).unwrap().iter().all(|hit| hit.message != fifth.id));
-    let exported = carrel.export_chat(&chat, carrel_core::ExportFormat::Json).unwrap();
+    assert!(carrel.chats.search(thought).unwrap().iter().all(|hit| hit.message != fifth.id));
+    let exported = carrel.chats.export(&chat, carrel_core::ExportFormat::Json).unwrap();
     assert!(!exported.contains(r#""thinking":""#));
 
     let counts = |reply: &Message| {

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::{
     fixtures,
-    support::{Desk, QUICK, assert_mentions, quick},
+    support::{Desk, QUICK, assert_holds, assert_mentions, quick},
 };
 
 /// The model can't help but repeat a sentence of the lease, so the reply has something to cite.
@@ -45,8 +45,8 @@ pub fn stopping(when: impl Fn(&Update) -> bool + Send + Sync + 'static) -> Job {
 }
 
 pub async fn chat_about(carrel: &Carrel, file: &str) -> String {
-    let document = carrel.add_document(file.as_ref(), None, &Job::silent()).await.unwrap();
-    carrel.create_chat(&[document.id]).unwrap().id
+    let document = carrel.library.add_document(file.as_ref(), None, &Job::silent()).await.unwrap();
+    carrel.chats.create(&[document]).unwrap().id
 }
 
 #[test]
@@ -55,9 +55,12 @@ fn a_short_document_is_read_whole_and_the_answer_cites_its_page() {
     let lease = desk.lease();
     let reply = desk.reply(&["ask", ECHO, "--doc", &lease]);
 
-    assert_eq!(
-        reply["coverage"],
-        json!([{"file": "lease.pdf", "pages": 3, "read": [1, 2, 3], "unreadable": []}])
+    assert_holds(
+        &reply["coverage"],
+        &json!([{
+            "document": reply["citations"][0]["document"],
+            "file": "lease.pdf", "pages": 3, "read": [1, 2, 3], "excerpts": [], "unreadable": [],
+        }]),
     );
     assert_eq!((&reply["found"], &reply["stats"]["engine"]), (&json!(true), &json!("llama")));
     assert_quotes_are_on_their_pages(&desk, &lease, &reply);
@@ -89,8 +92,11 @@ async fn a_next_turn_evaluates_only_what_is_new() {
         let chat = chat_about(&carrel, &desk.lease()).await;
         let mut earlier_prompt = 0;
         for question in ["Who is the tenant?", "How much is the rent?", "When is it paid?"] {
-            let reply =
-                carrel.ask(&chat, question, reading, &quick(), &Job::silent()).await.unwrap();
+            let reply = carrel
+                .replies
+                .ask(&chat, question, reading, &quick(), &Job::silent())
+                .await
+                .unwrap();
             let stats = reply.details.stats.unwrap();
             assert!(stats.reused_tokens >= earlier_prompt, "{stats:?} after {earlier_prompt}");
             earlier_prompt = stats.prompt_tokens;
@@ -102,9 +108,14 @@ async fn a_next_turn_evaluates_only_what_is_new() {
 async fn a_chat_beyond_the_context_goes_on_and_says_what_is_forgotten() {
     let desk = Desk::new();
     let carrel = desk.core().await;
-    let chat = carrel.create_chat(&[]).unwrap().id;
+    let chat = carrel.chats.create(&[]).unwrap().id;
     let ask = async |question: &str| {
-        carrel.ask(&chat, question, Reading::Auto, &quick(), &Job::silent()).await.unwrap().details
+        carrel
+            .replies
+            .ask(&chat, question, Reading::Auto, &quick(), &Job::silent())
+            .await
+            .unwrap()
+            .details
     };
 
     assert_eq!(ask("Hello.").await.forgotten_messages, 0);
@@ -115,6 +126,7 @@ async fn a_chat_beyond_the_context_goes_on_and_says_what_is_forgotten() {
     // Stopped before any reading, which would take long. What is left out is decided before that.
     let job = stopping(|update| matches!(update, Update::Progress { fraction: Some(_), .. }));
     let long = carrel
+        .replies
         .ask(&chat, &"word ".repeat(7160), Reading::Auto, &quick(), &job)
         .await
         .unwrap()
@@ -127,16 +139,21 @@ async fn a_citation_opens_its_page_after_the_file_is_gone() {
     let desk = Desk::new();
     let carrel = desk.core().await;
     let file = desk.file("locked.pdf", fixtures::locked_pdf("sesame"));
-    let locked = carrel.add_document(file.as_ref(), Some("sesame"), &Job::silent()).await.unwrap();
-    let lease = carrel.add_document(desk.lease().as_ref(), None, &Job::silent()).await.unwrap();
+    let locked =
+        carrel.library.add_document(file.as_ref(), Some("sesame"), &Job::silent()).await.unwrap();
+    let lease =
+        carrel.library.add_document(desk.lease().as_ref(), None, &Job::silent()).await.unwrap();
     std::fs::remove_dir_all(desk.path("files")).unwrap();
 
-    let view = carrel.page_view(&lease.id, 3, Some("90 days")).unwrap();
+    let quoted = carrel_core::Quoted { page: 3, quote: "90 days".into(), bytes: None };
+    let view = carrel.viewer.page_view(&lease.id, 3, Some(&quoted)).unwrap();
     assert!(
         matches!(view, PageView::Image { highlights, .. } if highlights.len() == 1 && highlights[0].width < 0.2)
     );
     for document in [lease, locked] {
-        assert!(carrel.page_image(&document.id, 1, 300).await.unwrap().starts_with(b"\x89PNG"));
+        assert!(
+            carrel.viewer.page_image(&document.id, 1, 300).await.unwrap().starts_with(b"\x89PNG")
+        );
     }
 }
 

@@ -47,3 +47,45 @@ fn each_kind_of_worker_is_confined_before_its_first_request() {
         assert!((0..600).any(|_| is_confined()), "{name}");
     }
 }
+
+/// Linux shows a process's root to the user's other programs only while the process is dumpable.
+#[cfg(target_os = "linux")]
+#[test]
+fn neither_the_app_nor_any_worker_is_dumpable() {
+    use std::{
+        fs,
+        os::unix::fs::MetadataExt,
+        process::{Command, Stdio},
+        thread,
+        time::Duration,
+    };
+
+    use crate::support::{Desk, MODEL, Running};
+
+    let desk = Desk::new();
+    // Root sees everything, until it gives up its capabilities.
+    let as_a_user = |program: &str| -> Command {
+        let is_root = fs::metadata(desk.path("user")).unwrap().uid() == 0;
+        let mut command = desk.isolated("setpriv");
+        command.args(is_root.then_some("--bounding-set=-all")).arg(program);
+        command.stdin(Stdio::piped()).stdout(Stdio::null());
+        command
+    };
+    let comes_to_be = |dumpable: bool, command: &mut Command| {
+        let mut process = Running(command.spawn().unwrap());
+        let folder = format!("/proc/{}", process.0.id());
+        let is_so = || {
+            thread::sleep(Duration::from_millis(50));
+            fs::read_to_string(format!("{folder}/comm")).unwrap() != "setpriv\n"
+                && as_a_user("readlink").arg(format!("{folder}/root")).status().unwrap().success()
+                    == dumpable
+        };
+        (0..600).any(|_| is_so()) && process.0.try_wait().unwrap().is_none()
+    };
+
+    assert!(comes_to_be(true, &mut as_a_user("cat")));
+    assert!(comes_to_be(false, as_a_user(CARREL).args(["serve", "--port", "0", "--model", MODEL])));
+    for name in ["documents", "llama", "mlx", "search"] {
+        assert!(comes_to_be(false, &mut as_a_user(&format!("{CARREL}-{name}"))), "{name}");
+    }
+}

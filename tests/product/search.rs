@@ -77,8 +77,9 @@ fn when_the_search_models_cannot_be_had_search_says_so_and_uses_keywords() {
 async fn keywords_work_at_once_and_vectors_follow_in_the_background() {
     let desk = Desk::new();
     let (carrel, job) = (desk.core().await, Job::silent());
-    carrel.add_document(desk.lease().as_ref(), None, &job).await.unwrap();
-    let hits = async |query| carrel.search(query, None, 1, Depth::Full, &job).await.unwrap().hits;
+    carrel.library.add_document(desk.lease().as_ref(), None, &job).await.unwrap();
+    let hits =
+        async |query| carrel.search.find(query, None, 1, Depth::Full, &job).await.unwrap().hits;
     assert_eq!(hits("terminate").await[0].page, 3);
     assert_eq!(hits("cancel a rental contract").await, []);
 
@@ -88,7 +89,7 @@ async fn keywords_work_at_once_and_vectors_follow_in_the_background() {
         }
     };
     tokio::select! {
-        () = carrel.keep_indexing() => panic!("the work ended"),
+        never = carrel.search.keep_indexing() => match never {},
         done = tokio::time::timeout(Duration::from_secs(120), indexed) => done.unwrap(),
     }
 }

@@ -44,12 +44,13 @@ async fn check_restart(engine: EngineKind, model: &str) {
     for question in questions {
         expected.push(
             carrel
+                .replies
                 .ask(&chat, question, Reading::Whole, &options, &Job::silent())
                 .await
                 .unwrap()
                 .text,
         );
-        carrel.finish_saving().await;
+        carrel.runtime.finish_saving().await;
     }
     drop(carrel);
 
@@ -209,18 +210,20 @@ async fn a_question_takes_over_from_reading_ahead_which_then_goes_on_where_it_wa
     let interrupt = async {
         under_way.notified().await;
         let reply = carrel
+            .replies
             .ask(&chat, "What is due on day 77?", Reading::Passages, &options, &silent)
             .await
             .unwrap();
         (reply, *shares.lock().unwrap().last().unwrap())
     };
     let (read, (reply, share_when_answered)) =
-        tokio::join!(carrel.read_ahead(&chat, &options, &job), interrupt);
+        tokio::join!(carrel.replies.read_ahead(&chat, &options, &job), interrupt);
 
     assert!(read.unwrap() && reply.details.error.is_none() && share_when_answered < 0.5);
     assert!(shares.lock().unwrap().is_sorted(), "{shares:?}");
     let fresh = chat_about(&carrel, &contract(&desk, 130)).await;
     let Stats { prompt_tokens, reused_tokens, .. } = carrel
+        .replies
         .ask(&fresh, "Who pays?", Reading::Auto, &options, &silent)
         .await
         .unwrap()
@@ -230,7 +233,7 @@ async fn a_question_takes_over_from_reading_ahead_which_then_goes_on_where_it_wa
     assert!(prompt_tokens > 2000 && (prompt_tokens - reused_tokens) as u64 <= NEW_TOKENS);
 
     let too_long = chat_about(&carrel, &contract(&desk, 900)).await;
-    assert!(!carrel.read_ahead(&too_long, &options, &silent).await.unwrap());
+    assert!(!carrel.replies.read_ahead(&too_long, &options, &silent).await.unwrap());
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -239,24 +242,24 @@ async fn hibernating_and_locking_end_the_worker_and_the_next_question_wakes_it()
     let carrel = desk.core().await;
     let chat = chat_about(&carrel, &contract(&desk, 20)).await;
     let ask = async |job: &Job| {
-        carrel.ask(&chat, "Who pays?", Reading::Auto, &quick(), job).await.unwrap().details
+        carrel.replies.ask(&chat, "Who pays?", Reading::Auto, &quick(), job).await.unwrap().details
     };
     let workers_end = async || {
         for _ in 0..300 {
             if engine_workers_of(std::process::id()).is_empty() {
-                return carrel.status().model.is_none();
+                return carrel.runtime.status().model.is_none();
             }
             tokio::time::sleep(Duration::from_millis(100)).await;
         }
         false
     };
     ask(&Job::silent()).await;
-    carrel.finish_saving().await;
-    carrel.hibernate_if_idle(false);
-    assert!(carrel.status().model.is_some());
+    carrel.runtime.finish_saving().await;
+    carrel.vault.hibernate_if_idle(false);
+    assert!(carrel.runtime.status().model.is_some());
 
-    carrel.set_settings(Settings { idle_seconds: 0, ..Settings::default() }).await.unwrap();
-    carrel.hibernate_if_idle(false);
+    carrel.vault.set_settings(Settings { idle_seconds: 0, ..Settings::default() }).await.unwrap();
+    carrel.vault.hibernate_if_idle(false);
     assert!(workers_end().await);
     let woken = ask(&Job::silent()).await.stats.unwrap();
     assert!((woken.prompt_tokens - woken.reused_tokens) as u64 <= NEW_TOKENS);
@@ -265,10 +268,10 @@ async fn hibernating_and_locking_end_the_worker_and_the_next_question_wakes_it()
         ask(&stopping(|update| matches!(update, Update::Text { .. }))).await.state,
         MessageState::Stopped
     );
-    carrel.lock_vault().await.unwrap();
-    assert!(workers_end().await && carrel.chats().is_err());
-    assert_eq!(carrel.vault_state().await.unwrap(), VaultState::Locked { passphrase: true });
-    carrel.unlock_vault(PASSPHRASE).await.unwrap();
+    carrel.vault.lock().await.unwrap();
+    assert!(workers_end().await && carrel.chats.list().is_err());
+    assert_eq!(carrel.vault.state().await.unwrap(), VaultState::Locked { passphrase: true });
+    carrel.vault.unlock(PASSPHRASE).await.unwrap();
     assert!(ask(&Job::silent()).await.stats.unwrap().reused_tokens > woken.reused_tokens);
 }
 

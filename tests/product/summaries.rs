@@ -24,8 +24,12 @@ async fn a_long_summary_reads_every_page_in_order_and_cites_them_in_order() {
         }
     });
     let options = carrel_core::Options { max_tokens: Some(160), ..quick() };
-    let summary =
-        carrel.summarize(&chat, SummaryPlan::default(), &options, &job).await.unwrap().details;
+    let summary = carrel
+        .replies
+        .summarize(&chat, SummaryPlan::default(), &options, &job)
+        .await
+        .unwrap()
+        .details;
 
     let mut pages = pages.lock().unwrap().clone();
     pages.dedup();
@@ -45,7 +49,8 @@ async fn a_stopped_summary_keeps_its_notes_and_names_only_what_it_read() {
     let job = stopping(
         |update| matches!(update, Update::Progress { label, .. } if label.starts_with("Reading page 8 ")),
     );
-    let summary = carrel.summarize(&chat, SummaryPlan::default(), &quick(), &job).await.unwrap();
+    let summary =
+        carrel.replies.summarize(&chat, SummaryPlan::default(), &quick(), &job).await.unwrap();
 
     let read = &summary.details.coverage[0].read;
     assert_eq!(summary.details.state, MessageState::Stopped);
@@ -54,16 +59,16 @@ async fn a_stopped_summary_keeps_its_notes_and_names_only_what_it_read() {
         "{read:?}"
     );
     assert!(!summary.text.is_empty());
-    assert_eq!(carrel.chat(&chat).unwrap().messages[1], summary);
+    assert_eq!(carrel.chats.get(&chat).unwrap().messages[1], summary);
 }
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_killed_summary_goes_on_after_a_restart_and_another_length_reuses_its_sections() {
     let desk = Desk::new();
     let carrel = desk.core().await;
-    let chat = chat_about(&carrel, &desk.file("report.txt", long_report(18))).await;
+    let chat = chat_about(&carrel, &desk.file("report.txt", long_report(10))).await;
     let plan = |length| SummaryPlan { length, focus: "pipes".into() };
-    let options = carrel_core::Options { max_tokens: None, ..quick() };
+    let options = carrel_core::Options { max_tokens: None, context: Some(4096), ..quick() };
 
     let (send, mut sections) = tokio::sync::mpsc::unbounded_channel();
     let job = Job::new(move |update| {
@@ -74,29 +79,32 @@ async fn a_killed_summary_goes_on_after_a_restart_and_another_length_reuses_its_
     let second_section = async {
         assert_mentions(&sections.recv().await.unwrap(), "Pages 1");
         sections.recv().await.unwrap();
-        assert_eq!(carrel.abandoned_summaries().unwrap(), [""; 0]);
+        assert_eq!(carrel.replies.abandoned_summaries().unwrap(), [""; 0]);
     };
     // Dropping the future leaves what the death of the process would.
     tokio::select! {
-        ended = carrel.summarize(&chat, plan(SummaryLength::Brief), &options, &job) => panic!("{ended:?}"),
+        ended = carrel.replies.summarize(&chat, plan(SummaryLength::Brief), &options, &job) => panic!("{ended:?}"),
         () = second_section => {}
     }
     drop(carrel);
 
     let (carrel, job) = (desk.core().await, Job::silent());
-    assert_eq!(carrel.abandoned_summaries().unwrap(), [&*chat]);
-    let brief = carrel.retry(&chat, &options, &job).await.unwrap().details;
+    assert_eq!(carrel.replies.abandoned_summaries().unwrap(), [&*chat]);
+    let brief = carrel.replies.retry(&chat, &options, &job).await.unwrap().details;
     assert_eq!(
         (brief.state, &brief.coverage[0].read),
-        (MessageState::Done, &Vec::from_iter(1..=18))
+        (MessageState::Done, &Vec::from_iter(1..=10))
     );
-    assert!(brief.stats.unwrap().prompt_tokens < 8192);
+    assert!(brief.stats.unwrap().prompt_tokens < 4096);
 
-    let long =
-        carrel.summarize(&chat, plan(SummaryLength::Sections), &options, &job).await.unwrap();
+    let long = carrel
+        .replies
+        .summarize(&chat, plan(SummaryLength::Sections), &options, &job)
+        .await
+        .unwrap();
     assert!(long.text.matches("#### Page").count() > 2, "{}", long.text);
     assert_eq!(long.details.stats.unwrap().prompt_tokens, 0);
-    assert_eq!(long.details.coverage[0].read.len(), 18);
+    assert_eq!(long.details.coverage[0].read.len(), 10);
 }
 
 #[test]
@@ -122,9 +130,9 @@ fn an_outline_and_key_sentences_need_no_model() {
     let printed = crate::support::succeeds(outline.env("CARREL_MODELS", desk.path("no-models")));
 
     let overview: serde_json::Value = serde_json::from_str(&printed).unwrap();
-    let headings =
-        json!([{ "text": "1. The Parties", "page": 1 }, { "text": "Annex B", "page": 2 }]);
-    assert_eq!(overview["outline"], headings);
+    let headings = overview["outline"].as_array().unwrap().iter();
+    let headings = serde_json::Value::from_iter(headings.map(|it| json!([it["text"], it["page"]])));
+    assert_eq!(headings, json!([["1. The Parties", 1], ["Annex B", 2]]));
     assert_quotes_are_on_their_pages(
         &desk,
         &file,

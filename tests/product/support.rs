@@ -4,6 +4,7 @@ use std::{
     env, fs,
     path::{Path, PathBuf},
     process::{Child, Command, Output, Stdio},
+    time::{Duration, Instant},
 };
 
 use carrel_core::{Carrel, Config, Options};
@@ -48,6 +49,7 @@ impl Desk {
     /// Writes one of the user's own files, and gives its path.
     pub fn file(&self, name: &str, bytes: impl AsRef<[u8]>) -> String {
         let path = self.path("files").join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(&path, bytes).unwrap();
         path.to_str().unwrap().to_owned()
     }
@@ -96,9 +98,24 @@ impl Desk {
 
     /// Makes the vault, and gives its recovery code.
     pub fn first_start(&self) -> String {
-        let said =
-            String::from_utf8(self.command(&["docs", "list"]).output().unwrap().stderr).unwrap();
-        said.split_whitespace().find(|word| word.matches('-').count() == 7).unwrap().into()
+        code_in(
+            &String::from_utf8(self.command(&["docs", "list"]).output().unwrap().stderr).unwrap(),
+        )
+    }
+
+    /// The names that `docs list` gives, in their alphabet's order.
+    #[track_caller]
+    pub fn files(&self, flags: &[&str]) -> Vec<String> {
+        let listed = self.json(&[&["docs", "list"], flags].concat())["documents"].take();
+        let name = |document: &Value| document["file"].as_str().unwrap().to_owned();
+        let mut names = Vec::from_iter(listed.as_array().unwrap().iter().map(name));
+        names.sort();
+        names
+    }
+
+    /// Adds a file to the vault, and embeds nothing.
+    pub fn store(&self, file: &str) {
+        self.json(&["search", "anything", "--keywords", "--doc", file]);
     }
 
     /// The reply of a command that runs the test model.
@@ -128,8 +145,8 @@ impl Desk {
             sensors: self.path("sensors"),
             passphrase,
         });
-        if carrel.vault_state().await.unwrap() != carrel_core::VaultState::Open {
-            carrel.create_vault(None).await.unwrap();
+        if carrel.vault.state().await.unwrap() != carrel_core::VaultState::Open {
+            carrel.vault.create(None).await.unwrap();
         }
         carrel
     }
@@ -137,6 +154,32 @@ impl Desk {
 
 /// A process that ends with the test.
 pub struct Running(pub Child);
+
+impl Running {
+    /// Waits for it to end by itself, and gives its status and what it said on standard error.
+    #[track_caller]
+    pub fn end(&mut self) -> (Option<i32>, String) {
+        wait_until(|| self.0.try_wait().unwrap().is_some());
+        let said = self.0.stderr.take().map(|pipe| std::io::read_to_string(pipe).unwrap());
+        (self.0.wait().unwrap().code(), said.unwrap_or_default())
+    }
+}
+
+#[track_caller]
+pub fn wait_until(mut reached: impl FnMut() -> bool) {
+    let started = Instant::now();
+    while !reached() {
+        assert!(started.elapsed() < Duration::from_secs(60), "it never came to that");
+        std::thread::sleep(Duration::from_millis(1));
+    }
+}
+
+/// The recovery code in what a command said.
+#[track_caller]
+pub fn code_in(said: &str) -> String {
+    let is_code = |word: &&str| word.matches('-').count() == 7;
+    said.split_whitespace().find(is_code).unwrap_or_else(|| panic!("no code in: {said}")).into()
+}
 
 impl Drop for Running {
     fn drop(&mut self) {
@@ -191,4 +234,20 @@ pub fn fails(command: &mut Command) -> String {
 #[track_caller]
 pub fn assert_mentions(text: &str, wanted: &str) {
     assert!(text.contains(wanted), "{wanted:?} is not in: {text}");
+}
+
+/// As `assert_eq`, but objects may have more fields than are expected.
+#[track_caller]
+pub fn assert_holds(given: &Value, expected: &Value) {
+    fn holds(given: &Value, expected: &Value) -> bool {
+        match (given, expected) {
+            (_, Value::Object(fields)) => fields.iter().all(|(name, it)| holds(&given[name], it)),
+            (Value::Array(given), Value::Array(expected)) => {
+                given.len() == expected.len()
+                    && given.iter().zip(expected).all(|(a, b)| holds(a, b))
+            }
+            _ => given == expected,
+        }
+    }
+    assert!(holds(given, expected), "{given}\nlacks something of\n{expected}");
 }

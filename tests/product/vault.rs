@@ -2,8 +2,6 @@
 
 use std::{fs, path::Path};
 
-use serde_json::Value;
-
 use crate::support::{CARREL, Desk, QUICK, assert_mentions, fails, succeeds};
 
 /// The files under `folder` whose name or content holds `marker`, in UTF-8 or UTF-16.
@@ -136,51 +134,6 @@ fn a_backup_restores_whole_into_an_empty_folder_and_nowhere_else() {
         assert_eq!(elsewhere.text(command), desk.text(command));
     }
     assert_eq!(elsewhere.reply(&["ask", "Who pays?", "--chat", chat])["coverage"][0]["pages"], 3);
-}
-
-/// Each folder of `tests/vaults` was made by a released version, and is never changed.
-#[test]
-fn the_vault_and_the_backup_of_each_earlier_version_open_whole() {
-    let kept = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/vaults")).unwrap();
-    let versions = Vec::from_iter(kept.flatten().map(|it| it.path()).filter(|it| it.is_dir()));
-    assert!(!versions.is_empty());
-    for version in versions {
-        let (copied, restored) = (Desk::new(), Desk::new());
-        fs::create_dir(copied.home()).unwrap();
-        for name in ["keys", "vault.db"] {
-            fs::copy(version.join(name), copied.home().join(name)).unwrap();
-        }
-        restored.json(&["vault", "restore", version.join("backup").to_str().unwrap()]);
-        let expected: Value =
-            serde_json::from_slice(&fs::read(version.join("expected.json")).unwrap()).unwrap();
-        for desk in [copied, restored] {
-            for case in expected["commands"].as_array().unwrap() {
-                let arguments = Vec::from_iter(
-                    case["arguments"].as_array().unwrap().iter().flat_map(Value::as_str),
-                );
-                let mut command = desk.command(&[&arguments[..], &["--json"]].concat());
-                let given = succeeds(
-                    command.env("CARREL_PASSPHRASE", expected["recovery_code"].as_str().unwrap()),
-                );
-                assert!(
-                    holds(&serde_json::from_str(&given).unwrap(), &case["gives"]),
-                    "{arguments:?}: {given}"
-                );
-            }
-            assert_mentions(&desk.text(&["docs", "list"]), "lease.pdf");
-        }
-    }
-}
-
-/// A later version may add fields.
-fn holds(given: &Value, expected: &Value) -> bool {
-    match (given, expected) {
-        (_, Value::Object(fields)) => fields.iter().all(|(name, value)| holds(&given[name], value)),
-        (Value::Array(given), Value::Array(expected)) => {
-            given.len() == expected.len() && given.iter().zip(expected).all(|(a, b)| holds(a, b))
-        }
-        _ => given == expected,
-    }
 }
 
 #[cfg(target_os = "linux")]

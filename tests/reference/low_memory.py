@@ -1,7 +1,8 @@
 """Measures low-memory mode on a random mixture with 512 experts a layer. For Linux.
 
-Fails unless each engine keeps within the budget, writes the same tokens as when fully loaded, and
-reads from disk at most a fifth as much for a token of the prompt as for one that it writes.
+Fails unless each engine keeps within the budget and writes the same tokens as when fully loaded.
+With a prompt of 512 tokens or more, it must also read from disk at most a fifth as much for a token
+of the prompt as for one that it writes.
 """
 
 import argparse
@@ -21,7 +22,8 @@ from typing import Any
 import mixture
 from tokenizers import Tokenizer
 
-PROMPT_TOKENS = 512
+# A shorter prompt shares too few experts between its tokens to save much reading.
+LONG_PROMPT = 512
 
 
 @dataclass
@@ -74,7 +76,8 @@ def run(command: list[str], group: Path | None = None) -> Run:
             tasks = Path(f"/proc/{app.pid}/task").glob("*/children")
             for worker in [word for task in tasks for word in task.read_text().split()]:
                 peaks[worker] = max(peaks.get(worker, 0), field(worker, "status", "VmHWM"))
-                disk[worker] = field(worker, "io", "read_bytes")
+                with suppress(PermissionError):  # Only root may ask an undumpable process.
+                    disk[worker] = field(worker, "io", "read_bytes")
             peaks["app"] = max(peaks.get("app", 0), field(app.pid, "status", "VmHWM"))
         time.sleep(0.01)
     output, _ = app.communicate()
@@ -83,10 +86,10 @@ def run(command: list[str], group: Path | None = None) -> Run:
     return Run(json.loads(output), 1024 * sum(peaks.values()), sum(disk.values()))
 
 
-def prompt_for(tokenizer: Path) -> str:
+def prompt_for(tokenizer: Path, tokens: int) -> str:
     words, text = Tokenizer.from_file(str(tokenizer / "tokenizer.json")), ""
     letters = random.Random(1)
-    while len(words.encode(text).ids) < PROMPT_TOKENS:
+    while len(words.encode(text).ids) < tokens:
         text += letters.choice("abcdefghijklmnopqrstuvwxyz ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789")
     return text
 
@@ -103,10 +106,8 @@ def measure(engine: str, model: Path, prompt: str, options: argparse.Namespace) 
             return run([*command, str(tokens), "--memory-budget", str(budget)], group), bool(group)
 
     whole = run([*command, str(options.tokens)])
-    (reading, _), (both, grouped) = limited(1), limited(options.tokens)
+    both, grouped = limited(options.tokens)
     stats, same = both.reply["stats"], both.reply["tokens"] == whole.reply["tokens"]
-    per_read = reading.disk_bytes / stats["prompt_tokens"]
-    per_written = (both.disk_bytes - reading.disk_bytes) / (stats["generated_tokens"] - 1)
     print(
         f"{engine}: {size / 1e6:.0f} MB of weights, a budget of {budget / 1e6:.0f} MB, a peak of "
         f"{both.peak_bytes / 1e6:.0f} MB ({whole.peak_bytes / 1e6:.0f} MB fully loaded). "
@@ -115,11 +116,17 @@ def measure(engine: str, model: Path, prompt: str, options: argparse.Namespace) 
     for name, it in [("Low-memory", stats), ("Fully loaded", whole.reply["stats"])]:
         reads, writes = it["prompt_tokens_per_second"], it["tokens_per_second"]
         print(f"  {name}: reads {reads} and writes {writes} tokens a second.")
-    if not (grouped and reading.disk_bytes):
-        print("  Skipped: bytes from disk. They need a memory control group and a block device.")
-        return same and both.peak_bytes <= budget
+    fits = same and both.peak_bytes <= budget
+    if options.prompt < LONG_PROMPT:
+        return fits
+    if not (grouped and both.disk_bytes):
+        print("  Skipped: bytes from disk. They need root, a memory control group and a disk.")
+        return fits
+    reading, _ = limited(1)
+    per_read = reading.disk_bytes / stats["prompt_tokens"]
+    per_written = (both.disk_bytes - reading.disk_bytes) / (stats["generated_tokens"] - 1)
     print(f"  MB from disk a token: {per_read / 1e6:.1f} reading, {per_written / 1e6:.1f} writing.")
-    return same and both.peak_bytes <= budget and per_read <= per_written / 5
+    return fits and per_read <= per_written / 5
 
 
 def main() -> None:
@@ -128,6 +135,7 @@ def main() -> None:
     parser.add_argument("reference", type=Path, help="what scripts/setup-reference prints")
     parser.add_argument("--layers", type=int, default=36, help="of 113 MB each")
     parser.add_argument("--budget", type=int, help="in MB; by default a tenth of the weights")
+    parser.add_argument("--prompt", type=int, default=LONG_PROMPT, help="how many tokens to read")
     parser.add_argument("--tokens", type=int, default=24, help="how many to write")
     parser.add_argument("--engines", nargs="+", default=["llama", "mlx"])
     options = parser.parse_args()
@@ -140,7 +148,7 @@ def main() -> None:
             model = Path(folder, "mixture" if engine == "mlx" else "mixture.gguf")
             write = mixture.write_mlx if engine == "mlx" else mixture.write_gguf
             write(model, options.layers, tokenizer)
-            passed &= measure(engine, model, prompt_for(tokenizer), options)
+            passed &= measure(engine, model, prompt_for(tokenizer, options.prompt), options)
     sys.exit(0 if passed else "Low-memory mode missed a target.")
 
 

@@ -1,10 +1,14 @@
 """Checks a running `carrel serve` with OpenAI's own client. Takes its URL, token and model."""
 
+import json
+import re
 import sys
 from collections.abc import Callable
 from functools import partial
+from typing import Literal
 
 import openai
+import pydantic
 
 url, token, model = sys.argv[1:]
 client = openai.OpenAI(base_url=url, api_key=token, max_retries=0)
@@ -18,13 +22,37 @@ chat = partial(
 complete = partial(client.completions.create, model=model, prompt="One, two, three,", temperature=0)
 
 
+def post(**body: object) -> Callable[[], object]:
+    """Skips the client's own checks, which are slow on a long list."""
+    return partial(client.post, "/chat/completions", body=body, cast_to=object)
+
+
 def refused(error: type[openai.APIStatusError], cause: str, call: Callable[[], object]) -> None:
     try:
         call()
     except error as raised:
-        assert cause in raised.message, raised.message
+        assert cause in raised.message or cause == raised.code, raised.message
     else:
         raise AssertionError(f"Not refused: {cause}")
+
+
+def written(syntax: str, definition: str) -> dict[str, object]:
+    grammar = {"syntax": syntax, "definition": definition}
+    return {"response_format": {"type": "grammar", "grammar": grammar}}
+
+
+def of_schema(schema: object) -> dict[str, object]:
+    described = {"name": "reply", "schema": schema}
+    return {"response_format": {"type": "json_schema", "json_schema": described}}
+
+
+class Colour(pydantic.BaseModel):
+    name: Literal["red", "green"]
+    warm: bool
+
+
+class Palette(pydantic.BaseModel):
+    first: Colour
 
 
 assert model in [listed.id for listed in client.models.list()]
@@ -48,6 +76,27 @@ assert "".join(it.choices[0].text for it in complete(max_tokens=6, stream=True))
 [choice] = complete(stop=[", fi"]).choices
 assert (choice.text, choice.finish_reason) == (" four", "stop")
 
+parsed = client.chat.completions.parse(
+    model=model, messages=messages, temperature=0, response_format=Palette
+)
+assert isinstance(parsed.choices[0].message.parsed, Palette)
+any_object = {"response_format": {"type": "json_object"}}
+[choice] = chat(max_tokens=2, **any_object).choices
+assert choice.message.content.startswith("{") and choice.finish_reason == "length"
+[choice] = complete(prompt='{"a": 1}\n{"a": 2}\n', extra_body=any_object).choices
+assert "a" in json.loads(choice.text) and choice.finish_reason == "stop"
+chunks = [it.choices[0] for it in chat(stream=True, **written("regex", "#[0-9a-f]{6}"))]
+assert re.fullmatch("#[0-9a-f]{6}", "".join(it.delta.content for it in chunks))
+assert chunks[-1].finish_reason == "stop"
+assert chat(**written("lark", 'start: "tea" | "oak"')).choices[0].message.content in ["tea", "oak"]
+for cause, bad in [
+    ("uniqueItems", of_schema({"type": "array", "uniqueItems": True})),
+    ("must be a JSON schema", of_schema("an object")),
+    ("unclosed group", written("regex", "(a")),
+    ("regex or lark", written("gbnf", 'root ::= "a"')),
+]:
+    refused(openai.BadRequestError, cause, partial(chat, stream=True, **bad))
+
 # A client that leaves frees the model for the next.
 with complete(max_tokens=2000, stream=True) as left:
     next(left)
@@ -62,3 +111,13 @@ refused(openai.NotFoundError, "not installed", partial(chat, model=sys.argv[0]))
 refused(openai.BadRequestError, "context", partial(complete, prompt="word " * 3000, stream=True))
 refused(openai.BadRequestError, "`n`", partial(chat, n=2))
 refused(openai.BadRequestError, "`messages`", partial(chat, messages=[]))
+
+# What is past a limit is refused, and the server goes on.
+hello = {"role": "user", "content": "Hello"}
+refused(openai.BadRequestError, "4096 `messages`", post(messages=[hello] * 100_000))
+refused(openai.BadRequestError, "context", post(messages=[hello] * 4096))
+refused(openai.BadRequestError, "context", partial(complete, prompt="<|im_end|>" * 400_000))
+refused(openai.APIStatusError, "request_too_large", partial(complete, prompt="a" * (4 << 20)))
+refused(openai.BadRequestError, "64 `stop`", partial(complete, stop=["a"] * 65))
+refused(openai.BadRequestError, "256 bytes", partial(complete, stop="a" * 257))
+assert complete(max_tokens=1, stop=["a" * 256] * 64).choices[0].text == " four"

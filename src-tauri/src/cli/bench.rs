@@ -1,5 +1,7 @@
 //! `bench`.
 
+use std::path::PathBuf;
+
 use carrel_core::{Bench, BenchReport, BenchRow, Options, Result};
 
 use super::{Cli, wording};
@@ -7,8 +9,22 @@ use super::{Cli, wording};
 const UNAVAILABLE: &str = "unavailable";
 
 impl Cli<'_> {
-    pub(super) async fn bench(&self, bench: Bench, options: Options) -> Result<()> {
-        let report = self.carrel.bench(&bench, &options, &self.job).await?;
+    pub(super) async fn bench(
+        &self,
+        contexts: Vec<usize>,
+        file: Option<PathBuf>,
+        exact_kv: bool,
+        options: Options,
+    ) -> Result<()> {
+        let mut bench = Bench { contexts, text: None, exact_kv };
+        if let Some(file) = file {
+            let pages = self.carrel.library.extract(&file, None, &self.job).await?.pages;
+            bench.text = Some(Vec::from_iter(pages.into_iter().map(|it| it.text)).join("\n\n"));
+        }
+        let report = self
+            .interrupt
+            .winding_up(self.carrel.runtime.bench(&bench, &options, &self.job))
+            .await?;
         self.print(&report, || describe(&report))
     }
 }

@@ -5,10 +5,9 @@ use serde_json::json;
 
 use super::{
     Cli,
+    access::Keeping,
     arguments::{Chats, SetupFlags},
-    terminal,
-    vault::Keeping,
-    wording,
+    terminal, wording,
 };
 
 impl Cli<'_> {
@@ -16,12 +15,12 @@ impl Cli<'_> {
         self.open_vault(Keeping::Needed).await?;
         match command {
             Chats::List => {
-                let chats = self.carrel.chats()?;
+                let chats = self.carrel.chats.list()?;
                 let rows = chats.iter().map(|chat| [chat.id.clone(), chat.title.clone()]);
                 self.print(&json!({ "chats": chats }), || wording::table(rows))
             }
             Chats::Search { query } => {
-                let hits = self.carrel.search_chats(&query)?;
+                let hits = self.carrel.chats.search(&query)?;
                 let hit = |it: &MessageHit| {
                     format!(
                         "{}  {}\n    {}\n\n",
@@ -33,37 +32,38 @@ impl Cli<'_> {
                 self.print(&json!({ "hits": hits }), || hits.iter().map(hit).collect())
             }
             Chats::Show { id } => {
-                let chat = self.carrel.chat(&id)?;
+                let chat = self.carrel.chats.get(&id)?;
                 self.print(&chat, || chat.messages.iter().map(shown).collect())
             }
             Chats::Export { id, format } => {
                 let text = self
                     .carrel
-                    .export_chat(&id, if self.json { ExportFormat::Json } else { format.into() })?;
+                    .chats
+                    .export(&id, if self.json { ExportFormat::Json } else { format.into() })?;
                 terminal::out(&format!("{}\n", terminal::printable(text.trim_end())))
             }
             Chats::Pin { id, off } => {
-                self.carrel.pin_chat(&id, !off)?;
+                self.carrel.chats.pin(&id, !off)?;
                 self.print(&json!({ "id": id, "pinned": !off }), || {
                     if off { "Unpinned the chat." } else { "Pinned the chat." }.into()
                 })
             }
             Chats::Set { id, model, local, setup } => {
-                let mut old = self.carrel.chat(&id)?.setup;
+                let mut old = self.carrel.chats.get(&id)?.setup;
                 if local || model.is_some() {
                     (old.model, old.server) = (model, None);
                 }
                 self.set_up(&id, setup, old)?;
-                self.print(&self.carrel.chat(&id)?.setup, || "The chat is set.".into())
+                self.print(&self.carrel.chats.get(&id)?.setup, || "The chat is set.".into())
             }
             Chats::Rename { id, title } => {
-                self.carrel.rename_chat(&id, &title)?;
+                self.carrel.chats.rename(&id, &title)?;
                 self.print(&json!({ "id": id, "title": title.trim() }), || {
                     "Renamed the chat.".into()
                 })
             }
             Chats::Delete { id } => {
-                self.carrel.delete_chat(&id).await?;
+                self.carrel.chats.delete(&id).await?;
                 self.print(&json!({ "deleted": id }), || "Deleted the chat.".into())
             }
         }
@@ -72,8 +72,8 @@ impl Cli<'_> {
     pub(super) fn set_up(&self, chat: &str, flags: SetupFlags, old: ChatSetup) -> Result<()> {
         let key = std::env::var("CARREL_SERVER_KEY").ok().filter(|_| flags.server.is_some());
         let new = flags.over(old);
-        if key.is_some() || new != self.carrel.chat(chat)?.setup {
-            self.carrel.set_chat_setup(chat, new, key.as_deref())?;
+        if key.is_some() || new != self.carrel.chats.get(chat)?.setup {
+            self.carrel.chats.set_setup(chat, new, key.as_deref())?;
         }
         Ok(())
     }

@@ -4,20 +4,25 @@ use std::path::{Path, PathBuf};
 
 use carrel_core::{Citation, Error, Heading, Overview, Result};
 
-use super::{Cli, progress::Stream, vault::Keeping};
+use super::{Cli, access::Keeping, progress::Stream};
 
 impl Cli<'_> {
     pub(super) async fn outline(&self, file: &Path) -> Result<()> {
         self.open_vault(Keeping::Optional).await?;
-        let overview = self.carrel.overview(&self.add(file, None).await?.id).await?;
+        let overview = self.carrel.library.overview(&self.add(file, None).await?).await?;
         self.print(&overview, || {
             let Overview { outline, key_sentences } = &overview;
-            let headings = outline.iter().map(|Heading { text, page }| (page, text));
-            let sentences = key_sentences.iter().map(|Citation { page, quote, .. }| (page, quote));
-            let lists =
-                [("Outline", Vec::from_iter(headings)), ("Key sentences", sentences.collect())];
-            let list = |(title, lines): &(&str, Vec<(&u32, &String)>)| {
-                let lines = lines.iter().map(|(page, text)| format!("  {text} [p. {page}]\n"));
+            let heading = |Heading { text, place, depth, .. }: &Heading| {
+                let place = String::from_iter(place.iter().map(|place| format!(" [{place}]")));
+                format!("{}{text}{place}", "  ".repeat((*depth).into()))
+            };
+            let sentence = |Citation { quote, place, .. }: &Citation| format!("{quote} [{place}]");
+            let lists = [
+                ("Outline", Vec::from_iter(outline.iter().map(heading))),
+                ("Key sentences", key_sentences.iter().map(sentence).collect()),
+            ];
+            let list = |(title, lines): &(&str, Vec<String>)| {
+                let lines = lines.iter().map(|line| format!("  {line}\n"));
                 format!("{title}\n{}\n", String::from_iter(lines))
             };
             match String::from_iter(lists.iter().filter(|it| !it.1.is_empty()).map(list)) {
@@ -34,6 +39,6 @@ impl Cli<'_> {
         self.open_vault(Keeping::Optional).await?;
         let documents = self.add_all(files).await?;
         self.stream(Stream::Sentences { name_files: documents.len() > 1 });
-        self.print(&self.carrel.check(text, &documents, &self.job).await?, String::new)
+        self.print(&self.carrel.search.check(text, &documents, &self.job).await?, String::new)
     }
 }

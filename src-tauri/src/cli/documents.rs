@@ -2,16 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use carrel_core::{Collection, Document, Error, ErrorCode, ExtractedPage, Result};
+use carrel_core::{Collection, Document, Error, ErrorCode, ExtractedPage, Removal, Result};
 use serde_json::json;
 
-use super::{Cli, arguments::Docs, terminal, vault::Keeping, wording};
+use super::{Cli, access::Keeping, arguments::Docs, terminal, wording};
 
 impl Cli<'_> {
     pub(super) async fn extract(&self, file: &Path, password_stdin: bool) -> Result<()> {
         let password = password_stdin.then(terminal::read_secret).transpose()?;
-        let extract =
-            async |password: Option<&str>| self.carrel.extract(file, password, &self.job).await;
+        let extract = async |password: Option<&str>| {
+            self.carrel.library.extract(file, password, &self.job).await
+        };
         let extracted = self
             .with_password(password.as_deref(), "Give it with --password-stdin", extract)
             .await?;
@@ -33,32 +34,42 @@ impl Cli<'_> {
         let collection = collection.as_deref().map(|name| self.collection(name)).transpose()?;
         let collection = collection.as_ref();
         match command {
-            Docs::List { .. } => self.list(&self.documents_of(collection)?),
+            Docs::List { .. } => {
+                self.carrel
+                    .imports
+                    .catch_up(collection.map(|it| it.id.as_str()), &self.job)
+                    .await?;
+                self.list(&self.documents_of(collection)?)
+            }
             Docs::Add { files, password_stdin, .. } => {
                 let password = password_stdin.then(terminal::read_secret).transpose()?;
                 self.add_each(&files, password.as_deref(), collection).await
             }
             Docs::Remove { document, .. } => {
-                let Document { id, file, .. } = self.find(&document, collection)?;
-                let from = match collection {
-                    Some(collection) => {
-                        self.carrel.remove_from_collection(&collection.id, &id)?;
-                        format!(" from {}", collection.name)
-                    }
-                    None => self.carrel.remove_document(&id).await.map(|()| String::new())?,
-                };
-                self.print(&json!({ "removed": id }), || format!("Removed {file}{from}."))
+                let among = self.documents_of(collection)?;
+                let Document { id, file, .. } =
+                    self.carrel.library.find_document(&document, among).await?;
+                if let Some(Collection { id: from, name, .. }) = collection {
+                    self.carrel.library.remove_from_collection(from, &id)?;
+                    return self.print(&json!({ "removed": id }), || {
+                        format!("Removed {file} from {name}.")
+                    });
+                }
+                let Removal { tables, collections, losses } = self.carrel.library.removal(&id)?;
+                self.carrel.library.remove_document(&id).await?;
+                let json = json!({ "removed": id, "tables": tables, "collections": collections });
+                self.print(&json, || [vec![format!("Removed {file}.")], losses].concat().join(" "))
             }
         }
     }
 
-    /// Adds files and folders to the vault, and gives the documents' ids.
-    pub(super) async fn add_all(&self, paths: &[PathBuf]) -> Result<Vec<String>> {
-        let mut ids = Vec::new();
-        for file in self.carrel.files_in(paths).await {
-            ids.push(self.add(&file, None).await?.id);
+    /// Adds files and folders to the vault.
+    pub(super) async fn add_all(&self, paths: &[PathBuf]) -> Result<Vec<Document>> {
+        let mut documents = Vec::new();
+        for file in self.carrel.imports.files_in(paths).await {
+            documents.push(self.add(&file, None).await?);
         }
-        Ok(ids)
+        Ok(documents)
     }
 
     /// Goes on past a file that fails.
@@ -68,13 +79,15 @@ impl Cli<'_> {
         password: Option<&str>,
         collection: Option<&Collection>,
     ) -> Result<()> {
-        let files = self.carrel.files_in(paths).await;
+        let files = self.carrel.imports.files_in(paths).await;
         let mut added = Vec::new();
         for file in &files {
             match self.add(file, password).await {
                 Ok(document) => {
                     if let Some(Collection { id, .. }) = collection {
-                        self.carrel.add_to_collection(id, std::slice::from_ref(&document.id))?;
+                        self.carrel
+                            .library
+                            .add_to_collection(id, std::slice::from_ref(&document))?;
                     }
                     added.push(document);
                 }
@@ -84,8 +97,7 @@ impl Cli<'_> {
                 Err(error) => self.display.note(&error.message),
             }
         }
-        let ids = Vec::from_iter(added.iter().map(|document| document.id.clone()));
-        self.carrel.index(Some(&ids), &self.job).await?;
+        self.carrel.search.index(Some(&added), &self.job).await?;
         self.list(&added)?;
         match files.len() - added.len() {
             0 => Ok(()),
@@ -98,7 +110,7 @@ impl Cli<'_> {
 
     pub(super) async fn add(&self, file: &Path, password: Option<&str>) -> Result<Document> {
         let add = async |password: Option<&str>| {
-            self.carrel.add_document(file, password, &self.job).await
+            self.carrel.library.add_document(file, password, &self.job).await
         };
         self.with_password(password, "Give it to `carrel docs add --password-stdin`", add).await
     }
@@ -122,32 +134,18 @@ impl Cli<'_> {
         }
     }
 
+    /// The latest first.
     fn documents_of(&self, collection: Option<&Collection>) -> Result<Vec<Document>> {
-        let mut documents = self.carrel.documents()?;
-        documents.retain(|one| collection.is_none_or(|within| within.documents.contains(&one.id)));
-        Ok(documents)
-    }
-
-    fn find(&self, id_or_file: &str, collection: Option<&Collection>) -> Result<Document> {
-        let name = carrel_core::file_name(Path::new(id_or_file));
-        let place = collection.map_or("The vault", |collection| &collection.name);
-        let mut matches = self.documents_of(collection)?;
-        matches.retain(|document| document.id == id_or_file || document.file == name);
-        match <[Document; 1]>::try_from(matches) {
-            Ok([document]) => Ok(document),
-            Err(none) if none.is_empty() => {
-                Err(Error::failed(format!("{place} holds no {name}. See `carrel docs list`")))
-            }
-            Err(_) => Err(Error::failed(format!(
-                "Several documents are called {name}. Give the id from `carrel docs list`"
-            ))),
-        }
+        let Some(Collection { id, .. }) = collection else {
+            return self.carrel.library.documents();
+        };
+        Ok(self.carrel.library.collection_documents(id)?.into_iter().rev().collect())
     }
 
     fn list(&self, documents: &[Document]) -> Result<()> {
         let row = |document: &Document| {
-            let Document { id, file, pages, bytes, .. } = document;
-            let (pages, size) = (wording::count(*pages, "page"), wording::size(*bytes));
+            let Document { id, file, pages, page_noun, bytes, .. } = document;
+            let (pages, size) = (wording::count(*pages, page_noun), wording::size(*bytes));
             [id.clone(), file.clone(), pages, size, report(document)]
         };
         self.print(&json!({ "documents": documents }), || wording::table(documents.iter().map(row)))
@@ -155,15 +153,20 @@ impl Cli<'_> {
 }
 
 /// Whatever about the import was out of the ordinary.
-fn report(Document { ocr, blank, unreadable, warnings, .. }: &Document) -> String {
+fn report(
+    Document { ocr, blank, unreadable, warnings, other_names, page_noun, .. }: &Document,
+) -> String {
     let kinds = [("by OCR", ocr), ("blank", blank), ("unreadable", unreadable)];
     let mut parts: Vec<String> = kinds
         .iter()
         .filter(|(_, pages)| !pages.is_empty())
-        .map(|(kind, pages)| format!("{kind}: {}", wording::pages(pages)))
+        .map(|(kind, pages)| format!("{kind}: {}", wording::numbered(page_noun, pages)))
         .collect();
     if !warnings.is_empty() {
         parts.push(wording::count(warnings.len() as u32, "warning"));
+    }
+    if !other_names.is_empty() {
+        parts.push(format!("also added as {}", wording::some_of(other_names)));
     }
     parts.join("; ")
 }

@@ -1,5 +1,6 @@
 //! The command line. Results go to standard output, and all else to standard error.
 
+mod access;
 mod arguments;
 mod bench;
 mod cache;
@@ -7,6 +8,7 @@ mod chats;
 mod checks;
 mod collections;
 mod documents;
+mod interrupt;
 mod models;
 mod network;
 mod progress;
@@ -23,7 +25,8 @@ use std::{sync::Arc, time::Duration};
 
 pub use arguments::Arguments;
 use arguments::Command;
-use carrel_core::{Bench, Carrel, Depth, Error, Job, Result, SummaryPlan};
+use carrel_core::{Carrel, Depth, Error, ErrorCode, Job, Result, SummaryPlan};
+use interrupt::Interrupt;
 use progress::Display;
 use serde::Serialize;
 pub use terminal::report;
@@ -34,40 +37,38 @@ struct Cli<'a> {
     json: bool,
     display: Display,
     job: Job,
+    interrupt: Interrupt,
 }
 
 pub fn run(carrel: &Arc<Carrel>, command: Command, arguments: &Arguments) -> Result<()> {
     let runtime = tokio::runtime::Runtime::new().map_err(Error::failed)?;
     let display = Display::new();
-    let cli = Cli { carrel, json: arguments.json, job: display.job(), display };
+    let interrupt = Interrupt::default();
+    let cli = Cli { carrel, json: arguments.json, job: display.job(), display, interrupt };
     let result = runtime.block_on(async {
-        tokio::spawn(stop_on_interrupt(cli.job.clone()));
+        tokio::spawn(cli.interrupt.clone().watch(cli.job.clone(), cli.display.clone()));
         let speed = arguments.speed.map(|speed| speed.governed());
         let work = async {
             let result = cli.dispatch(command).await;
-            carrel.finish_saving().await;
+            carrel.runtime.finish_saving().await;
+            // What a crash or a Ctrl-C left half deleted. A command may have no vault open.
+            carrel.vault.delete_discarded(false).await.ok();
             result
         };
         tokio::select! {
             // So that the first reading comes before any work.
             biased;
-            never = carrel.govern(speed.flatten()), if speed != Some(None) => match never {},
+            never = carrel.runtime.govern(speed.flatten()), if speed != Some(None) => match never {},
             result = work => result,
         }
     });
     cli.display.clear();
     // A task may still hold the vault, which should close in good order. A prompt may never end.
     runtime.shutdown_timeout(Duration::from_secs(1));
-    result
-}
-
-/// The first Ctrl-C stops the job and keeps what it has. The second ends the process.
-async fn stop_on_interrupt(job: Job) {
-    if tokio::signal::ctrl_c().await.is_ok() {
-        job.stop();
-        tokio::signal::ctrl_c().await.ok();
-        carrel_worker::exit_now(130);
-    }
+    result.map_err(|error| match error.code {
+        ErrorCode::Damaged => Error::new(error.code, format!("{error} {}", vault::WAY_BACK)),
+        _ => error,
+    })
 }
 
 impl Cli<'_> {
@@ -79,6 +80,7 @@ impl Cli<'_> {
             }
             Command::Outline { file } => self.outline(&file).await,
             Command::Table(table) => self.table(table).await,
+            Command::Tables(command) => self.tables(command).await,
             Command::Check { text, documents } => self.check(&text, &documents).await,
             Command::Ask(ask) => self.ask(ask).await,
             Command::Complete { prompt, model } => self.complete(&prompt, model.into()).await,
@@ -94,7 +96,7 @@ impl Cli<'_> {
             Command::Vault(command) => self.vault(command).await,
             Command::Cache(command) => self.cache(command).await,
             Command::Bench { contexts, text, exact_kv, model } => {
-                self.bench(Bench { contexts, text, exact_kv }, model.into()).await
+                self.bench(contexts, text, exact_kv, model.into()).await
             }
             Command::Status => self.status(),
             Command::Network(command) => self.network(command).await,

@@ -14,7 +14,7 @@ impl Cli<'_> {
         let Self { carrel, job, .. } = self;
         match command {
             Models::List => {
-                let list = carrel.models()?;
+                let list = carrel.models.list()?;
                 let row = |ModelEntry {
                                id, about, download_bytes, path, fit, outdated, ..
                            }: &ModelEntry| {
@@ -44,14 +44,14 @@ impl Cli<'_> {
                 self.print(&list, || wording::table(list.models.iter().map(row).chain([search])))
             }
             Models::Pull { id: Some(id), .. } if id == SEARCH_MODELS => {
-                carrel.install_search_models(job).await?;
+                carrel.models.install_search_models(job).await?;
                 self.print(&json!({ "id": id }), || "The search models are installed.".into())
             }
             Models::Pull { id: Some(id), engine, precision: Some(precision) } => {
-                self.installed(&carrel.install_model_as(&id, engine, precision, job).await?)
+                self.installed(&carrel.models.install_as(&id, engine, precision, job).await?)
             }
             Models::Found => {
-                let found = carrel.found_models();
+                let found = carrel.models.found();
                 let row = |it: &FoundModel| {
                     let note = if it.needs_conversion { "must be converted" } else { "" };
                     [it.id.clone(), it.holder.clone(), wording::size(it.bytes), note.into()]
@@ -59,57 +59,57 @@ impl Cli<'_> {
                 self.print(&json!({ "models": found }), || wording::table(found.iter().map(row)))
             }
             Models::Link { model } if Path::new(&model).exists() => {
-                self.installed(&carrel.link_model(model.as_ref(), None, None, job).await?)
+                self.installed(&carrel.models.link(model.as_ref(), None, None, job).await?)
             }
-            Models::Link { model } => self.installed(&carrel.link_found_model(&model, job).await?),
+            Models::Link { model } => self.installed(&carrel.models.link_found(&model, job).await?),
             Models::Fit(flags) => {
-                let fit = carrel.fit(&flags.into())?;
+                let fit = carrel.models.fit(&flags.into())?;
                 self.print(&fit, || describe(fit))
             }
             Models::Update { id, engine } => {
-                let updated = carrel.update_model(&id, engine, job).await?;
+                let updated = carrel.runtime.update_model(&id, engine, job).await?;
                 self.print(&json!({ "id": id, "updated": updated }), || match updated {
                     true => format!("Updated {id}. `carrel models rollback {id}` goes back."),
                     false => format!("{id} is up to date."),
                 })
             }
             Models::Rollback { id, engine } => {
-                self.installed(&carrel.roll_back_model(&id, engine).await?)
+                self.installed(&carrel.models.roll_back(&id, engine).await?)
             }
             Models::Remove { id, earlier: true } => {
-                carrel.remove_earlier_revision(&id, None).await?;
+                carrel.models.remove_earlier_revision(&id, None).await?;
                 self.print(&json!({ "id": id }), || {
                     format!("Only one revision of {id} is kept now.")
                 })
             }
             Models::Pull { id, engine, .. } => {
-                self.installed(&carrel.install_model(id.as_deref(), engine, job).await?)
+                self.installed(&carrel.models.install(id.as_deref(), engine, job).await?)
             }
             Models::Import { path, id, engine, precision } => self.installed(
-                &carrel.import_model(&path, id.as_deref(), engine, precision, job).await?,
+                &carrel.models.import(&path, id.as_deref(), engine, precision, job).await?,
             ),
             Models::Use { id } => {
-                self.print(&carrel.select_model(&id)?, || format!("{id} is now in use."))
+                self.print(&carrel.models.select(&id)?, || format!("{id} is now in use."))
             }
             Models::Verify { id } => {
                 let ids = match id {
                     Some(id) => vec![id],
                     None => {
-                        let ModelList { models, search, .. } = carrel.models()?;
+                        let ModelList { models, search, .. } = carrel.models.list()?;
                         let ids =
                             models.into_iter().filter_map(|model| model.path.and(Some(model.id)));
                         ids.chain(search.installed.then(|| SEARCH_MODELS.into())).collect()
                     }
                 };
                 for id in &ids {
-                    carrel.verify_model(id, job).await?;
+                    carrel.models.verify(id, job).await?;
                 }
                 self.print(&json!({ "verified": ids }), || {
                     ids.iter().map(|id| format!("{id} is intact.\n")).collect()
                 })
             }
             Models::Remove { id, earlier: false } => {
-                carrel.remove_model(&id)?;
+                carrel.runtime.remove_model(&id)?;
                 self.print(&json!({ "removed": id }), || format!("Removed {id}."))
             }
         }

@@ -5,7 +5,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use carrel_core::{Connection, Preferences, Result, VaultState};
 use serde_json::json;
 
-use super::{Cli, arguments::Network, vault::Keeping, wording};
+use super::{Cli, access::Keeping, arguments::Network, wording};
 
 impl Cli<'_> {
     pub(super) async fn network(&self, command: Network) -> Result<()> {
@@ -14,16 +14,18 @@ impl Cli<'_> {
             Network::Offline => true,
             Network::Online => false,
         };
-        self.carrel.set_preferences(Preferences { offline, ..self.carrel.preferences() })?;
+        self.carrel
+            .runtime
+            .set_preferences(Preferences { offline, ..self.carrel.runtime.home.preferences() })?;
         self.print(&json!({ "offline": offline }), || state(offline).into())
     }
 
     async fn connections(&self) -> Result<()> {
-        if let VaultState::Locked { .. } = self.carrel.vault_state().await? {
+        if let VaultState::Locked { .. } = self.carrel.vault.state().await? {
             self.open_vault(Keeping::Needed).await?;
         }
         let (connections, offline) =
-            (self.carrel.connections()?, self.carrel.preferences().offline);
+            (self.carrel.vault.connections()?, self.carrel.runtime.home.preferences().offline);
         let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs();
         let row = |Connection { host, for_chat, made_at, count }: &Connection| {
             let purpose = if *for_chat { "a chat's text" } else { "a model's download" };
@@ -41,9 +43,5 @@ impl Cli<'_> {
 }
 
 fn state(offline: bool) -> &'static str {
-    if offline {
-        "Carrel is offline."
-    } else {
-        "Carrel connects only to download a model, and for a chat that is set to use your server."
-    }
+    if offline { "Carrel is offline." } else { wording::SENTENCES.when_carrel_connects }
 }

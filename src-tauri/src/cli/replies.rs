@@ -3,25 +3,22 @@
 use std::path::PathBuf;
 
 use carrel_core::{
-    Citation, Coverage, Details, Error, Given, Job, Message, MessageState, Options, Result,
-    SummaryPlan,
+    Citation, Details, Error, Given, Job, Message, MessageState, Options, Result, SummaryPlan,
 };
 use serde::Serialize;
 
 use super::{
     Cli,
+    access::Keeping,
     arguments::{Ask, SetupFlags},
     progress::Stream,
-    vault::Keeping,
     wording,
 };
 
-/// Past this many, the documents that were not read are counted instead of named.
-const NAMED_UNREAD: usize = 5;
-
 #[derive(Serialize)]
 pub(super) struct Reply<'a> {
-    chat: &'a str,
+    /// A table's cell has none.
+    chat: Option<&'a str>,
     answer: &'a str,
     #[serde(flatten)]
     details: &'a Details,
@@ -30,7 +27,7 @@ pub(super) struct Reply<'a> {
 }
 
 impl<'a> Reply<'a> {
-    pub fn new(chat: &'a str, Message { text, details, .. }: &'a Message) -> Self {
+    pub fn new(chat: Option<&'a str>, Message { text, details, .. }: &'a Message) -> Self {
         Self { chat, answer: text, details, given: None }
     }
 }
@@ -44,7 +41,7 @@ impl Cli<'_> {
         options: Options,
     ) -> Result<()> {
         let local = setup.server.is_none().then_some(&options);
-        let may_download = local.is_some_and(|options| self.carrel.may_download(options));
+        let may_download = local.is_some_and(|options| self.carrel.models.may_download(options));
         let documents = self
             .with_model(local, async {
                 self.open_vault(Keeping::Optional).await?;
@@ -52,16 +49,13 @@ impl Cli<'_> {
             })
             .await?;
         self.index(Some(&documents), may_download).await?;
-        let chat = self.carrel.create_chat(&documents)?;
+        let chat = self.carrel.chats.create(&documents)?;
         self.set_up(&chat.id, setup, chat.setup)?;
 
         // Each document's summary stands under its name.
         self.stream(Stream::Sentences { name_files: false });
-        self.reply(
-            &chat.id,
-            &self.carrel.summarize(&chat.id, plan, &options, &self.job).await?,
-            None,
-        )
+        let summary = self.carrel.replies.summarize(&chat.id, plan, &options, &self.job);
+        self.reply(&chat.id, &self.interrupt.winding_up(summary).await?, None)
     }
 
     pub(super) async fn ask(&self, ask: Ask) -> Result<()> {
@@ -73,7 +67,7 @@ impl Cli<'_> {
         let is_known =
             ask.setup.server.is_none() && (ask.chat.is_none() || options.model.is_some());
         let local = is_known.then_some(&options);
-        let may_download = local.is_some_and(|options| self.carrel.may_download(options));
+        let may_download = local.is_some_and(|options| self.carrel.models.may_download(options));
         let (earlier, collection, added) = self
             .with_model(local, async {
                 self.open_vault(match (&ask.chat, &ask.collection) {
@@ -82,10 +76,13 @@ impl Cli<'_> {
                     _ => Keeping::Needed,
                 })
                 .await?;
-                let earlier = ask.chat.as_ref().map(|id| self.carrel.chat(id)).transpose()?;
+                let earlier = ask.chat.as_ref().map(|id| self.carrel.chats.get(id)).transpose()?;
                 let collection =
                     ask.collection.as_ref().map(|name| self.collection(name)).transpose()?;
-                if collection.as_ref().is_some_and(|one| one.documents.is_empty()) {
+                let about = collection.as_ref().map(|it| &it.id);
+                if let Some(id) = about.or(earlier.as_ref().and_then(|it| it.collection.as_ref()))
+                    && self.documents_in(id).await?.is_empty()
+                {
                     return Err(Error::failed(
                         "The collection is empty. Fill it with `carrel docs add --collection`",
                     ));
@@ -94,34 +91,40 @@ impl Cli<'_> {
             })
             .await?;
 
-        let mut chat = earlier.map_or_else(|| self.carrel.create_chat(&[]), Ok)?;
+        let mut chat = match earlier {
+            Some(chat) => self.carrel.chats.get(&chat.id)?,
+            None => self.carrel.chats.create(&[])?,
+        };
         for document in &added {
-            chat = self.carrel.attach_document(&chat.id, document)?;
+            chat = self.carrel.chats.attach(&chat.id, document)?;
         }
         if let Some(collection) = collection {
-            chat = self.carrel.set_chat_collection(&chat.id, Some(&collection.id))?;
+            chat = self.carrel.chats.set_collection(&chat.id, Some(&collection.id))?;
         }
         self.set_up(&chat.id, ask.setup, chat.setup)?;
         if let Some(thinking) = ask.think {
-            self.carrel.set_chat_thinking(&chat.id, thinking)?;
+            self.carrel.chats.set_thinking(&chat.id, thinking)?;
         }
-        let documents = Vec::from_iter(chat.documents.into_iter().map(|document| document.id));
-        self.index(Some(&documents), may_download).await?;
-
-        self.stream(Stream::Sentences { name_files: documents.len() > 1 });
-        let mut reply =
-            self.carrel.ask(&chat.id, &ask.question, ask.read.into(), &options, &self.job).await?;
+        self.index(Some(&chat.documents), may_download).await?;
+        self.stream(Stream::Sentences { name_files: chat.documents.len() > 1 });
+        let answer =
+            self.carrel.replies.ask(&chat.id, &ask.question, ask.read.into(), &options, &self.job);
+        let mut reply = self.interrupt.winding_up(answer).await?;
         if ask.anyway && !reply.details.unknown.is_empty() {
             self.display.clear();
-            reply = self.carrel.retry(&chat.id, &options, &self.job).await?;
+            reply = self
+                .interrupt
+                .winding_up(self.carrel.replies.retry(&chat.id, &options, &self.job))
+                .await?;
         }
-        let given = ask.show_given.then(|| self.carrel.given(&chat.id, reply.id)).transpose()?;
+        let given =
+            ask.show_given.then(|| self.carrel.replies.given(&chat.id, reply.id)).transpose()?;
         self.reply(&chat.id, &reply, given.as_ref())
     }
 
     pub(super) async fn complete(&self, prompt: &str, options: Options) -> Result<()> {
         self.stream(Stream::Text);
-        self.print(&self.carrel.complete(prompt, &options, &self.job).await?, String::new)
+        self.print(&self.carrel.runtime.complete(prompt, &options, &self.job).await?, String::new)
     }
 
     /// Does `setup` and loads the model: side by side, unless the model must be fetched first,
@@ -135,14 +138,18 @@ impl Cli<'_> {
         // Silent, so that no spinner draws over a prompt for a passphrase.
         let silent = Job::silent();
         let early = async {
-            if self.carrel.has_model(options) {
-                self.carrel.load_model(options, &silent).await
+            if self.carrel.models.has_model(options) {
+                self.carrel.runtime.load_model(options, &silent).await
             } else {
                 Ok(())
             }
         };
-        let ((), ready) = tokio::try_join!(early, setup)?;
-        self.carrel.load_model(options, &self.job).await?;
+        // A model that fails must not cut `setup` off, which may have a recovery code to show.
+        let setup = async { setup.await.inspect_err(|_| silent.stop()) };
+        let (loaded, ready) = tokio::join!(early, setup);
+        let ready = ready?;
+        loaded?;
+        self.carrel.runtime.load_model(options, &self.job).await?;
         Ok(ready)
     }
 
@@ -153,23 +160,18 @@ impl Cli<'_> {
     /// Ends a reply whose text has been streamed. One that failed is still printed, as far as it got.
     fn reply(&self, chat: &str, message: &Message, given: Option<&Given>) -> Result<()> {
         let details = &message.details;
-        self.print(&Reply { given, ..Reply::new(chat, message) }, || {
+        self.print(&Reply { given, ..Reply::new(Some(chat), message) }, || {
             let mut lines = Vec::new();
-            if !details.found && details.state == MessageState::Done && details.summary.is_none() {
-                lines.push("No answer was found in the documents.".into());
+            if wording::found_nothing(message) {
+                lines.push(wording::NO_ANSWER.into());
                 lines.extend(passages("These passages come nearest:", &details.nearest));
             }
             lines.extend(given.and_then(|it| passages("The model was given:", &it.passages)));
-            match &details.coverage[..] {
-                [] => lines.push("Plain chat: no documents were read.".into()),
-                _ if !details.unknown.is_empty() => {
-                    lines.push("The model was not asked. --anyway asks it.".into())
-                }
-                coverage => lines.extend(coverage_lines(coverage)),
-            }
+            let hint = if details.unknown.is_empty() { "" } else { " --anyway asks it." };
+            lines.extend(wording::coverage(message).into_iter().map(|line| line + hint));
             lines.extend(wording::provenance(message));
             if details.state == MessageState::Cut {
-                lines.push("The answer was cut off at its length limit.".into());
+                lines.extend(wording::ending(message).map(String::from));
             }
             lines.iter().flat_map(|line| ["\n", line]).collect()
         })?;
@@ -179,7 +181,7 @@ impl Cli<'_> {
             (Some(error), _) => Err(Error::failed(format!("{error} {kept}"))),
             (None, MessageState::Stopped) => Err(Error::failed(format!("Stopped. {kept}"))),
             (None, _) => {
-                if !self.json && self.carrel.keeps_chats() {
+                if !self.json && self.carrel.vault.keeps_chats() {
                     self.display.note(&format!("To go on: carrel ask --chat {chat} \"…\""));
                 }
                 Ok(())
@@ -189,17 +191,7 @@ impl Cli<'_> {
 }
 
 fn passages(title: &str, passages: &[Citation]) -> Option<String> {
-    let passage =
-        |Citation { file, page, quote, .. }: &Citation| wording::passage(file, *page, quote);
+    let passage = |it: &Citation| wording::passage(&it.file, &it.place, &wording::quote(it));
     let text = String::from_iter(passages.iter().map(passage));
     (!text.is_empty()).then(|| format!("{title}\n\n{}\n", text.trim_end()))
-}
-
-fn coverage_lines(coverage: &[Coverage]) -> Vec<String> {
-    let (unread, read): (Vec<_>, Vec<_>) = coverage.iter().partition(|one| one.read.is_empty());
-    if unread.len() <= NAMED_UNREAD {
-        return coverage.iter().map(wording::coverage).collect();
-    }
-    let rest = format!("Read none of {} of the {} documents.", unread.len(), coverage.len());
-    read.into_iter().map(wording::coverage).chain([rest]).collect()
 }

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use carrel_core::{Depth, Hit, Result};
+use carrel_core::{Depth, Document, Hit, Result};
 
-use super::{Cli, vault::Keeping, wording};
+use super::{Cli, access::Keeping, wording};
 
 impl Cli<'_> {
     pub(super) async fn search(
@@ -17,20 +17,26 @@ impl Cli<'_> {
     ) -> Result<()> {
         self.open_vault(if files.is_empty() { Keeping::Needed } else { Keeping::Optional }).await?;
         let within = match collection {
-            Some(name) => Some(self.collection(name)?.documents),
-            None if files.is_empty() => None,
+            Some(name) => Some(self.documents_in(name).await?),
+            None if files.is_empty() => {
+                self.carrel.imports.catch_up(None, &self.job).await?;
+                None
+            }
             None => Some(self.add_all(files).await?),
         };
         if depth == Depth::Full {
             self.index(within.as_deref(), true).await?;
+        } else {
+            self.carrel.library.reread(within.as_deref(), &self.job).await?;
         }
-        let found = self.carrel.search(query, within.as_deref(), limit, depth, &self.job).await?;
+        let found =
+            self.carrel.search.find(query, within.as_deref(), limit, depth, &self.job).await?;
         if found.hits.is_empty() && !self.json {
             self.display.note("No passage matches.");
         }
-        let hit = |Hit { file, page, header, text, .. }: &Hit| {
+        let hit = |Hit { file, place, header, text, .. }: &Hit| {
             let header = String::from_iter(header.iter().flat_map(|header| [header, "\n"]));
-            wording::passage(file, *page, &(header + text))
+            wording::passage(file, place, &(header + text))
         };
         self.print(&found, || found.hits.iter().map(hit).collect())
     }
@@ -38,15 +44,16 @@ impl Cli<'_> {
     /// Gets `documents`, or the whole vault, ready to be searched by meaning.
     pub(super) async fn index(
         &self,
-        documents: Option<&[String]>,
+        documents: Option<&[Document]>,
         may_download: bool,
     ) -> Result<()> {
         if documents.is_some_and(<[_]>::is_empty) {
             return Ok(());
         }
+        self.carrel.library.reread(documents, &self.job).await?;
         if may_download {
-            self.carrel.try_for_search_models(&self.job).await?;
+            self.carrel.models.try_for_search_models(&self.job).await?;
         }
-        self.carrel.index(documents, &self.job).await
+        self.carrel.search.index(documents, &self.job).await
     }
 }

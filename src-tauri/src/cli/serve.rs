@@ -17,7 +17,7 @@ impl Cli<'_> {
         let listener = carrel_server::listen(port).await.map_err(unusable)?;
         let url = format!("http://{}/v1", listener.local_addr().map_err(unusable)?);
         let token = Token::of(self.carrel, new_token)?;
-        self.carrel.load_model(&options, &self.job).await?;
+        self.carrel.runtime.load_model(&options, &self.job).await?;
         self.print(&json!({ "url": url, "token": token.reveal() }), || {
             format!("Base URL  {url}\nAPI key   {}\n\nCtrl-C stops the server.", token.reveal())
         })?;
@@ -25,7 +25,7 @@ impl Cli<'_> {
         let rest_when_idle = async {
             loop {
                 tokio::time::sleep(Duration::from_secs(3)).await;
-                self.carrel.hibernate_if_idle(false);
+                self.carrel.vault.hibernate_if_idle(false);
             }
         };
         let server = Server { carrel: Arc::clone(self.carrel), options, token };

@@ -6,7 +6,7 @@ use super::{Cli, wording};
 
 impl Cli<'_> {
     pub(super) fn status(&self) -> Result<()> {
-        let status = self.carrel.status();
+        let status = self.carrel.runtime.status();
         let [free, total] =
             [status.memory.available_bytes, status.memory.total_bytes].map(wording::size);
         let heat = status.thermal.map(|Thermal { heat, celsius }| {

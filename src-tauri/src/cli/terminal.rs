@@ -2,7 +2,7 @@
 
 use std::io::{self, ErrorKind, IsTerminal, Write};
 
-use carrel_core::{Error, Result};
+use carrel_core::{Error, Result, wording::SENTENCES};
 
 /// A reader that has had enough, such as `head`, is no failure.
 pub fn out(text: &str) -> Result<()> {
@@ -39,6 +39,18 @@ pub async fn ask_secret(prompt: impl Into<String>) -> Result<String> {
         .await
         .map_err(Error::failed)?;
     typed.map_err(|error| Error::failed(format!("Nothing was entered: {error}")))
+}
+
+/// Asks twice, or else reads standard input.
+pub async fn new_passphrase() -> Result<String> {
+    if !can_ask() {
+        return read_secret();
+    }
+    let passphrase = ask_secret("New passphrase: ").await?;
+    if passphrase != ask_secret("Once more: ").await? {
+        return Err(Error::failed(format!("{} Try again", SENTENCES.passphrases_differ)));
+    }
+    Ok(passphrase)
 }
 
 /// The first line of standard input.

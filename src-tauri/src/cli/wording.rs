@@ -21,8 +21,8 @@ pub fn count(number: u32, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
-pub fn passage(file: &str, page: u32, text: &str) -> String {
-    format!("{file}, p. {page}\n    {}\n\n", text.replace('\n', "\n    "))
+pub fn passage(file: &str, place: &str, text: &str) -> String {
+    format!("{file}, {place}\n    {}\n\n", text.replace('\n', "\n    "))
 }
 
 /// Rows in columns that line up.

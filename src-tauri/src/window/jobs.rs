@@ -1,4 +1,4 @@
-//! The window's running jobs, by the ids that the UI gave them.
+//! The window's running jobs, by the ids of the channels that carry their updates.
 
 use std::{
     collections::HashMap,
@@ -7,8 +7,9 @@ use std::{
 };
 
 use carrel_core::{Job, Update};
+use specta::{Type, Types, datatype::DataType};
 use tauri::{
-    AppHandle, Manager, Wry,
+    AppHandle, Manager, WebviewWindow, Wry,
     ipc::{Channel, CommandArg, CommandItem, InvokeError},
 };
 use tauri_plugin_notification::NotificationExt;
@@ -17,28 +18,27 @@ use tauri_plugin_notification::NotificationExt;
 const LONG: Duration = Duration::from_secs(15);
 
 #[derive(Default)]
-pub struct Jobs(Mutex<HashMap<String, Job>>);
+pub struct Jobs(Mutex<HashMap<u32, Job>>);
 
 impl Jobs {
     pub fn is_idle(&self) -> bool {
         self.running().is_empty()
     }
 
-    pub fn stop(&self, id: &str) {
-        if let Some(job) = self.running().get(id) {
+    pub fn stop(&self, id: u32) {
+        if let Some(job) = self.running().get(&id) {
             job.stop();
         }
     }
 
-    fn running(&self) -> MutexGuard<'_, HashMap<String, Job>> {
+    fn running(&self) -> MutexGuard<'_, HashMap<u32, Job>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-/// The argument of a command that does long work: the UI's `job` and `updates`.
+/// The argument of a command that does long work: the UI's channel for its updates.
 pub struct Task {
     app: AppHandle,
-    id: String,
     updates: Channel<Update>,
 }
 
@@ -46,9 +46,14 @@ impl<'de> CommandArg<'de, Wry> for Task {
     fn from_command(item: CommandItem<'de, Wry>) -> Result<Self, InvokeError> {
         Ok(Self {
             app: item.message.webview().app_handle().clone(),
-            id: CommandArg::from_command(CommandItem { key: "job", ..item })?,
-            updates: CommandArg::from_command(CommandItem { key: "updates", ..item })?,
+            updates: CommandArg::from_command(item)?,
         })
+    }
+}
+
+impl Type for Task {
+    fn definition(types: &mut Types) -> DataType {
+        Channel::<Update>::definition(types)
     }
 }
 
@@ -57,9 +62,8 @@ impl Task {
     pub async fn run<T, F: Future<Output = T>>(self, work: impl FnOnce(Job) -> F) -> T {
         let (app, started) = (self.app.clone(), Instant::now());
         let result = self.run_unasked(work).await;
-        let is_watched =
-            || app.webview_windows().values().any(|it| it.is_focused().unwrap_or(false));
-        if started.elapsed() > LONG && !is_watched() {
+        let is_unwatched = |window: &WebviewWindow| !window.is_focused().unwrap_or(false);
+        if started.elapsed() > LONG && super::all_windows(&app, is_unwatched).await {
             // Always the same words: the desktop keeps notices, and shows them on its lock screen.
             let notice = app.notification().builder().title("Carrel");
             notice.body("The work that you were waiting for has ended.").show().ok();
@@ -69,9 +73,10 @@ impl Task {
 
     /// Runs `work` as a job that [`Jobs::stop`] can reach.
     pub async fn run_unasked<T, F: Future<Output = T>>(self, work: impl FnOnce(Job) -> F) -> T {
-        let Self { app, id, updates } = self;
+        let Self { app, updates } = self;
+        let id = updates.id();
         let job = Job::new(move |update| drop(updates.send(update)));
-        app.state::<Jobs>().running().insert(id.clone(), job.clone());
+        app.state::<Jobs>().running().insert(id, job.clone());
         let result = work(job).await;
         app.state::<Jobs>().running().remove(&id);
         result

@@ -7,6 +7,8 @@ mod jobs;
 mod menus;
 mod offers;
 mod picker;
+#[cfg(target_os = "linux")]
+mod portal;
 mod presence;
 
 use std::{path::PathBuf, time::Duration};
@@ -16,8 +18,8 @@ use jobs::{Jobs, Task};
 use offers::{Offers, Origin};
 use presence::Presence;
 use tauri::{
-    App, AppHandle, DragDropEvent, Emitter, Manager, RunEvent, Url, WebviewWindowBuilder, Window,
-    WindowEvent,
+    App, AppHandle, DragDropEvent, Emitter, Manager, RunEvent, Url, WebviewWindow,
+    WebviewWindowBuilder, Window, WindowEvent,
 };
 
 use tauri_plugin_window_state::StateFlags;
@@ -28,12 +30,12 @@ const LAST_WRITE: Duration = Duration::from_secs(5);
 pub fn run(carrel: Carrel, files: Vec<PathBuf>) -> Result<()> {
     // Tauri would panic.
     #[cfg(target_os = "linux")]
-    if gtk::init().is_err() {
+    if portal::start_gtk().is_err() {
         return Err(Error::failed(
             "There is no display that the window can use. `carrel --help` lists the commands that need none",
         ));
     }
-    let Some(first) = instance::claim(carrel.home()?, &files)? else { return Ok(()) };
+    let Some(first) = instance::claim(carrel.runtime.home.made()?, &files)? else { return Ok(()) };
     let app = tauri::Builder::default()
         .plugin(tauri_plugin_dialog::init())
         .plugin(tauri_plugin_notification::init())
@@ -48,7 +50,7 @@ pub fn run(carrel: Carrel, files: Vec<PathBuf>) -> Result<()> {
         .manage(Jobs::default())
         .manage(Presence::new())
         .manage(Offers::default())
-        .invoke_handler(commands::handler())
+        .invoke_handler(commands::all().invoke_handler())
         .on_window_event(on_window_event)
         .setup(|app| {
             let handle = app.handle().clone();
@@ -72,7 +74,7 @@ pub fn run(carrel: Carrel, files: Vec<PathBuf>) -> Result<()> {
             imports.abort();
             let last_writes = async {
                 (&mut imports).await.ok();
-                app.state::<Carrel>().delete_discarded_chats(true).await
+                app.state::<Carrel>().vault.delete_discarded(true).await
             };
             tauri::async_runtime::block_on(async {
                 tokio::time::timeout(LAST_WRITE, last_writes).await.ok()
@@ -97,8 +99,16 @@ fn open_window(app: &App) -> tauri::Result<()> {
     Ok(())
 }
 
+/// Asking about a window waits for the main thread, which waits for the runtime when the app quits.
+/// So the question must not hold one of the runtime's threads: there may be only one.
+async fn all_windows(app: &AppHandle, holds: fn(&WebviewWindow) -> bool) -> bool {
+    let windows = app.webview_windows();
+    tokio::task::spawn_blocking(move || windows.values().all(holds)).await.unwrap_or(false)
+}
+
 fn zoom(app: &AppHandle) {
-    let percent = app.state::<Carrel>().preferences().layout.zoom_percent.clamp(50, 300);
+    let percent =
+        app.state::<Carrel>().runtime.home.preferences().layout.zoom_percent.clamp(50, 300);
     app.webview_windows()
         .values()
         .for_each(|window| drop(window.set_zoom(f64::from(percent) / 100.0)));

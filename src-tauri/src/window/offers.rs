@@ -7,12 +7,13 @@ use std::{
 };
 
 use serde::Serialize;
+use specta::Type;
 use tauri::{AppHandle, Emitter, Manager};
 
-#[derive(Debug, Clone, Copy, Serialize)]
+#[derive(Debug, Clone, Copy, Serialize, Type)]
 #[serde(rename_all = "lowercase")]
 pub enum Origin {
-    /// Dropped or picked, with a chat in view.
+    /// Dropped or picked, with a chat or a table in view.
     Window,
     /// Opened with Carrel from outside, and so not meant for the chat that happens to be open.
     Desktop,

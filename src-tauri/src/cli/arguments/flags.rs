@@ -120,6 +120,7 @@ impl From<ModelFlags> for Options {
             flags;
         Self {
             model,
+            fetch_model: true,
             engine,
             temperature,
             max_tokens,

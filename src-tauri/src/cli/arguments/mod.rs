@@ -121,6 +121,9 @@ pub enum Command {
     /// List, search, show, export and change chats
     #[command(subcommand)]
     Chats(Chats),
+    /// List, show, finish and delete review tables
+    #[command(subcommand)]
+    Tables(Tables),
     /// Add, list and remove the vault's documents
     #[command(subcommand)]
     Docs(Docs),
@@ -130,7 +133,7 @@ pub enum Command {
     /// List, download, import, check and remove models
     #[command(subcommand)]
     Models(Models),
-    /// Back up and restore the vault, and set its passphrase
+    /// Back up and restore the vault, and change its passphrase, recovery code and key
     #[command(subcommand)]
     Vault(Vault),
     /// Show, limit or clear the snapshots that spare the model reading again

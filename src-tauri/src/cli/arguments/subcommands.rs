@@ -50,6 +50,30 @@ pub enum Chats {
 }
 
 #[derive(Debug, Subcommand)]
+pub enum Tables {
+    /// List tables, the latest first
+    List,
+    /// Print a table as far as it is filled
+    Show {
+        id: String,
+        /// Print it as CSV
+        #[arg(long, conflicts_with = "json")]
+        csv: bool,
+    },
+    /// Answer the cells that are still open, and print the table
+    Continue {
+        id: String,
+        /// Print it as CSV
+        #[arg(long, conflicts_with = "json")]
+        csv: bool,
+        #[command(flatten)]
+        model: ModelFlags,
+    },
+    /// Delete a table and its answers. Its documents stay
+    Delete { id: String },
+}
+
+#[derive(Debug, Subcommand)]
 pub enum Docs {
     /// Add files, or the documents in folders, to the vault
     Add {
@@ -70,7 +94,7 @@ pub enum Docs {
     },
     /// Remove a document for good; the file that it came from is not touched
     Remove {
-        /// Its id, or its file name
+        /// Its id, its file name, or the path that it was added from
         document: String,
         /// Only take it out of this collection
         #[arg(long, value_name = "NAME")]
@@ -88,7 +112,7 @@ pub enum Collections {
     Rename { name: String, new_name: String },
     /// Delete a collection; its documents stay
     Delete { name: String },
-    /// Keep a collection in step with a folder while the window is open
+    /// Keep a collection in step with a folder
     Watch {
         name: String,
         #[arg(required_unless_present = "stop")]
@@ -172,8 +196,23 @@ pub enum Vault {
     Passphrase,
     /// Write all documents, chats and settings to one encrypted file
     Backup { file: PathBuf },
-    /// Fill an empty data folder from a backup
+    /// Fill an empty data folder from a backup, or mend a damaged vault with one
     Restore { file: PathBuf },
+    /// Show the recovery code, until you have said that it is saved
+    RecoveryCode {
+        /// Say that it is saved; it can't be shown again
+        #[arg(long)]
+        saved: bool,
+        /// Make a new code, which ends the old one
+        #[arg(long, conflicts_with = "saved")]
+        new: bool,
+    },
+    /// Encrypt the vault under a new master key, which no earlier code or backup gives
+    Rekey,
+    /// Read the whole vault, and say whether it is damaged
+    Check,
+    /// Move a damaged vault aside, so that the next command makes a new one
+    StartOver,
 }
 
 #[derive(Debug, Subcommand)]

@@ -1,46 +1,53 @@
 //! The commands about the machine and the desktop.
 
 use carrel_core::{Connection, Error, Preferences, Result, Status};
+use specta::specta;
 use tauri::{AppHandle, State, Url, command};
 
 use super::Core;
 use crate::window::{Jobs, Presence, zoom};
 
 #[command]
-pub async fn stop(jobs: State<'_, Jobs>, job: String) -> Result<()> {
-    jobs.stop(&job);
+#[specta]
+pub async fn stop(jobs: State<'_, Jobs>, job: u32) -> Result<()> {
+    jobs.stop(job);
     Ok(())
 }
 
 #[command]
+#[specta]
 pub async fn status(core: Core<'_>) -> Result<Status> {
-    Ok(core.status())
+    Ok(core.runtime.status())
 }
 
 #[command]
+#[specta]
 pub async fn get_preferences(core: Core<'_>) -> Result<Preferences> {
-    Ok(core.preferences())
+    Ok(core.runtime.home.preferences())
 }
 
 #[command]
+#[specta]
 pub async fn set_preferences(
     app: AppHandle,
     core: Core<'_>,
     preferences: Preferences,
 ) -> Result<()> {
-    core.set_preferences(preferences)?;
+    core.runtime.set_preferences(preferences)?;
     zoom(&app);
     Ok(())
 }
 
 #[command]
+#[specta]
 pub async fn override_governor(core: Core<'_>, overridden: bool) -> Result<()> {
-    core.override_governor(overridden);
+    core.runtime.governor.set_overridden(overridden);
     Ok(())
 }
 
 /// Other schemes could start programs, and a link comes from a model or a document.
 #[command]
+#[specta]
 pub async fn open_link(url: String) -> Result<()> {
     let url =
         Url::parse(&url).ok().filter(|url| matches!(url.scheme(), "http" | "https" | "mailto"));
@@ -50,11 +57,14 @@ pub async fn open_link(url: String) -> Result<()> {
 }
 
 #[command]
+#[specta]
 pub async fn connections(core: Core<'_>) -> Result<Vec<Connection>> {
-    core.connections()
+    core.vault.connections()
 }
 
+/// Puts off locking.
 #[command]
+#[specta]
 pub async fn note_presence(presence: State<'_, Presence>) -> Result<()> {
     presence.note();
     Ok(())

@@ -1,27 +1,40 @@
 //! The commands for documents, collections and the import queue.
 
-use carrel_core::{Collection, Destination, Document, ImportQueue, Overview, Result};
+use carrel_core::{Collection, Destination, Document, ImportQueue, Overview, Removal, Result};
+use specta::specta;
 use tauri::{AppHandle, State, command};
 
 use super::Core;
 use crate::window::{Offers, Origin, offers, picker};
 
+/// The choice comes back as an offer, as a drop does.
 #[command]
+#[specta]
 pub async fn pick_files(app: AppHandle, folder: bool) {
     offers::offer(&app, picker::documents(&app, folder).await, Origin::Window);
 }
 
+/// Where the files came from that wait to be told their place, if any do.
 #[command]
+#[specta]
 pub async fn offers_origin(offers: State<'_, Offers>) -> Result<Option<Origin>> {
     Ok(offers.origin())
 }
 
 #[command]
-pub async fn queue_offers(core: Core<'_>, offers: State<'_, Offers>, chat: String) -> Result<()> {
-    core.queue_files(&offers.take(), Destination { chat: Some(chat), collection: None }).await
+#[specta]
+pub async fn queue_offers(
+    core: Core<'_>,
+    offers: State<'_, Offers>,
+    chat: Option<String>,
+    review: Option<String>,
+) -> Result<()> {
+    core.imports.queue(&offers.take(), Destination { chat, review, collection: None }).await
 }
 
+/// Opens a picker, and queues the choice for a collection or for the library alone.
 #[command]
+#[specta]
 pub async fn queue_picked(
     app: AppHandle,
     core: Core<'_>,
@@ -29,81 +42,105 @@ pub async fn queue_picked(
     collection: Option<String>,
 ) -> Result<()> {
     let paths = picker::documents(&app, folder).await;
-    core.queue_files(&paths, Destination { chat: None, collection }).await
+    core.imports.queue(&paths, Destination { collection, ..Destination::default() }).await
 }
 
 #[command]
+#[specta]
 pub async fn list_imports(core: Core<'_>) -> Result<ImportQueue> {
-    core.imports()
+    core.imports.list()
 }
 
 #[command]
+#[specta]
 pub async fn retry_import(core: Core<'_>, id: i64, password: Option<String>) -> Result<()> {
-    core.retry_import(id, password.as_deref())
+    core.imports.retry(id, password.as_deref())
 }
 
+/// Cancels a file, or dismisses its failure.
 #[command]
+#[specta]
 pub async fn withdraw_import(core: Core<'_>, id: i64) -> Result<()> {
-    core.withdraw_import(id).await
+    core.imports.withdraw(id).await
 }
 
+/// Dismisses all files that are locked or have failed, or else cancels all the others.
 #[command]
+#[specta]
 pub async fn withdraw_imports(core: Core<'_>, held: bool) -> Result<()> {
-    core.withdraw_imports(held).await
+    core.imports.withdraw_all(held).await
 }
 
 #[command]
+#[specta]
 pub async fn list_documents(core: Core<'_>) -> Result<Vec<Document>> {
-    core.documents()
+    core.library.documents()
 }
 
 #[command]
-pub async fn overview(core: Core<'_>, document: String) -> Result<Overview> {
-    core.overview(&document).await
+#[specta]
+pub async fn overview(core: Core<'_>, document: Document) -> Result<Overview> {
+    core.library.overview(&document).await
 }
 
 #[command]
-pub async fn remove_document(core: Core<'_>, id: String) -> Result<()> {
-    core.remove_document(&id).await
+#[specta]
+pub async fn removal(core: Core<'_>, id: String) -> Result<Removal> {
+    core.library.removal(&id)
+}
+
+/// It is deleted for good 15 seconds later, unless it is brought back with `false`.
+#[command]
+#[specta]
+pub async fn discard_document(core: Core<'_>, id: String, discarded: bool) -> Result<()> {
+    core.library.discard_document(&id, discarded).await
 }
 
 #[command]
+#[specta]
 pub async fn list_collections(core: Core<'_>) -> Result<Vec<Collection>> {
-    core.collections()
+    core.library.collections()
 }
 
 #[command]
+#[specta]
 pub async fn create_collection(core: Core<'_>, name: String) -> Result<Collection> {
-    core.create_collection(&name)
+    core.library.create_collection(&name)
 }
 
 #[command]
+#[specta]
 pub async fn rename_collection(core: Core<'_>, id: String, name: String) -> Result<()> {
-    core.rename_collection(&id, &name)
+    core.library.rename_collection(&id, &name)
 }
 
 #[command]
+#[specta]
 pub async fn delete_collection(core: Core<'_>, id: String) -> Result<()> {
-    core.delete_collection(&id).await
+    core.library.delete_collection(&id).await
 }
 
 #[command]
-pub async fn add_to_collection(core: Core<'_>, id: String, documents: Vec<String>) -> Result<()> {
-    core.add_to_collection(&id, &documents)
+#[specta]
+pub async fn add_to_collection(core: Core<'_>, id: String, documents: Vec<Document>) -> Result<()> {
+    core.library.add_to_collection(&id, &documents)
 }
 
 #[command]
+#[specta]
 pub async fn remove_from_collection(core: Core<'_>, id: String, document: String) -> Result<()> {
-    core.remove_from_collection(&id, &document)
+    core.library.remove_from_collection(&id, &document)
 }
 
 #[command]
+#[specta]
 pub async fn watch_picked_folder(app: AppHandle, core: Core<'_>, id: String) -> Result<()> {
     let Some(folder) = picker::folder_to_watch(&app).await else { return Ok(()) };
-    core.watch_folder(&id, Some(&folder)).await.map(drop)
+    core.library.watch_folder(&id, Some(&folder)).await.map(drop)
 }
 
 #[command]
+#[specta]
 pub async fn stop_watching(core: Core<'_>, id: String) -> Result<()> {
-    core.watch_folder(&id, None).await.map(drop)
+    core.library.watch_folder(&id, None).await.map(drop)
 }

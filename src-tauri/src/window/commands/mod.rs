@@ -1,5 +1,7 @@
-//! What the UI can call. `ui/src/ipc` is the other side. Nothing here runs on the main thread.
+//! What the UI can call. Nothing here runs on the main thread.
 
+#[cfg(test)]
+mod bindings;
 mod chats;
 mod desktop;
 mod library;
@@ -10,12 +12,14 @@ mod vault;
 mod viewer;
 
 use carrel_core::Carrel;
-use tauri::{State, ipc::Invoke};
+use tauri::{State, Wry};
+use tauri_specta::{Builder, collect_commands};
 
 type Core<'a> = State<'a, Carrel>;
 
-pub fn handler() -> impl Fn(Invoke) -> bool + Send + Sync + 'static {
-    tauri::generate_handler![
+/// Every command. `bindings` makes the UI's side from this.
+pub fn all() -> Builder<Wry> {
+    Builder::new().commands(collect_commands![
         chats::list_chats,
         chats::get_chat,
         chats::create_chat,
@@ -54,7 +58,8 @@ pub fn handler() -> impl Fn(Invoke) -> bool + Send + Sync + 'static {
         library::withdraw_imports,
         library::list_documents,
         library::overview,
-        library::remove_document,
+        library::removal,
+        library::discard_document,
         library::list_collections,
         library::create_collection,
         library::rename_collection,
@@ -78,6 +83,7 @@ pub fn handler() -> impl Fn(Invoke) -> bool + Send + Sync + 'static {
         replies::search,
         replies::ask,
         replies::summarize,
+        replies::summary_request,
         replies::retry,
         replies::given,
         replies::abandoned_summaries,
@@ -86,6 +92,7 @@ pub fn handler() -> impl Fn(Invoke) -> bool + Send + Sync + 'static {
         reviews::get_review,
         reviews::create_review,
         reviews::add_review_question,
+        reviews::add_review_row,
         reviews::fill_review,
         reviews::export_review,
         reviews::delete_review,
@@ -99,12 +106,22 @@ pub fn handler() -> impl Fn(Invoke) -> bool + Send + Sync + 'static {
         vault::clear_cache,
         vault::has_passphrase,
         vault::change_passphrase,
+        vault::owed_recovery_code,
+        vault::confirm_recovery_code,
+        vault::save_recovery_code,
+        vault::print,
+        vault::renew_recovery_code,
+        vault::change_master_key,
+        vault::check_vault,
+        vault::start_over,
         vault::back_up,
         vault::restore,
         viewer::page_outlines,
+        viewer::outline,
+        viewer::locate,
         viewer::page_view,
         viewer::page_image,
         viewer::count_matches,
         viewer::page_matches,
-    ]
+    ])
 }

@@ -1,6 +1,9 @@
 //! The commands that search, and that run the model for a chat.
 
-use carrel_core::{Depth, Given, Hit, Job, Message, Options, Reading, Result, SummaryPlan};
+use carrel_core::{
+    Depth, Given, Hit, Job, Message, Options, Reading, Result, SummaryPlan, wording,
+};
+use specta::specta;
 use tauri::command;
 
 use super::Core;
@@ -8,29 +11,43 @@ use crate::window::Task;
 
 const SEARCH_HITS: usize = 20;
 
+/// By keywords it is instant. In full it goes by meaning too, and takes about a second.
 #[command]
+#[specta]
 pub async fn search(core: Core<'_>, query: String, depth: Depth) -> Result<Vec<Hit>> {
-    Ok(core.search(&query, None, SEARCH_HITS, depth, &Job::silent()).await?.hits)
+    Ok(core.search.find(&query, None, SEARCH_HITS, depth, &Job::silent()).await?.hits)
 }
 
+/// A reply that is stopped or fails is still given. An error means that nothing was stored.
 #[command]
+#[specta]
 pub async fn ask(core: Core<'_>, chat: String, question: String, task: Task) -> Result<Message> {
-    task.run(async |job| core.ask(&chat, &question, Reading::Auto, &Options::default(), &job).await)
-        .await
+    task.run(async |job| {
+        core.replies.ask(&chat, &question, Reading::Auto, &Options::default(), &job).await
+    })
+    .await
 }
 
 #[command]
+#[specta]
 pub async fn summarize(
     core: Core<'_>,
     chat: String,
     plan: SummaryPlan,
     task: Task,
 ) -> Result<Message> {
-    task.run(async |job| core.summarize(&chat, plan, &Options::default(), &job).await).await
+    task.run(async |job| core.replies.summarize(&chat, plan, &Options::default(), &job).await).await
+}
+
+#[command]
+#[specta]
+pub async fn summary_request(plan: SummaryPlan) -> String {
+    wording::summary_request(&plan)
 }
 
 /// With no `reply`, it is the last. With a `question`, that is asked in the old one's place.
 #[command]
+#[specta]
 pub async fn retry(
     core: Core<'_>,
     chat: String,
@@ -40,24 +57,32 @@ pub async fn retry(
 ) -> Result<Message> {
     let options = Options::default();
     let write = async |job| match (reply, question) {
-        (Some(reply), Some(question)) => core.edit(&chat, reply, &question, &options, &job).await,
-        (Some(reply), None) => core.retry_reply(&chat, reply, &options, &job).await,
-        (None, _) => core.retry(&chat, &options, &job).await,
+        (Some(reply), Some(question)) => {
+            core.replies.edit(&chat, reply, &question, &options, &job).await
+        }
+        (Some(reply), None) => core.replies.retry_reply(&chat, reply, &options, &job).await,
+        (None, _) => core.replies.retry(&chat, &options, &job).await,
     };
     task.run(write).await
 }
 
 #[command]
+#[specta]
 pub async fn given(core: Core<'_>, chat: String, reply: i64) -> Result<Given> {
-    core.given(&chat, reply)
+    core.replies.given(&chat, reply)
 }
 
+/// The chats whose summary was being written when the app ended.
 #[command]
+#[specta]
 pub async fn abandoned_summaries(core: Core<'_>) -> Result<Vec<String>> {
-    core.abandoned_summaries()
+    core.replies.abandoned_summaries()
 }
 
+/// Gives false if the chat's documents don't fit the model's context, or there is no model.
 #[command]
+#[specta]
 pub async fn read_ahead(core: Core<'_>, chat: String, task: Task) -> Result<bool> {
-    task.run_unasked(async |job| core.read_ahead(&chat, &Options::default(), &job).await).await
+    task.run_unasked(async |job| core.replies.read_ahead(&chat, &Options::default(), &job).await)
+        .await
 }
