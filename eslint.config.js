@@ -5,7 +5,7 @@ import { defineConfig, globalIgnores } from "eslint/config";
 import ts from "typescript-eslint";
 
 export default defineConfig(
-  globalIgnores(["ui/dist", "ui/src/ipc/types.ts"]),
+  globalIgnores(["ui/dist", "ui/src/ipc/bindings.ts"]),
   js.configs.recommended,
   ts.configs.strictTypeChecked,
   {

@@ -44,7 +44,7 @@ test("an answer leads to its page, after a restart and without the original file
 
   await window.ask(QUESTION);
   expect(await window.outcome()).toMatch(/done|cut/);
-  expect(await window.text(".coverage")).toBe("Read all 3 pages");
+  expect(await window.text(".coverage")).toBe("Read all 3 pages of lease.pdf.");
   const answer = await window.text(".markdown");
   await (await window.find(PAGE_TWO)).click();
   await expectHighlightedWords(window);
@@ -92,14 +92,24 @@ test("a chat is renamed, deleted, brought back and deleted for good, and its doc
 
   window = await Window.open(machine);
   await window.unlock();
-  expect(await window.text("[aria-label='Documents']")).toBe("lease.pdf");
+  expect(await window.text("[aria-label='Documents'] .row-main")).toBe("lease.pdf");
   expect(await window.texts(CHATS)).toEqual([]);
 });
 
-test("Stop keeps the partial answer, and Retry writes another version", async () => {
+test("Enter sends, but not an input method's; Stop keeps the partial answer; Retry writes another", async () => {
   const window = await Window.open(new Machine());
   await window.setUp();
-  await window.ask(LONG_TASK);
+  const composer = await window.find("textarea");
+  await composer.setValue(LONG_TASK);
+  const pressEnter = (keyCode: number) =>
+    window.browser.execute((code) => {
+      const init = { key: "Enter", keyCode: code, bubbles: true };
+      document.querySelector("textarea")?.dispatchEvent(new KeyboardEvent("keydown", init));
+    }, keyCode);
+  await pressEnter(229);
+  expect(await composer.getValue()).toBe(LONG_TASK);
+  await pressEnter(13);
+
   const begun = await window.firstWord();
   // Well into its second sentence, so that each kind of update has reached the window.
   await expect.poll(() => window.text(".reply[aria-busy] .markdown")).toMatch(/[.!?]\s+\S+\s/);
@@ -114,21 +124,4 @@ test("Stop keeps the partial answer, and Retry writes another version", async ()
   expect(await window.texts(".question")).toEqual([LONG_TASK]);
   expect(await window.texts(".reply")).toHaveLength(1);
   expect(await window.text(".versions")).toBe("2 of 2");
-});
-
-test("the Enter that confirms an input method's word sends nothing", async () => {
-  const window = await Window.open(new Machine());
-  await window.setUp();
-  const composer = await window.find("textarea");
-  await composer.setValue("zuqi");
-  const pressEnter = (keyCode: number) =>
-    window.browser.execute((code) => {
-      const init = { key: "Enter", keyCode: code, bubbles: true };
-      document.querySelector("textarea")?.dispatchEvent(new KeyboardEvent("keydown", init));
-    }, keyCode);
-
-  await pressEnter(229);
-  expect(await composer.getValue()).toBe("zuqi");
-  await pressEnter(13);
-  expect(await window.text(".question")).toBe("zuqi");
 });

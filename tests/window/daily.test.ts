@@ -141,8 +141,7 @@ test("a chat of 1,000 messages draws only a stretch of them, scrolls to its star
           await __TAURI_INTERNALS__.invoke("ask", {
             chat: chatId,
             question: `rent ${n}`,
-            job: `${n}`,
-            updates: "__CHANNEL__:0",
+            task: "__CHANNEL__:0",
           });
       },
       id,

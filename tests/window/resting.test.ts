@@ -1,7 +1,9 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { Key } from "webdriverio";
+import { audit } from "./harness/audit";
 import { Machine } from "./harness/machine";
-import { LEASE, pdf, QUESTION } from "./harness/pdf";
+import { LEASE, LONG_TASK, pdf, QUESTION } from "./harness/pdf";
 import { descendants, isRunning } from "./harness/processes";
 import { Window } from "./harness/window";
 
@@ -32,10 +34,10 @@ async function openWith(pages: string[][]): Promise<Window> {
   return window;
 }
 
-test("a dropped document is read ahead, and Settings shows and clears what was kept", async () => {
+test("a document is read ahead, an unused model rests and wakes, and Settings clears what was kept", async () => {
   const window = await openWith([...LEASE, ...RULES]);
   expect(await window.text(".reading-ahead")).toContain("Reading page");
-  await expect.poll(() => window.texts(".reading-ahead"), { timeout: 120_000 }).toEqual([]);
+  await expect.poll(() => window.texts(".reading-ahead")).toEqual([]);
 
   await window.ask(QUESTION);
   await window.outcome();
@@ -44,6 +46,17 @@ test("a dropped document is read ahead, and Settings shows and clears what was k
   const tokens = (name: string) => Number(new RegExp(`${name}(\\d+)`).exec(facts)?.[1]);
   expect(tokens("Prompt")).toBeGreaterThan(1500);
   expect(tokens("Prompt") - tokens("Already read")).toBeLessThan(200);
+  await window.browser.keys(Key.Escape);
+
+  expect(engines()).toHaveLength(1);
+  await window.invoke("set_settings", { settings: { idle_seconds: 1 } });
+  await expect.poll(engines).toEqual([]);
+  expect(await window.text(".status-resting")).toBe("Resting");
+  await window.ask("Where are bicycles kept?");
+  expect(await window.outcome()).toMatch(/done|cut/);
+  expect(await window.texts(".reply")).toHaveLength(2);
+  // Once it rests again, nothing is still being saved.
+  await expect.poll(engines).toEqual([]);
 
   await window.press("Settings");
   expect(await window.text(".setting [role='status']")).toMatch(/^\d+ MB kept now$/);
@@ -54,35 +67,26 @@ test("a dropped document is read ahead, and Settings shows and clears what was k
   await expect.poll(() => window.invoke("get_settings")).toMatchObject({ cache_quota_bytes: 2e9 });
 });
 
-test("Lock ends the model and leaves nothing in the window, and the passphrase opens it again", async () => {
+test("Lock blanks the window before work has stopped, ends the model and leaves nothing behind", async () => {
   const window = await openWith(LEASE);
-  await window.ask(QUESTION);
-  await window.outcome();
-  expect(engines()).toHaveLength(1);
+  await window.press("New chat");
+  await window.ask(LONG_TASK);
+  await window.firstWord();
+  const signal = (name: string) => engines().map((pid) => process.kill(pid, name));
+  // A worker that stands still can't be stopped, and so holds the lock up.
+  expect(signal("SIGSTOP")).toHaveLength(1);
   await window.browser.execute(() => void Object.assign(globalThis, { leftOver: true }));
 
   await window.press("Lock");
-  await window.find("//h1[.='Carrel is locked']");
-  expect(await window.text("body")).not.toMatch(/lease|tenant/i);
+  expect(await window.text(".gate h1")).toBe("Carrel is locked");
+  expect(await window.text("body")).not.toMatch(/lease|lighthouse/i);
+  await audit(window, "locking");
+  expect(signal("SIGCONT")).toHaveLength(1);
+  await window.find(".gate input");
   expect(await window.browser.execute(() => "leftOver" in globalThis)).toBe(false);
   await expect.poll(engines).toEqual([]);
 
   await window.unlock();
-  await (await window.find("[aria-label='Today'] .row-main")).click();
-  expect(await window.text(".question")).toBe(QUESTION);
-});
-
-test("an unused model rests, and the next question wakes it", async () => {
-  const window = await openWith(LEASE);
-  await window.ask(QUESTION);
-  await window.outcome();
-  expect(engines()).toHaveLength(1);
-
-  await window.invoke("set_settings", { settings: { idle_seconds: 1 } });
-  await expect.poll(engines).toEqual([]);
-  expect(await window.text(".status-resting")).toBe("Resting");
-
-  await window.ask("Where are bicycles kept?");
-  expect(await window.outcome()).toMatch(/done|cut/);
-  expect(await window.texts(".reply")).toHaveLength(2);
+  expect(await window.text(".question")).toBe(LONG_TASK);
+  expect(await window.outcome()).toBe("stopped");
 });

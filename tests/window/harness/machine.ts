@@ -38,9 +38,9 @@ export class Machine {
     const models = this.folder("home/models");
     for (const name of [...MODELS, ...more])
       symlinkSync(join(requiredPath("CARREL_MODELS"), name), join(models, name));
-    const { PATH, DISPLAY, XAUTHORITY, LD_LIBRARY_PATH, GTK_THEME } = process.env;
+    const { PATH, DISPLAY, LD_LIBRARY_PATH } = process.env;
     this.env = {
-      ...{ PATH, DISPLAY, XAUTHORITY, LD_LIBRARY_PATH, GTK_THEME },
+      ...{ PATH, DISPLAY, LD_LIBRARY_PATH },
       LANG: "C.UTF-8",
       HOME: this.home,
       CARREL_HOME: join(this.home, "carrel"),
@@ -55,6 +55,10 @@ export class Machine {
       // No session bus, so no keychain: the developer's own is never touched.
       DBUS_SESSION_BUS_ADDRESS: `unix:path=${join(this.root, "no-bus")}`,
       NO_AT_BRIDGE: "1",
+      // Xvfb has no GPU, and compositing in software would take a core from the model.
+      WEBKIT_DISABLE_COMPOSITING_MODE: "1",
+      GTK_PRINT_BACKENDS: "file",
+      GSETTINGS_BACKEND: "memory",
     };
   }
 
@@ -73,14 +77,24 @@ export class Machine {
   }
 
   /** Runs the command line on this account, and gives what it prints. */
-  async run(...words: string[]): Promise<string> {
-    const env = { ...this.env, CARREL_PASSPHRASE: PASSPHRASE };
+  run(...words: string[]): Promise<string> {
+    return this.runWith(PASSPHRASE, ...words);
+  }
+
+  /** The same, with another passphrase or a recovery code. */
+  async runWith(secret: string, ...words: string[]): Promise<string> {
+    const env = { ...this.env, CARREL_PASSPHRASE: secret };
     return (await promisify(execFile)(requiredPath("CARREL_BIN"), words, { env })).stdout;
   }
 
-  /** Saves one of the user's own files, outside `home`, and gives its path. */
+  /** Where one of the user's own files goes, outside `home`. */
+  pathOf(name: string): string {
+    return join(this.folder("documents"), name);
+  }
+
+  /** Saves one of the user's own files, and gives its path. */
   save(name: string, content: Uint8Array | string): string {
-    const path = join(this.folder("documents"), name);
+    const path = this.pathOf(name);
     writeFileSync(path, content);
     return path;
   }

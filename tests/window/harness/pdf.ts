@@ -20,5 +20,8 @@ export const LEASE = [
 /** It echoes page 2, so that even a tiny model's answer has words from there. */
 export const QUESTION = "May the tenant end the lease with ninety days of written notice?";
 
+/** About someone whom the lease doesn't name. */
+export const TOMAS = "When may Tomas end the lease?";
+
 /** Keeps a model writing for long enough to be interrupted. */
 export const LONG_TASK = "Write a very long story about a lighthouse keeper, in twenty chapters.";

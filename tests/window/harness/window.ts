@@ -4,6 +4,8 @@ import { createServer } from "node:net";
 import { expect, onTestFinished } from "vitest";
 import { Key, remote } from "webdriverio";
 import { closeWindowsOf } from "./close";
+import { pickFile, printToFile, windowOf } from "./desktop";
+import { dropOn } from "./drop";
 import { listen } from "./loopback";
 import { PASSPHRASE, requiredPath, type Machine } from "./machine";
 import { children, descendants, isRunning } from "./processes";
@@ -14,24 +16,25 @@ declare global {
 
 const PATIENCE_MS = 120_000;
 
-async function freePorts(): Promise<number[]> {
-  const servers = [createServer(), createServer()];
-  const ports = await Promise.all(servers.map(listen));
-  await Promise.all(servers.map((server) => once(server.close(), "close")));
-  return ports;
+async function freePort(): Promise<number> {
+  const server = createServer();
+  const port = await listen(server);
+  await once(server.close(), "close");
+  return port;
 }
 
 async function startDriver(machine: Machine) {
-  const [port = 0, nativePort = 0] = await freePorts();
-  const driver = spawn("tauri-driver", ["--port", `${port}`, "--native-port", `${nativePort}`], {
-    env: machine.env,
+  const port = await freePort();
+  const driver = spawn("WebKitWebDriver", [`--port=${port}`, "--host=127.0.0.1"], {
+    // Tauri lets its webview be driven only with this.
+    env: { ...machine.env, TAURI_WEBVIEW_AUTOMATION: "true" },
     cwd: machine.home,
     stdio: ["ignore", "ignore", "inherit"],
     detached: true,
   });
   await once(driver, "spawn");
   const { pid } = driver;
-  if (pid === undefined) throw new Error("tauri-driver did not start.");
+  if (pid === undefined) throw new Error("WebKitWebDriver did not start.");
   // It leads a process group, which holds whatever a failed test left running.
   onTestFinished(() => {
     process.kill(-pid, "SIGKILL");
@@ -50,7 +53,7 @@ export class Window {
   static async open(machine: Machine, files: string[] = []): Promise<Window> {
     const driver = await startDriver(machine);
     const capabilities = {
-      "tauri:options": { application: requiredPath("CARREL_BIN"), args: files },
+      "webkitgtk:browserOptions": { binary: requiredPath("CARREL_BIN"), args: files },
       "wdio:enforceWebDriverClassic": true,
     };
     const browser = await remote({
@@ -62,20 +65,31 @@ export class Window {
       waitforInterval: 50,
       capabilities,
     });
-    // tauri-driver starts WebKitWebDriver, which starts the app.
-    const [app] = children(driver.pid).flatMap(children);
+    const [app] = children(driver.pid);
     if (app === undefined) throw new Error("The app is not running.");
     return new Window(browser, app);
   }
 
-  /** Goes through the first start, and gives the recovery code. */
-  async setUp(): Promise<string> {
+  /** Goes through the first start, as far as the recovery code. */
+  async start(button = "Start") {
     await this.fill("Passphrase", PASSPHRASE);
     await this.fill("Once more", PASSPHRASE);
-    await this.press("Start");
-    const code = await this.text("[aria-label='Recovery code'] code");
-    await this.press("I have saved it");
+    await this.press(button);
+  }
+
+  /** Goes through the first start, and gives the recovery code. */
+  async setUp(): Promise<string> {
+    await this.start();
+    const code = await this.keepCode();
     await this.find("textarea");
+    return code;
+  }
+
+  /** Says that the recovery code on screen is saved, and gives it. */
+  async keepCode(): Promise<string> {
+    const code = await this.text(".recovery code");
+    await this.press("I have saved it");
+    await this.gone(".recovery");
     return code;
   }
 
@@ -105,6 +119,12 @@ export class Window {
   async find(selector: string) {
     await this.browser.$(selector).waitForExist();
     return this.browser.$(selector).getElement();
+  }
+
+  /** WebDriver's own search fails on an element that goes while it is being found. */
+  async gone(selector: string) {
+    const patience = { timeout: PATIENCE_MS, interval: 50 };
+    await expect.poll(() => this.texts(selector), patience).toEqual([]);
   }
 
   /** The text of each match, now. */
@@ -156,7 +176,24 @@ export class Window {
     await this.browser.keys([Key.Control, "k"]);
     await (await this.find(".palette input")).addValue(name);
     await this.browser.keys(Key.Enter);
-    await this.browser.$(".palette").waitForExist({ reverse: true });
+    await this.gone(".palette");
+  }
+
+  /** Chooses a path in the desktop's file picker of that title. */
+  pick(title: string, path: string) {
+    return pickFile(this.pid, title, path);
+  }
+
+  print() {
+    return printToFile(this.pid);
+  }
+
+  /** Drops a file on the window, and gives what the window said while it hovered. */
+  async drop(path: string): Promise<string> {
+    let said = "";
+    const window = Number(await windowOf(this.pid, "^Carrel$"));
+    await dropOn(window, path, async () => (said = await this.text(".drop-overlay")));
+    return said;
   }
 
   close() {

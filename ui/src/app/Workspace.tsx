@@ -11,10 +11,10 @@ import { attempt } from "../controls/alerts";
 import { IconButton } from "../controls/Button";
 import { Splitter } from "../controls/Splitter";
 import { useLoaded } from "../controls/useLoaded";
-import { receiveOffers } from "../documents/arrivals";
+import { receiveOffers, refreshQueue } from "../documents/arrivals";
 import { DropOverlay } from "../documents/DropOverlay";
 import { refreshLibrary } from "../documents/library";
-import { onOffers } from "../ipc/commands";
+import { onOffers, onImports } from "../ipc/events";
 import { refreshModels } from "../models/models";
 import { watchForReading } from "../reply/readAhead";
 import { ReviewPane } from "../review/ReviewPane";
@@ -51,6 +51,7 @@ function Panes() {
   const docked = hasRoom && !layout.sidebar_hidden;
 
   useEffect(() => onOffers(() => attempt(receiveOffers())), []);
+  useEffect(() => onImports(() => attempt(refreshQueue())), []);
   useEffect(watchForReading, []);
   useEffect(keepPlace, []);
   useEffect(() => attempt(resumeSummaries()), []);
@@ -100,7 +101,7 @@ function Panes() {
             onChange={(viewer_percent) => changeLayout({ viewer_percent })}
           />
         )}
-        {place && <Viewer key={place.document} place={place} />}
+        {place && <Viewer place={place} />}
       </div>
       <StatusBar />
       <DropOverlay />

@@ -3,12 +3,13 @@ import { currentDesk, isReady, useDesks } from "../chat/desks";
 import { beginTemporaryChat } from "../chat/temporary";
 import { stop, summarize } from "../chat/turns";
 import { attempt } from "../controls/alerts";
-import { undo } from "../controls/toasts";
-import { pickFiles } from "../ipc/commands";
-import { notePresence, onMenu } from "../ipc/desktop";
+import { showToast, undo } from "../controls/toasts";
+import { commands } from "../ipc/bindings";
+import { onMenu } from "../ipc/events";
 import { showChooser } from "../models/models";
+import { stopFilling, useReviews } from "../review/reviews";
 import { changeLayout, usePreferences, zoomBy } from "../settings/preferences";
-import { backUp, lock } from "../vault/guarding";
+import { backUp, checkVault, lock } from "../vault/guarding";
 import { closeViewer } from "../viewer/place";
 import menus from "./menus.json";
 import { showPanel } from "./panels";
@@ -35,11 +36,12 @@ const AT_THE_DESK: Record<string, () => unknown> = {
     closeViewer();
   },
   temporary: beginTemporaryChat,
-  add: () => pickFiles(),
-  add_folder: () => pickFiles(true),
+  add: () => commands.pickFiles(false),
+  add_folder: () => commands.pickFiles(true),
   models: () => showChooser(true),
   settings: () => showPanel("settings"),
   backup: backUp,
+  check: checkVault,
   connections: () => showPanel("connections"),
   lock,
   summarize: () => {
@@ -62,13 +64,27 @@ const AT_THE_DESK: Record<string, () => unknown> = {
   meters: () => showPanel("meters"),
 };
 
+const forChatsOnly = () => showToast({ text: "That is for a chat. Open one first." });
+
+/** A table hides the chat, which must not be acted on unseen. */
+const AT_A_TABLE: Record<string, (table: string) => unknown> = {
+  summarize: forChatsOnly,
+  setup: forChatsOnly,
+  stop: stopFilling,
+  export_markdown: commands.exportReview,
+  export_html: commands.exportReview,
+  export_json: commands.exportReview,
+};
+
 export const isKnown = (id: string) => id in ANYWHERE || id in AT_THE_DESK;
 
 /** An open dialog holds back all but Lock. */
 export function act(id: string) {
   const atTheDesk =
     document.querySelector(".workspace") && (id === "lock" || !document.querySelector(".dialog"));
-  attempt(Promise.resolve((ANYWHERE[id] ?? (atTheDesk ? AT_THE_DESK[id] : undefined))?.()));
+  const [table, atATable] = [useReviews.getState().open, AT_A_TABLE[id]];
+  const here = table && atATable ? () => atATable(table.id) : AT_THE_DESK[id];
+  attempt(Promise.resolve((ANYWHERE[id] ?? (atTheDesk ? here : undefined))?.()));
 }
 
 const PRESENCE_MS = 1000;
@@ -87,7 +103,7 @@ export function watchUser(): () => void {
   const onActivity = ({ timeStamp }: Event) => {
     if (timeStamp - notedAt < PRESENCE_MS) return;
     notedAt = timeStamp;
-    attempt(notePresence());
+    attempt(commands.notePresence());
   };
   addEventListener("keydown", onKeyDown, { signal });
   for (const kind of ["keydown", "click", "pointermove", "wheel"])

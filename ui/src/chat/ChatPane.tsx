@@ -43,9 +43,9 @@ export function ChatPane({ leading }: { leading: ReactNode }) {
           <IconButton className="chat-options" icon={Ellipsis} label="Options for this chat" />
         </Menu>
       </header>
-      <QueueBar desk={desk} welcoming={!begun} />
+      <QueueBar arrivals={desk.arrivals} welcoming={!begun} />
       <div key={desk.key} className="chat-body">
-        <ArrivalNotes desk={desk} />
+        <ArrivalNotes arrivals={desk.arrivals} mayFocus={desk.draft === ""} />
         {begun ? (
           <Transcript key={desk.sought} desk={desk} ready={ready} />
         ) : (

@@ -24,7 +24,7 @@ export function Composer({ desk, ready, begun }: Props) {
   const { key, draft, reply } = desk;
   const documents = desk.chat?.documents.length ?? 0;
   const input = useRef<HTMLTextAreaElement>(null);
-  const canThink = useCanThink(desk.chat?.setup.model) && !desk.chat?.setup.server;
+  const canThink = useCanThink(desk.chat?.setup.model) || Boolean(desk.chat?.setup.server);
 
   // Summarize and Retry vanish when pressed, and would leave the focus nowhere.
   const replying = reply !== null;

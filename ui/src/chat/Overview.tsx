@@ -1,14 +1,16 @@
-import { useCallback } from "react";
+import { useCallback, useState } from "react";
 import { useLoaded } from "../controls/useLoaded";
-import { overview } from "../ipc/commands";
-import type { Document } from "../ipc/types";
-import { openDocument, openPassage } from "../viewer/place";
+import { commands, type Document } from "../ipc/bindings";
+import { Outline } from "../viewer/Outline";
+import { openPassage } from "../viewer/place";
 import "./summary.css";
 
 /** A document at a glance, in its own words. It needs no model, so it shows at once. */
 export function Overview({ document }: { document: Document }) {
-  const { id } = document;
-  const { value } = useLoaded(useCallback(() => overview(id), [id]));
+  // Each look at the library gives a new object for the same document.
+  const [first, setFirst] = useState(document);
+  if (first.reading !== document.reading) setFirst(document);
+  const { value } = useLoaded(useCallback(() => commands.overview(first), [first]));
   if (!value) return null;
   return (
     <div className="overview">
@@ -19,23 +21,21 @@ export function Overview({ document }: { document: Document }) {
             <p key={index} dir="auto">
               {sentence.quote}{" "}
               <button type="button" className="citation" onClick={() => openPassage(sentence)}>
-                p. {sentence.page}
+                <span className="citation-place">{sentence.place}</span>
               </button>
             </p>
           ))}
         </section>
       )}
       {value.outline.length > 1 && (
-        <section className="outline" aria-label="Outline">
+        <section aria-label="Outline">
           <h2 className="eyebrow">Outline</h2>
-          {value.outline.map(({ text, page }, index) => (
-            <button key={index} type="button" onClick={() => openDocument(document, page)}>
-              <span className="truncate" dir="auto">
-                {text}
-              </span>
-              <span>p. {page}</span>
-            </button>
-          ))}
+          <Outline
+            headings={value.outline}
+            onChoose={(heading) =>
+              openPassage({ ...heading, document: document.id, file: document.file })
+            }
+          />
         </section>
       )}
     </div>

@@ -6,9 +6,8 @@ import { Choice } from "../controls/Choice";
 import { Dialog } from "../controls/Dialog";
 import { Field } from "../controls/Field";
 import { Note } from "../controls/Note";
-import { lastServer } from "../ipc/commands";
+import { commands, type Server } from "../ipc/bindings";
 import { toError } from "../ipc/error";
-import type { Server } from "../ipc/types";
 import { findModel, isInstalled, useModels } from "../models/models";
 import { setUpChat } from "./chats";
 import { currentDesk, useDesks } from "./desks";
@@ -30,7 +29,10 @@ export function SetupDialog() {
   const [error, setError] = useState<string | null>(null);
   const id = useId();
   useEffect(
-    () => attempt(lastServer().then((last) => setServer((now) => (now.url ? now : (last ?? now))))),
+    () =>
+      attempt(
+        commands.lastServer().then((last) => setServer((now) => (now.url ? now : (last ?? now)))),
+      ),
     [],
   );
   if (!desk) return null;

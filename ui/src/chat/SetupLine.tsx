@@ -1,6 +1,6 @@
 import { Server, Settings2 } from "lucide-react";
 import { showPanel } from "../app/panels";
-import type { ChatSetup } from "../ipc/types";
+import type { ChatSetup } from "../ipc/bindings";
 import { findModel, useModels } from "../models/models";
 
 /** Above the composer: where the text goes, and what else is particular to this chat. */

@@ -4,7 +4,7 @@ import { attempt } from "../controls/alerts";
 import { Button, IconButton } from "../controls/Button";
 import { Dialog } from "../controls/Dialog";
 import { Field } from "../controls/Field";
-import type { SummaryLength } from "../ipc/types";
+import type { SummaryLength } from "../ipc/bindings";
 import { summarize } from "./turns";
 import "./summary.css";
 

@@ -3,7 +3,7 @@ import { memo, useLayoutEffect } from "react";
 import { attempt } from "../controls/alerts";
 import { IconButton } from "../controls/Button";
 import { Notices } from "../controls/Notices";
-import type { Message } from "../ipc/types";
+import type { Message } from "../ipc/bindings";
 import { Reply } from "../reply/Reply";
 import { ReplyInProgress } from "../reply/ReplyInProgress";
 import { showVersion } from "./chats";

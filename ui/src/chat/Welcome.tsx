@@ -3,15 +3,14 @@ import type { ReactNode } from "react";
 import { attempt } from "../controls/alerts";
 import { Button } from "../controls/Button";
 import { Busy } from "../controls/JobProgress";
-import { caveat, extent } from "../documents/describe";
+import { caveat, extent, isNumbered } from "../documents/describe";
 import { NAMED_DOCUMENTS } from "../documents/DocumentChips";
 import { useCollection } from "../documents/library";
 import { activity, isPending } from "../documents/queue";
-import { pickFiles } from "../ipc/commands";
-import type { Document } from "../ipc/types";
+import { commands, type Document } from "../ipc/bindings";
 import { NewReview } from "../review/NewReview";
 import { openDocument } from "../viewer/place";
-import { count } from "../words/quantities";
+import { count, fileSize } from "../words/quantities";
 import { mustWait, type Desk } from "./desks";
 import { Overview } from "./Overview";
 import { SummarizeButton } from "./SummarizeButton";
@@ -99,14 +98,17 @@ function DocumentCard({ document }: { document: Document }) {
 function Heap(props: { name: string | undefined; documents: Document[]; growing: boolean }) {
   const { name, documents, growing } = props;
   const number = count(documents.length, "document");
-  const pages = documents.reduce((sum, document) => sum + document.pages, 0);
+  const total = (amount: "pages" | "bytes") => documents.reduce((sum, one) => sum + one[amount], 0);
+  const size = documents.every(isNumbered)
+    ? count(total("pages"), "page")
+    : fileSize(total("bytes"));
   const warned = documents.filter(caveat).length;
   return (
     <li className="offer-document">
       <Card
         icon={name ? <Library aria-hidden /> : <Files aria-hidden />}
         name={name ?? number}
-        detail={`${name ? `${number} · ` : ""}${count(pages, "page")}${growing ? " so far" : ""}`}
+        detail={`${name ? `${number} · ` : ""}${size}${growing ? " so far" : ""}`}
         warning={warned > 0 ? `${count(warned, "document")} with a warning` : null}
       />
     </li>
@@ -129,7 +131,7 @@ function DropTarget({ local }: { local: boolean }) {
           look="primary"
           className="button-large"
           icon={FolderOpen}
-          onClick={() => attempt(pickFiles())}
+          onClick={() => attempt(commands.pickFiles(false))}
         >
           Choose files
         </Button>

@@ -1,7 +1,13 @@
 import { showToast } from "../controls/toasts";
 import { boundFor, useQueue } from "../documents/queue";
-import * as ipc from "../ipc/commands";
-import type { Chat, ChatEntry, ChatSetup, ExportFormat } from "../ipc/types";
+import {
+  commands,
+  type Chat,
+  type ChatEntry,
+  type ChatSetup,
+  type Document,
+  type ExportFormat,
+} from "../ipc/bindings";
 import { changeDesk, currentDesk, getDesk, newDesk, showDesk, useDesks } from "./desks";
 
 let lastTurn: Promise<unknown> = Promise.resolve();
@@ -16,7 +22,7 @@ function inTurn<T>(work: () => Promise<T>): Promise<T> {
 const deskOf = (id: string) => useDesks.getState().desks.find(({ chat }) => chat?.id === id);
 
 export async function refreshChats() {
-  useDesks.setState({ entries: await ipc.listChats() });
+  useDesks.setState({ entries: await commands.listChats() });
 }
 
 /** Goes to an unused desk: one that is blank, or about `collection` with nothing asked yet. */
@@ -30,7 +36,7 @@ export function newChat(collection?: string) {
 
 export const openChat = (id: string) =>
   inTurn(async () => {
-    const chat = await ipc.getChat(id);
+    const chat = await commands.getChat(id);
     const desk = deskOf(id) ?? newDesk(chat);
     showDesk(desk);
     changeDesk(desk.key, () => ({ chat, sought: null }));
@@ -40,7 +46,7 @@ export const openChat = (id: string) =>
 export const layOpen = (id: string) =>
   inTurn(async () => {
     const known = deskOf(id);
-    const desk = known ?? newDesk(await ipc.getChat(id));
+    const desk = known ?? newDesk(await commands.getChat(id));
     if (!known) useDesks.setState(({ desks }) => ({ desks: [...desks, desk] }));
     return desk.key;
   });
@@ -49,16 +55,16 @@ export const layOpen = (id: string) =>
 export const readChat = (key: number) =>
   inTurn(async () => {
     const id = getDesk(key)?.chat?.id;
-    return id === undefined ? null : ipc.getChat(id);
+    return id === undefined ? null : commands.getChat(id);
   });
 
 /** Reads what the open chats are about again, and leaves their messages as they are. */
 export const rereadChats = () =>
   inTurn(async () => {
-    const entries = await ipc.listChats();
+    const entries = await commands.listChats();
     const open = useDesks.getState().desks.flatMap(({ chat }) => (chat ? [chat.id] : []));
     // Another process may have deleted one.
-    const outcomes = await Promise.allSettled(open.map((id) => ipc.getChat(id)));
+    const outcomes = await Promise.allSettled(open.map((id) => commands.getChat(id)));
     const fresh = outcomes.flatMap((one) => (one.status === "fulfilled" ? [one.value] : []));
     const renewed = (old: Chat | null) =>
       old && { ...(fresh.find(({ id }) => id === old.id) ?? old), messages: old.messages };
@@ -69,9 +75,9 @@ export const rereadChats = () =>
   });
 
 async function store(key: number): Promise<Chat> {
-  const chat = await ipc.createChat([]);
+  const chat = await commands.createChat([]);
   changeDesk(key, () => ({ chat }));
-  if (getDesk(key)?.thinking) await ipc.setChatThinking(chat.id, true);
+  if (getDesk(key)?.thinking) await commands.setChatThinking(chat.id, true);
   return chat;
 }
 
@@ -87,35 +93,35 @@ const changeDocuments = (key: number, change: (chat: string) => Promise<Chat>) =
     await refreshChats();
   });
 
-export const attach = (key: number, document: string) =>
-  changeDocuments(key, (chat) => ipc.attachDocument(chat, document));
+export const attach = (key: number, document: Document) =>
+  changeDocuments(key, (chat) => commands.attachDocument(chat, document));
 
 export const detach = (key: number, document: string) =>
-  changeDocuments(key, (chat) => ipc.detachDocument(chat, document));
+  changeDocuments(key, (chat) => commands.detachDocument(chat, document));
 
 /** With `null`, the chat goes back to its own documents. */
 export const scopeTo = (key: number, collection: string | null) =>
-  changeDocuments(key, (chat) => ipc.setChatCollection(chat, collection));
+  changeDocuments(key, (chat) => commands.setChatCollection(chat, collection));
 
 export const setThinking = (key: number, thinking: boolean) =>
   inTurn(async () => {
     const chat = getDesk(key)?.chat;
-    if (chat) await ipc.setChatThinking(chat.id, thinking);
+    if (chat) await commands.setChatThinking(chat.id, thinking);
     changeDesk(key, () => ({ thinking }));
   });
 
 export async function renameChat(id: string, title: string) {
-  await ipc.renameChat(id, title);
+  await commands.renameChat(id, title);
   await refreshChats();
 }
 
 export async function pinChat(id: string, pinned: boolean) {
-  await ipc.pinChat(id, pinned);
+  await commands.pinChat(id, pinned);
   await refreshChats();
 }
 
 export const setUpChat = async (key: number, setup: ChatSetup, serverKey: string | null) => {
-  const stored = await ipc.setChatSetup((await storedChat(key)).id, setup, serverKey);
+  const stored = await commands.setChatSetup((await storedChat(key)).id, setup, serverKey);
   changeDesk(key, ({ chat }) => ({ chat: chat && { ...chat, setup: stored.setup } }));
 };
 
@@ -123,7 +129,7 @@ export const showVersion = (key: number, reply: number) =>
   inTurn(async () => {
     const id = getDesk(key)?.chat?.id;
     if (id === undefined) return;
-    const chat = await ipc.showMessage(id, reply);
+    const chat = await commands.showMessage(id, reply);
     changeDesk(key, () => ({ chat }));
   });
 
@@ -136,7 +142,7 @@ export async function openMessage(chat: string, message: number) {
 }
 
 export async function exportChat(id: string, format: ExportFormat) {
-  if (await ipc.exportChat(id, format))
+  if (await commands.exportChat(id, format))
     showToast({ text: "The chat is saved. That file is not encrypted." });
 }
 
@@ -149,12 +155,12 @@ export async function exportOpenChat(format: ExportFormat) {
 export const deleteChat = ({ id, title }: ChatEntry) =>
   inTurn(async () => {
     const desk = deskOf(id);
-    if (desk?.reply) await ipc.stop(desk.reply.job);
-    await ipc.discardChat(id, true);
+    if (desk?.reply) await commands.stop(desk.reply.job);
+    await commands.discardChat(id, true);
     if (desk?.key === useDesks.getState().current) newChat();
     useDesks.setState(({ desks }) => ({ desks: desks.filter(({ key }) => key !== desk?.key) }));
     const undo = () =>
-      ipc
+      commands
         .discardChat(id, false)
         .then(() => openChat(id))
         .then(refreshChats);

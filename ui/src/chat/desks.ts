@@ -1,6 +1,6 @@
 import { create } from "zustand";
 import { boundFor, isPending, useQueue } from "../documents/queue";
-import type { Chat, ChatEntry, Import } from "../ipc/types";
+import type { Chat, ChatEntry, Import } from "../ipc/bindings";
 import { useModels } from "../models/models";
 import type { LiveReply } from "../reply/live";
 

@@ -1,7 +1,7 @@
 import { Download } from "lucide-react";
 import { attempt } from "../controls/alerts";
 import type { MenuItem } from "../controls/Menu";
-import type { ExportFormat } from "../ipc/types";
+import type { ExportFormat } from "../ipc/bindings";
 import { exportChat } from "./chats";
 
 const FORMATS: [ExportFormat, string][] = [

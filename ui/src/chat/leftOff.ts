@@ -1,5 +1,5 @@
 import { attempt } from "../controls/alerts";
-import { leftOff, setDraft, setOpenChat } from "../ipc/commands";
+import { commands } from "../ipc/bindings";
 import { changeDesk, currentDesk, newDesk, showDesk, useDesks } from "./desks";
 
 const SAVE_AFTER_MS = 300;
@@ -10,7 +10,7 @@ let savedChat: string | null = null;
 
 /** Opens the chat that was open last, and brings back the drafts. */
 export async function resumePlace(): Promise<true> {
-  const { chat, draft } = await leftOff();
+  const { chat, draft } = await commands.leftOff();
   savedDrafts.set(null, draft);
   savedChat = chat?.id ?? null;
   changeDesk(useDesks.getState().current, () => ({ draft }));
@@ -32,10 +32,10 @@ async function save() {
   for (const [chat, draft] of drafts) {
     if (savedDrafts.get(chat) === draft) continue;
     savedDrafts.set(chat, draft);
-    await setDraft(chat, draft);
+    await commands.setDraft(chat, draft);
   }
   const open = currentDesk(state)?.chat?.id ?? null;
-  if (open !== savedChat) await setOpenChat((savedChat = open));
+  if (open !== savedChat) await commands.setOpenChat((savedChat = open));
 }
 
 /** Saves drafts and the open chat as they change, until the returned function is called. */

@@ -1,6 +1,6 @@
 import { create } from "zustand";
 import { showToast } from "../controls/toasts";
-import * as ipc from "../ipc/commands";
+import { commands } from "../ipc/bindings";
 import { useReviews } from "../review/reviews";
 import { currentDesk, useDesks } from "./desks";
 import { savePlace } from "./leftOff";
@@ -8,7 +8,7 @@ import { savePlace } from "./leftOff";
 /** Whether a vault in memory has taken the place of the user's own. */
 export const useTemporary = create<boolean>(() => false);
 
-/** It takes along the documents of the open chat. */
+/** It takes along the documents of the chat on screen. */
 export async function beginTemporaryChat() {
   const desks = useDesks.getState();
   if (
@@ -19,11 +19,12 @@ export async function beginTemporaryChat() {
     return;
   }
   await savePlace();
-  await ipc.beginTemporaryChat(currentDesk(desks)?.chat?.documents.map(({ id }) => id) ?? []);
+  const chat = useReviews.getState().open ? null : currentDesk(desks)?.chat;
+  await commands.beginTemporaryChat(chat?.documents ?? []);
   location.reload();
 }
 
 export async function endTemporaryChat() {
-  await ipc.endTemporaryChat();
+  await commands.endTemporaryChat();
   location.reload();
 }

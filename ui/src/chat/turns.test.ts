@@ -1,13 +1,13 @@
 import { beforeEach, expect, test, vi } from "vitest";
-import * as ipc from "../ipc/commands";
+import { commands, type Chat, type Document, type Message } from "../ipc/bindings";
 import type { Job } from "../ipc/job";
-import type { Chat, Document, Message } from "../ipc/types";
 import { newChat } from "./chats";
 import { changeDesk, currentDesk, getDesk, newDesk, showDesk, useDesks } from "./desks";
 import { ask, stop } from "./turns";
 
-vi.mock("../ipc/commands");
-const core = vi.mocked(ipc);
+vi.mock("../ipc/bindings");
+vi.stubGlobal("window", { __TAURI_INTERNALS__: { transformCallback: () => Math.random() } });
+const core = vi.mocked(commands);
 
 const document = (id: string) => ({ id }) as Document;
 const answer = { id: 2, role: "assistant", text: "Ninety days." } as Message;
@@ -27,7 +27,7 @@ let key: number;
 beforeEach(() => {
   vi.resetAllMocks();
   core.listChats.mockResolvedValue([]);
-  core.createChat.mockImplementation((ids) => Promise.resolve(chat(ids)));
+  core.createChat.mockResolvedValue(chat());
   core.getChat.mockResolvedValue(chat([], [answer]));
   showDesk({ ...newDesk(null), draft: "How long?" });
   key = useDesks.getState().current;
@@ -64,7 +64,7 @@ test("a question that core refuses goes back into the composer, with the reason"
 test("a reply goes on in its own chat while the user looks at another", async () => {
   const { job, finish } = await startReply();
   newChat();
-  job.onUpdate({ kind: "text", text: "Ninety" });
+  job.onmessage({ kind: "text", text: "Ninety" });
   expect(getDesk(key)?.reply?.text).toBe("Ninety");
   await finish();
   expect(getDesk(key)?.chat?.messages).toEqual([answer]);
@@ -74,14 +74,14 @@ test("a reply goes on in its own chat while the user looks at another", async ()
 test("an update that comes after the result is dropped", async () => {
   const { job, finish } = await startReply();
   await finish();
-  job.onUpdate({ kind: "text", text: " days." });
+  job.onmessage({ kind: "text", text: " days." });
   expect(getDesk(key)?.reply).toBeNull();
 });
 
 test("a Stop from before core knew the job is sent again", async () => {
   const { job, finish } = await startReply();
   await stop(key);
-  job.onUpdate({ kind: "text", text: "Ninety" });
+  job.onmessage({ kind: "text", text: "Ninety" });
   expect(core.stop.mock.calls).toEqual([[job.id], [job.id]]);
   await finish();
 });

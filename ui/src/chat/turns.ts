@@ -1,8 +1,7 @@
 import { attempt } from "../controls/alerts";
-import * as ipc from "../ipc/commands";
+import { commands, type Message, type SummaryPlan } from "../ipc/bindings";
 import { toError } from "../ipc/error";
-import { newJobId, type Job } from "../ipc/job";
-import type { Message, SummaryPlan, Update } from "../ipc/types";
+import { newJob, type Job } from "../ipc/job";
 import { applyUpdate, newReply, type LiveReply } from "../reply/live";
 import { layOpen, readChat, refreshChats, storedChat } from "./chats";
 import { changeDesk, getDesk } from "./desks";
@@ -15,55 +14,49 @@ export async function ask(key: number) {
   const question = desk?.draft.trim();
   if (!question || desk?.reply) return;
   changeDesk(key, () => ({ draft: "" }));
-  const taken = await takeTurn(key, question, (chat, job) => ipc.ask(chat, question, job));
+  const taken = await takeTurn(key, question, (chat, job) => commands.ask(chat, question, job));
   if (!taken) changeDesk(key, ({ draft }) => ({ draft: `${question}\n\n${draft}`.trim() }));
 }
 
-const REQUESTS = {
-  brief: "Summarize briefly",
-  standard: "Summarize",
-  sections: "Summarize by section",
-};
-
-export function summarize(key: number, plan: SummaryPlan) {
-  const request = REQUESTS[plan.length] + (plan.focus && `, with a focus on ${plan.focus}`);
-  return takeTurn(key, request, (chat, job) => ipc.summarize(chat, plan, job));
+export async function summarize(key: number, plan: SummaryPlan) {
+  const request = await commands.summaryRequest(plan);
+  return takeTurn(key, request, (chat, job) => commands.summarize(chat, plan, job));
 }
 
 /** Goes on with the summaries that were being written when the app ended. */
 export async function resumeSummaries() {
-  const keys = await Promise.all((await ipc.abandonedSummaries()).map(layOpen));
+  const keys = await Promise.all((await commands.abandonedSummaries()).map(layOpen));
   const lastOf = (key: number) => getDesk(key)?.chat?.messages.at(-1)?.id ?? 0;
   await Promise.all(keys.map((key) => retry(key, lastOf(key))));
 }
 
 /** Writes another version of `reply`: to the same question, or to an edited one. */
 export const retry = (key: number, reply: number, edited: string | null = null) =>
-  takeTurn(key, edited, (chat, job) => ipc.retry(chat, reply, edited, job), reply);
+  takeTurn(key, edited, (chat, job) => commands.retry(chat, reply, edited, job), reply);
 
 export async function stop(key: number) {
   const job = getDesk(key)?.reply?.job;
   if (job === undefined) return;
   changeReply(key, job, (reply) => ({ ...reply, stopping: true }));
-  await ipc.stop(job);
+  await commands.stop(job);
 }
 
 /** Updates travel apart from the result, so a late one may find its reply gone. */
-function changeReply(key: number, job: string, change: (reply: LiveReply) => LiveReply) {
+function changeReply(key: number, job: number, change: (reply: LiveReply) => LiveReply) {
   changeDesk(key, ({ reply }) => (reply?.job === job ? { reply: change(reply) } : {}));
 }
 
-function follow(key: number, id: string): Job {
+function follow(key: number): Job {
   let started = false;
-  const onUpdate = (update: Update) => {
-    changeReply(key, id, (reply) => applyUpdate(reply, update));
+  const job = newJob((update) => {
+    changeReply(key, job.id, (reply) => applyUpdate(reply, update));
     if (started) return;
     started = true;
     // Core has now titled the chat, and knows the job: a Stop before this had nothing to stop.
     attempt(refreshChats());
     if (getDesk(key)?.reply?.stopping) attempt(stop(key));
-  };
-  return { id, onUpdate };
+  });
+  return job;
 }
 
 /** Tells whether core stored the turn. */
@@ -77,7 +70,7 @@ async function takeTurn(
   if (!desk || desk.reply) return false;
   const messages = desk.chat?.messages ?? [];
   const at = messages.findIndex(({ id }) => id === replaced);
-  const job = follow(key, newJobId());
+  const job = follow(key);
   const reply = newReply(
     job.id,
     at < 0 ? messages : messages.slice(0, question === null ? at : at - 1),

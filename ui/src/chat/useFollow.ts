@@ -5,7 +5,7 @@ const NEAR_THE_END = 48;
 const INPUT_MS = 1000;
 
 /** Keeps growing content scrolled to its end, until the user scrolls up. A new `job` resumes it. */
-export function useFollow(job: string | undefined, startsAtTheEnd: boolean) {
+export function useFollow(job: number | undefined, startsAtTheEnd: boolean) {
   const scroller = useRef<HTMLDivElement>(null);
   const content = useRef<HTMLDivElement>(null);
   const following = useRef(startsAtTheEnd);

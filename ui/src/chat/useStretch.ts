@@ -16,7 +16,7 @@ export function useStretch(
   scroller: RefObject<HTMLElement | null>,
   length: number,
   sought: number,
-  job: string | undefined,
+  job: number | undefined,
 ) {
   const [moved, setMoved] = useState({
     start: sought < 0 ? Infinity : stepBefore(sought - STEP),

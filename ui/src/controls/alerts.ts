@@ -5,7 +5,9 @@ import { toError } from "../ipc/error";
 export const useAlerts = create<string[]>(() => []);
 
 export function report(thrown: unknown) {
-  const { message } = toError(thrown);
+  const { code, message: cause } = toError(thrown);
+  const message =
+    code === "damaged" ? `${cause} Choose “Check the vault” in the File menu.` : cause;
   useAlerts.setState((alerts) => [...new Set([...alerts, message])].slice(-3), true);
 }
 

@@ -1,26 +1,25 @@
 import { useState, type SubmitEvent } from "react";
-import type { Desk } from "../chat/desks";
+
 import { attempt } from "../controls/alerts";
 import { Button } from "../controls/Button";
 import { Field } from "../controls/Field";
 import { Note } from "../controls/Note";
-import { retryImport, withdrawImport } from "../ipc/library";
-import type { Import } from "../ipc/types";
+import { commands, type Import } from "../ipc/bindings";
 import { isPending } from "./queue";
 
-/** The held files that a chat shows by itself. More would crowd it, and are left to the queue. */
-export function notedArrivals({ arrivals }: Desk) {
+/** The held files that a pane shows by itself. More would crowd it, and are left to the queue. */
+export function notedArrivals(arrivals: Import[]) {
   const held = arrivals.filter((arrival) => !isPending(arrival));
   return held.length <= 3 ? held : [];
 }
 
-export function ArrivalNotes({ desk }: { desk: Desk }) {
-  const noted = notedArrivals(desk);
+export function ArrivalNotes({ arrivals, mayFocus }: { arrivals: Import[]; mayFocus: boolean }) {
+  const noted = notedArrivals(arrivals);
   if (noted.length === 0) return null;
   return (
     <div className="arrival-notes">
       {noted.map((arrival) => (
-        <HeldNote key={arrival.id} held={arrival} mayFocus={desk.draft === ""} />
+        <HeldNote key={arrival.id} held={arrival} mayFocus={mayFocus} />
       ))}
     </div>
   );
@@ -37,7 +36,7 @@ export function HeldNote({ held, mayFocus }: HeldProps) {
   const { id, file, state, error } = held;
   const failed = state === "failed";
   return (
-    <Note tone={failed ? "error" : "info"} onDismiss={() => attempt(withdrawImport(id))}>
+    <Note tone={failed ? "error" : "info"} onDismiss={() => attempt(commands.withdrawImport(id))}>
       {failed ? (
         <>
           <strong>{file} was not added</strong>
@@ -47,7 +46,7 @@ export function HeldNote({ held, mayFocus }: HeldProps) {
               type="button"
               className="text-button"
               aria-label={`Try again: ${file}`}
-              onClick={() => attempt(retryImport(id, null))}
+              onClick={() => attempt(commands.retryImport(id, null))}
             >
               Try again
             </button>
@@ -65,7 +64,7 @@ function PasswordForm({ held: { id, file, error }, mayFocus }: HeldProps) {
   const [focused] = useState(mayFocus);
   const submit = (event: SubmitEvent) => {
     event.preventDefault();
-    attempt(retryImport(id, password));
+    attempt(commands.retryImport(id, password));
   };
   return (
     <form className="password-form" onSubmit={submit}>

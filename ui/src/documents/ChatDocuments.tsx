@@ -5,8 +5,7 @@ import type { Desk } from "../chat/desks";
 import { attempt } from "../controls/alerts";
 import { Button, IconButton } from "../controls/Button";
 import { Dialog } from "../controls/Dialog";
-import { addToCollection } from "../ipc/library";
-import type { Collection } from "../ipc/types";
+import { commands, type Collection } from "../ipc/bindings";
 import { count } from "../words/quantities";
 import { NewCollection } from "./CollectionName";
 import { changeLibrary } from "./library";
@@ -17,8 +16,7 @@ export function ChatDocuments({ desk, onClose }: { desk: Desk; onClose: () => vo
   const documents = desk.chat?.documents ?? [];
   const [naming, setNaming] = useState(false);
   const collect = async ({ id }: Collection) => {
-    const ids = documents.map((document) => document.id);
-    await changeLibrary(addToCollection(id, ids));
+    await changeLibrary(commands.addToCollection(id, documents));
     await scopeTo(desk.key, id);
   };
   if (naming) {

@@ -5,10 +5,9 @@ import { Button, IconButton } from "../controls/Button";
 import { Dialog } from "../controls/Dialog";
 import { Menu } from "../controls/Menu";
 import { Note } from "../controls/Note";
-import * as ipc from "../ipc/library";
-import type { Collection } from "../ipc/types";
+import { commands, type Collection } from "../ipc/bindings";
 import { count } from "../words/quantities";
-import { changeLibrary, useLibrary } from "./library";
+import { changeLibrary, membersOf, useLibrary } from "./library";
 import { Shelf } from "./Shelf";
 
 interface Props {
@@ -20,19 +19,18 @@ const change = (work: Promise<unknown>) => attempt(changeLibrary(work));
 
 export function CollectionDialog({ collection, onClose }: Props) {
   const { id, name, folder } = collection;
-  const members = new Set(collection.documents);
-  const library = useLibrary();
+  const members = membersOf(collection, useLibrary());
   const [choosing, setChoosing] = useState(false);
   if (choosing) return <Chooser collection={collection} onClose={() => setChoosing(false)} />;
 
-  const pick = (folder: boolean) => () => attempt(ipc.queuePicked(folder, id));
+  const pick = (folder: boolean) => () => attempt(commands.queuePicked(folder, id));
   const sources = [
     { label: "Choose files…", icon: FilePlus, onSelect: pick(false) },
     { label: "Choose a folder…", icon: FolderPlus, onSelect: pick(true) },
     { label: "From your documents…", icon: Files, onSelect: () => setChoosing(true) },
   ];
   return (
-    <Dialog wide title={name} description={count(members.size, "document")} onClose={onClose}>
+    <Dialog wide title={name} description={count(members.length, "document")} onClose={onClose}>
       {folder && (
         <Note tone={folder.missing ? "warning" : "info"}>
           {folder.missing
@@ -41,7 +39,7 @@ export function CollectionDialog({ collection, onClose }: Props) {
           <button
             type="button"
             className="text-button"
-            onClick={() => change(ipc.stopWatching(id))}
+            onClick={() => change(commands.stopWatching(id))}
           >
             Stop watching
           </button>
@@ -49,14 +47,14 @@ export function CollectionDialog({ collection, onClose }: Props) {
       )}
       <Shelf
         label={`Documents in ${name}`}
-        documents={library.filter((document) => members.has(document.id))}
+        documents={members}
         empty="Nothing here yet. Add documents, or let it watch a folder."
         onOpen={onClose}
         action={(document) => (
           <IconButton
             icon={X}
             label={`Take ${document.file} out of ${name}`}
-            onClick={() => change(ipc.removeFromCollection(id, document.id))}
+            onClick={() => change(commands.removeFromCollection(id, document.id))}
           />
         )}
       />
@@ -67,7 +65,7 @@ export function CollectionDialog({ collection, onClose }: Props) {
           </Button>
         </Menu>
         {!folder && (
-          <Button icon={FolderSync} onClick={() => change(ipc.watchPickedFolder(id))}>
+          <Button icon={FolderSync} onClick={() => change(commands.watchPickedFolder(id))}>
             Watch a folder…
           </Button>
         )}
@@ -99,7 +97,7 @@ function Chooser({ collection: { id, name, documents }, onClose }: Props) {
           <IconButton
             icon={Plus}
             label={`Add ${document.file} to ${name}`}
-            onClick={() => change(ipc.addToCollection(id, [document.id]))}
+            onClick={() => change(commands.addToCollection(id, [document]))}
           />
         )}
       />

@@ -1,6 +1,5 @@
 import { PromptDialog } from "../controls/PromptDialog";
-import { createCollection, renameCollection } from "../ipc/library";
-import type { Collection } from "../ipc/types";
+import { commands, type Collection } from "../ipc/bindings";
 import { changeLibrary } from "./library";
 
 const NAMING = {
@@ -15,7 +14,7 @@ export function NewCollection(props: { onMade: (made: Collection) => void; onClo
       {...NAMING}
       title="New collection"
       action="Create"
-      save={(name) => changeLibrary(createCollection(name)).then(props.onMade)}
+      save={(name) => changeLibrary(commands.createCollection(name)).then(props.onMade)}
       onClose={props.onClose}
     />
   );
@@ -28,7 +27,7 @@ export function RenameCollection(props: { collection: Collection; onClose: () =>
       title="Rename this collection"
       action="Rename"
       initial={props.collection.name}
-      save={(name) => changeLibrary(renameCollection(props.collection.id, name))}
+      save={(name) => changeLibrary(commands.renameCollection(props.collection.id, name))}
       onClose={props.onClose}
     />
   );

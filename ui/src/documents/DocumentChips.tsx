@@ -5,9 +5,7 @@ import type { Desk } from "../chat/desks";
 import { attempt } from "../controls/alerts";
 import { Button, IconButton } from "../controls/Button";
 import { Busy } from "../controls/JobProgress";
-import { pickFiles } from "../ipc/commands";
-import { withdrawImport } from "../ipc/library";
-import type { Collection, Document, Import } from "../ipc/types";
+import { commands, type Collection, type Document, type Import } from "../ipc/bindings";
 import { openDocument } from "../viewer/place";
 import { count } from "../words/quantities";
 import { AddMenu } from "./AddMenu";
@@ -49,7 +47,7 @@ export function DocumentChips({ desk }: { desk: Desk }) {
         </>
       )}
       <li>
-        <AddMenu pick={pickFiles}>
+        <AddMenu pick={commands.pickFiles}>
           <Button look="quiet" icon={Plus} aria-label="Add documents">
             {total === 0 && !collection ? "Add documents" : "Add"}
           </Button>
@@ -95,7 +93,11 @@ function ArrivalChip({ arrival: { id, file } }: { arrival: Import }) {
         <span className="truncate">{file}</span>
         <span className="chip-state">Importing</span>
       </span>
-      <IconButton icon={X} label={`Cancel ${file}`} onClick={() => attempt(withdrawImport(id))} />
+      <IconButton
+        icon={X}
+        label={`Cancel ${file}`}
+        onClick={() => attempt(commands.withdrawImport(id))}
+      />
     </li>
   );
 }

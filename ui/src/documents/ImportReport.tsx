@@ -1,6 +1,6 @@
 import { Dialog } from "../controls/Dialog";
 import { Note } from "../controls/Note";
-import type { Document } from "../ipc/types";
+import type { Document } from "../ipc/bindings";
 import { count, pageList } from "../words/quantities";
 import { extent } from "./describe";
 
@@ -8,10 +8,11 @@ export function ImportReport({ document, onClose }: { document: Document; onClos
   const { file, pages, pages_read: read, ocr, blank, unreadable, warnings } = document;
   const which = (numbers: number[]) => (numbers.length === 0 ? "none" : pageList(numbers));
   const facts = {
-    Read: `${read.toLocaleString("en")} of ${count(pages, "page")}`,
+    Read: `${read.toLocaleString("en")} of ${count(pages, document.page_noun)}`,
     "Recognized from a picture (OCR)": which(ocr),
     Blank: which(blank),
     Unreadable: which(unreadable),
+    ...(document.other_names.length > 0 && { "Also added as": document.other_names.join(", ") }),
   };
   return (
     <Dialog title="Import report" description={`${file} · ${extent(document)}`} onClose={onClose}>

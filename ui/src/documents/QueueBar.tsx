@@ -1,28 +1,31 @@
 import { CircleAlert, Clock, X } from "lucide-react";
-import { useEffect, useState } from "react";
-import type { Desk } from "../chat/desks";
+import { useState } from "react";
 import { attempt } from "../controls/alerts";
 import { Button, IconButton } from "../controls/Button";
 import { Dialog } from "../controls/Dialog";
 import { Busy } from "../controls/JobProgress";
-import { onImports, withdrawImport, withdrawImports } from "../ipc/library";
-import type { Import } from "../ipc/types";
+import { commands, type Import } from "../ipc/bindings";
 import { count } from "../words/quantities";
 import { HeldNote, notedArrivals } from "./ArrivalNotes";
-import { refreshQueue } from "./arrivals";
 import { activity, isPending, shareDone, useQueue } from "./queue";
 
-/** The whole queue in one line. `welcoming` says that the pane itself shows a lone arrival. */
-export function QueueBar({ desk, welcoming }: { desk: Desk; welcoming: boolean }) {
-  useEffect(() => onImports(() => attempt(refreshQueue())), []);
+interface Props {
+  /** The files that are bound for the chat or the table on screen. */
+  arrivals: Import[];
+  /** Whether the pane itself shows a lone arrival. */
+  welcoming: boolean;
+}
+
+/** The whole queue in one line. */
+export function QueueBar({ arrivals, welcoming }: Props) {
   const queue = useQueue();
   const [open, setOpen] = useState(false);
   const { files, pending, held, done } = queue;
   if (open && pending + held === 0) setOpen(false);
 
-  const lone = welcoming && pending + done === 1 && desk.arrivals.some(isPending);
+  const lone = welcoming && pending + done === 1 && arrivals.some(isPending);
   const working = pending > 0 && !lone;
-  const unnoted = held - notedArrivals(desk).length;
+  const unnoted = held - notedArrivals(arrivals).length;
   const current = files.find(({ state }) => state === "reading") ?? files.find(isPending);
   return (
     <>
@@ -83,10 +86,12 @@ function QueueDialog({ onClose }: { onClose: () => void }) {
       </div>
       <div className="dialog-actions">
         {held > 0 && (
-          <Button onClick={() => attempt(withdrawImports(true))}>Dismiss those not added</Button>
+          <Button onClick={() => attempt(commands.withdrawImports(true))}>
+            Dismiss those not added
+          </Button>
         )}
         {pending > 0 && (
-          <Button onClick={() => attempt(withdrawImports(false))}>Cancel the rest</Button>
+          <Button onClick={() => attempt(commands.withdrawImports(false))}>Cancel the rest</Button>
         )}
         <Button look="primary" onClick={onClose}>
           Done
@@ -105,7 +110,7 @@ function PendingRow({ file }: { file: Import }) {
       <IconButton
         icon={X}
         label={`Cancel ${file.file}`}
-        onClick={() => attempt(withdrawImport(file.id))}
+        onClick={() => attempt(commands.withdrawImport(file.id))}
       />
     </li>
   );

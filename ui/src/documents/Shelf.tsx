@@ -1,7 +1,7 @@
 import { FileText, Search, TriangleAlert } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { IconButton } from "../controls/Button";
-import type { Document } from "../ipc/types";
+import type { Document } from "../ipc/bindings";
 import { openDocument } from "../viewer/place";
 import { count } from "../words/quantities";
 import { caveat, extent } from "./describe";

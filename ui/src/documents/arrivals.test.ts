@@ -1,14 +1,11 @@
 import { beforeEach, expect, test, vi } from "vitest";
 import { getDesk, mustWait, newDesk, showDesk, useDesks } from "../chat/desks";
-import * as commands from "../ipc/commands";
-import * as library from "../ipc/library";
-import type { Chat, Document, Import, ImportQueue } from "../ipc/types";
+import { commands, type Chat, type Document, type Import, type ImportQueue } from "../ipc/bindings";
 import { receiveOffers, refreshQueue } from "./arrivals";
 import { shareDone } from "./queue";
 
-vi.mock("../ipc/commands");
-vi.mock("../ipc/library");
-const core = { ...vi.mocked(commands), ...vi.mocked(library) };
+vi.mock("../ipc/bindings");
+const core = vi.mocked(commands);
 
 const chat = (documents: string[] = []): Chat => ({
   id: "chat",
@@ -25,6 +22,7 @@ const file = (id: number, more: Partial<Import> = {}): Import => ({
   file: `${id}.pdf`,
   chat: "chat",
   collection: null,
+  review: null,
   state: "waiting",
   error: null,
   progress: null,
@@ -56,7 +54,10 @@ beforeEach(() => {
 test("two drops at once make one chat, which shows only the files bound for it", async () => {
   await Promise.all([receiveOffers(), receiveOffers()]);
   expect(core.createChat).toHaveBeenCalledOnce();
-  expect(core.queueOffers.mock.calls).toEqual([["chat"], ["chat"]]);
+  expect(core.queueOffers.mock.calls).toEqual([
+    ["chat", null],
+    ["chat", null],
+  ]);
   expect(getDesk(key)?.arrivals).toEqual([file(1)]);
 
   core.listImports.mockResolvedValue(queue([]));

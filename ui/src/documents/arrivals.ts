@@ -1,20 +1,30 @@
 import { newChat, storedChat } from "../chat/chats";
 import { useDesks } from "../chat/desks";
-import * as ipc from "../ipc/library";
+import { attempt } from "../controls/alerts";
+import { commands } from "../ipc/bindings";
+import { fill, refreshReviews, useReviews } from "../review/reviews";
 import { refreshLibrary } from "./library";
-import { boundFor, useQueue } from "./queue";
+import { boundFor, isPending, useQueue } from "./queue";
 
 let lastOffers: Promise<unknown> = Promise.resolve();
 
-/** Queues dropped and picked files for the chat on screen, and those from outside for a new one. */
+/** The tables that are to be filled once their new rows have come. */
+const growing = new Set<string>();
+
+/** Queues dropped and picked files for what is on screen, and those from outside for a new chat. */
 export function receiveOffers(): Promise<unknown> {
-  const onScreen = useDesks.getState().current;
+  const [onScreen, table] = [useDesks.getState().current, useReviews.getState().open];
   const receive = async () => {
-    const origin = await ipc.offersOrigin();
+    const origin = await commands.offersOrigin();
     if (origin === null) return;
-    if (origin === "desktop") newChat();
-    const key = origin === "desktop" ? useDesks.getState().current : onScreen;
-    await ipc.queueOffers((await storedChat(key)).id);
+    if (origin === "window" && table) {
+      await commands.queueOffers(null, table.id);
+      growing.add(table.id);
+    } else {
+      if (origin === "desktop") newChat();
+      const key = origin === "desktop" ? useDesks.getState().current : onScreen;
+      await commands.queueOffers((await storedChat(key)).id, null);
+    }
     await refreshQueue();
   };
   return (lastOffers = lastOffers.then(receive, receive));
@@ -34,7 +44,8 @@ export function refreshQueue(): Promise<void> {
 }
 
 async function readQueue() {
-  const queue = await ipc.listImports();
+  const tables = [...growing];
+  const queue = await commands.listImports();
   const show = () => {
     useQueue.setState(queue, true);
     useDesks.setState(({ desks }) => ({
@@ -43,5 +54,15 @@ async function readQueue() {
   };
   // A file leaves the queue on screen in the same frame as its document appears.
   if (queue.library_version === useQueue.getState().library_version) show();
-  else await refreshLibrary().then(show);
+  else
+    await Promise.all([refreshLibrary(), useReviews.getState().open && refreshReviews()]).then(
+      show,
+    );
+
+  for (const id of tables) {
+    if (queue.files.some((file) => file.review === id && isPending(file))) continue;
+    growing.delete(id);
+    await refreshReviews();
+    attempt(fill(id));
+  }
 }

@@ -1,15 +1,11 @@
-import type { Document } from "../ipc/types";
-import { count, fileSize, pageList } from "../words/quantities";
+import type { Document } from "../ipc/bindings";
+import { count, fileSize } from "../words/quantities";
 
-export const extent = ({ pages, bytes }: Document) =>
-  `${count(pages, "page")} · ${fileSize(bytes)}`;
+export const extent = ({ pages, page_noun: noun, bytes }: Document) =>
+  `${count(pages, noun)} · ${fileSize(bytes)}`;
 
-export function unreadableWarning({ pages, unreadable }: Pick<Document, "pages" | "unreadable">) {
-  if (unreadable.length === 0) return null;
-  if (unreadable.length === pages) return "No page has text that can be read. It may be a scan.";
-  return `No text could be read on ${pageList(unreadable)}.`;
-}
+/** Whether the file itself numbers its pages. Else Carrel cut them. */
+export const isNumbered = ({ page_noun: noun }: Document) => noun !== "section";
 
 /** The first thing to know of an import that did not go wholly well. The report has the rest. */
-export const caveat = (document: Document) =>
-  unreadableWarning(document) ?? document.warnings[0] ?? null;
+export const caveat = (document: Document) => document.warnings[0] ?? null;

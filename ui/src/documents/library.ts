@@ -1,8 +1,7 @@
 import { create } from "zustand";
 import { rereadChats } from "../chat/chats";
-import * as ipc from "../ipc/commands";
-import { listCollections } from "../ipc/library";
-import type { Collection, Document } from "../ipc/types";
+import { showToast } from "../controls/toasts";
+import { commands, type Collection, type Document } from "../ipc/bindings";
 import { refreshReviews } from "../review/reviews";
 import { closeViewer, useViewer } from "../viewer/place";
 
@@ -16,7 +15,10 @@ export const useCollection = (id: string | null | undefined) =>
 
 /** Reads the documents again, with the collections and open chats that hold them. */
 export async function refreshLibrary() {
-  const [documents, collections] = await Promise.all([ipc.listDocuments(), listCollections()]);
+  const [documents, collections] = await Promise.all([
+    commands.listDocuments(),
+    commands.listCollections(),
+  ]);
   useLibrary.setState(documents, true);
   useCollections.setState(collections, true);
   await rereadChats();
@@ -29,8 +31,21 @@ export async function changeLibrary<T>(change: Promise<T>): Promise<T> {
   return outcome;
 }
 
-export async function removeDocument(id: string) {
-  await ipc.removeDocument(id);
+export async function removeDocument({ id, file }: Document) {
+  const discard = async (discarded: boolean) => {
+    await commands.discardDocument(id, discarded);
+    await Promise.all([refreshLibrary(), refreshReviews()]);
+  };
   if (useViewer.getState().place?.document === id) closeViewer();
-  await Promise.all([refreshLibrary(), refreshReviews()]);
+  await discard(true);
+  showToast({ text: `Removed “${file}”.`, undo: () => discard(false) });
+}
+
+/** A collection's documents, by the names that they have there. */
+export function membersOf({ documents, files }: Collection, library: Document[]): Document[] {
+  const names = new Map(documents.map((id, at) => [id, files[at]]));
+  return library.flatMap((document) => {
+    const file = names.get(document.id);
+    return file === undefined ? [] : [{ ...document, file, other_names: [] }];
+  });
 }

@@ -1,5 +1,5 @@
 import { create } from "zustand";
-import type { Chat, Import, ImportQueue } from "../ipc/types";
+import type { Chat, Import, ImportQueue } from "../ipc/bindings";
 import { timeLeft } from "../words/quantities";
 
 /** The files on their way in, as core last listed them. */

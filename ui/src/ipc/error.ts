@@ -1,4 +1,4 @@
-import type { CarrelError } from "./types";
+import type { CarrelError } from "./bindings";
 
 /** Core rejects with a `CarrelError`, but Tauri itself rejects with a string. */
 export function toError(thrown: unknown): CarrelError {

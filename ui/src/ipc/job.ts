@@ -1,11 +1,9 @@
-import type { Update } from "./types";
+import { Channel } from "@tauri-apps/api/core";
+import type { Update } from "./bindings";
 
-/** Long work: `id` stops it, and `onUpdate` hears from it. */
-export interface Job {
-  id: string;
-  onUpdate: (update: Update) => void;
-}
+/** Long work: its `id` stops it, and its `onmessage` hears from it. */
+export type Job = Channel<Update>;
 
 export type Progress = Extract<Update, { kind: "progress" }>;
 
-export const newJobId = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
+export const newJob = (onUpdate: (update: Update) => void): Job => new Channel(onUpdate);

@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from "react";
 import { attempt } from "../controls/alerts";
 import { Confirm } from "../controls/Dialog";
-import { openLink } from "../ipc/desktop";
+import { commands } from "../ipc/bindings";
 
 /** The address as it will be opened, with a look-alike host spelled out, or `null` if it won't. */
 export function outsideAddress(url: string): string | null {
@@ -40,7 +40,7 @@ export function Link({ url, children }: { url: string; children: ReactNode }) {
           description="Whoever runs the site will see the whole address, and any words in it."
           action="Open link"
           look="primary"
-          onConfirm={() => attempt(openLink(address))}
+          onConfirm={() => attempt(commands.openLink(address))}
           onClose={() => setAsking(false)}
         >
           <p className="address">{address}</p>

@@ -4,8 +4,7 @@ import { attempt } from "../controls/alerts";
 import { Button } from "../controls/Button";
 import { Dialog } from "../controls/Dialog";
 import { useLoaded } from "../controls/useLoaded";
-import { foundModels } from "../ipc/models";
-import type { ModelEntry, ModelList, SearchModels } from "../ipc/types";
+import { commands, type ModelEntry, type ModelList, type SearchModels } from "../ipc/bindings";
 import { fileSize } from "../words/quantities";
 import { ModelRow } from "./ModelRow";
 import {
@@ -95,7 +94,7 @@ function FoundRows({ list }: { list: ModelList }) {
   // What is linked leaves this list, so it is read again with the other.
   const { value: found = [] } = useLoaded(
     useCallback(
-      async () => (await foundModels()).filter(({ id }) => !findModel(list, id)?.path),
+      async () => (await commands.foundModels()).filter(({ id }) => !findModel(list, id)?.path),
       [list],
     ),
   );

@@ -4,11 +4,11 @@ import { ModelSetup } from "./ModelSetup";
 
 /** Above the composer: a model on its way, or the lack of one. */
 export function ModelNeeded() {
-  const { list, setup, choosing } = useModels();
+  const { list, setup, refused, choosing } = useModels();
   return (
     <>
       {!choosing && <ModelSetup />}
-      {list && !list.active && !setup && (
+      {list && !list.active && !setup && !refused && (
         <div className="model-setup">
           <p>Carrel needs a model before it can answer.</p>
           <Button look="primary" onClick={() => showChooser(true)}>

@@ -13,7 +13,7 @@ import { attempt } from "../controls/alerts";
 import { Button, IconButton } from "../controls/Button";
 import { Confirm } from "../controls/Dialog";
 import { Menu, type MenuItem } from "../controls/Menu";
-import type { Fit, ModelEntry, ModelList } from "../ipc/types";
+import type { Fit, ModelEntry, ModelList } from "../ipc/bindings";
 import { fileSize, memorySize } from "../words/quantities";
 import * as models from "./models";
 
@@ -88,7 +88,7 @@ function MainButton({ model, active }: { model: ModelEntry; active: boolean }) {
       icon={paused ? Play : Download}
       aria-label={paused ? `Resume, ${left} left: ${name}` : `Download ${name}, ${left}`}
       disabled={busy}
-      onClick={() => attempt(models.installModel(id))}
+      onClick={() => attempt(models.installModel(model))}
     >
       {paused ? `Resume, ${left} left` : left}
     </Button>
@@ -102,10 +102,10 @@ function choices(model: ModelEntry, onRemove: () => void): MenuItem[] {
     offered: boolean,
     label: string,
     icon: MenuItem["icon"],
-    work: () => Promise<void>,
+    work: () => Promise<unknown>,
   ) => (offered ? [{ label, icon, onSelect: () => attempt(work()) }] : []);
   return [
-    ...item(model.outdated, "Update", RefreshCw, () => models.updateModel(id)),
+    ...item(model.outdated, "Update", RefreshCw, () => models.updateModel(model)),
     ...item(installed, "Check its files", ShieldCheck, () => models.verifyModel(model)),
     ...item(earlier !== null, "Go back to the other revision", Undo2, () =>
       models.rollBackModel(id),
@@ -115,7 +115,7 @@ function choices(model: ModelEntry, onRemove: () => void): MenuItem[] {
     ),
     ...models.PRECISIONS.slice(1).flatMap(([precision, bits]) =>
       item(model.any_precision, `Download and keep in ${bits}`, Download, () =>
-        models.installModel(id, precision),
+        models.installModel(model, precision),
       ),
     ),
     ...(installed || model.downloaded_bytes > 0

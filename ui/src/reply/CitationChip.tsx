@@ -1,33 +1,38 @@
+import type { Citation } from "../ipc/bindings";
 import { openPassage, useViewer } from "../viewer/place";
-import type { Source } from "./marks";
+import { quoteOf } from "./quote";
 
-export function CitationChip({
-  source: { citation, matches },
-  named,
-}: {
-  source: Source;
+interface Props {
+  citation: Citation;
+  /** The word that goes before a passage that doesn't bear its sentence out. */
+  hedge: string | null;
   named: boolean;
-}) {
-  const { document, file, page, quote } = citation;
+}
+
+export function CitationChip({ citation, hedge, named }: Props) {
+  const { document, file, page, place, quote, bytes } = citation;
   const shown = useViewer(
-    ({ place }) =>
-      place?.document === document && place.passage?.page === page && place.passage.quote === quote,
+    ({ place: open }) =>
+      open?.document === document &&
+      open.passage?.page === page &&
+      open.passage.quote === quote &&
+      open.passage.bytes?.start === bytes?.start,
   );
-  const checked = matches
-    ? "Most of this sentence’s words, and all of its numbers, are in this passage:"
-    : "This is the closest passage, but it doesn’t match the sentence well. Check it yourself:";
+  const checked = hedge
+    ? "This is the closest passage, but it doesn’t match the sentence well. Check it yourself:"
+    : "Most of this sentence’s words, and all of its numbers, are in this passage:";
   return (
     <button
       type="button"
-      className={matches ? "citation" : "citation citation-closest"}
-      aria-label={`${matches ? "Source" : "Closest passage"}: ${named ? `${file} p. ${page}` : `p. ${page} of ${file}`}`}
+      className={hedge ? "citation citation-closest" : "citation"}
+      aria-label={`${hedge ?? "Source:"} ${named ? `${file} ${place}` : `${place} of ${file}`}`}
       aria-current={shown}
-      title={`${checked}\n\n${quote}`}
+      title={`${checked}\n\n${quoteOf(citation)}`}
       onClick={() => openPassage(citation)}
     >
-      {!matches && <span>closest passage, </span>}
+      {hedge && <span>{hedge} </span>}
       {named && <span className="truncate">{file} </span>}
-      <span>p. {page}</span>
+      <span className="citation-place">{place}</span>
     </button>
   );
 }

@@ -3,13 +3,14 @@ import { Dialog } from "../controls/Dialog";
 import { Busy } from "../controls/JobProgress";
 import { Note } from "../controls/Note";
 import { useLoaded } from "../controls/useLoaded";
-import { given } from "../ipc/commands";
+import { commands } from "../ipc/bindings";
 import { count } from "../words/quantities";
 import { Passages } from "./Passages";
+import { withoutLoneHeaders } from "./rows";
 
 export function GivenDialog(props: { chat: string; reply: number; onClose: () => void }) {
   const { chat, reply, onClose } = props;
-  const { value, error } = useLoaded(useCallback(() => given(chat, reply), [chat, reply]));
+  const { value, error } = useLoaded(useCallback(() => commands.given(chat, reply), [chat, reply]));
   return (
     <Dialog
       wide
@@ -19,7 +20,14 @@ export function GivenDialog(props: { chat: string; reply: number; onClose: () =>
     >
       {!value && !error && <Busy />}
       {error && <Note tone="error">{error}</Note>}
-      {value && <Passages whole title="Given text" passages={value.passages} onOpen={onClose} />}
+      {value && (
+        <Passages
+          whole
+          title="Given text"
+          passages={withoutLoneHeaders(value.passages)}
+          onOpen={onClose}
+        />
+      )}
       {value?.passages.length === 0 && <Note>Its documents are no longer in this chat.</Note>}
       {value && value.more_pages > 0 && (
         <Note>It also read {count(value.more_pages, "more page")}.</Note>

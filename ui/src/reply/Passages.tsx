@@ -1,5 +1,7 @@
-import type { Citation } from "../ipc/types";
+import { Blocks } from "../blocks/Blocks";
+import type { Citation } from "../ipc/bindings";
 import { openPassage } from "../viewer/place";
+import { quoteOf } from "./quote";
 
 interface Props {
   title: string;
@@ -21,16 +23,20 @@ export function Passages({ title, passages, whole = false, onOpen }: Props) {
         {!whole && <h2 className="eyebrow">{title}</h2>}
         <ul>
           {passages.map((passage, index) => (
-            <li key={index}>
-              <button type="button" className="passage-card" onClick={() => open(passage)}>
-                <span className="passage-place">
-                  <span className="truncate">{passage.file}</span>
-                  <span>p. {passage.page}</span>
-                </span>
-                <span className="passage-text" dir="auto">
-                  {passage.quote}
-                </span>
+            <li key={index} className="passage-card">
+              <button type="button" className="passage-place" onClick={() => open(passage)}>
+                <span className="truncate">{passage.file}</span>
+                <span className="truncate">{passage.place}</span>
               </button>
+              {passage.blocks.length > 0 ? (
+                <div className="passage-blocks">
+                  <Blocks blocks={passage.blocks} />
+                </div>
+              ) : (
+                <p className="passage-text" dir="auto">
+                  {quoteOf(passage)}
+                </p>
+              )}
             </li>
           ))}
         </ul>

@@ -12,14 +12,13 @@ import { Button, IconButton } from "../controls/Button";
 import { CopyButton } from "../controls/CopyButton";
 import { Facts } from "../controls/Facts";
 import { Note } from "../controls/Note";
-import { Notices } from "../controls/Notices";
-import type { Message, Stats } from "../ipc/types";
+
+import type { Message, Stats } from "../ipc/bindings";
 import { count, speed } from "../words/quantities";
 import { CitedText } from "./CitedText";
-import { coverageLines } from "./coverage";
 import { GivenDialog } from "./GivenDialog";
-import { withSources } from "./marks";
 import { Passages } from "./Passages";
+import { citedRows } from "./rows";
 import { Thinking } from "./Thinking";
 import "./reply.css";
 
@@ -33,8 +32,7 @@ interface Props {
 
 export function Reply({ chat, message, onRetry, onVersion }: Props) {
   const { text, thinking, stats } = message;
-  const lines = message.unknown.length > 0 ? ["The model was not asked"] : coverageLines(message);
-  if (message.server) lines.push(`The text was sent to ${message.server}`);
+  const { coverage: lines, copy } = message.wording;
   const [showing, setShowing] = useState(false);
   return (
     <article
@@ -45,12 +43,14 @@ export function Reply({ chat, message, onRetry, onVersion }: Props) {
     >
       {thinking && <Thinking text={thinking} />}
       {text && <CitedText message={message} />}
+      {!message.summary && <Passages whole title="Cited rows" passages={citedRows(message)} />}
+      {message.notes.map((note) => (
+        <Note key={note} tone="warning">
+          {note}
+        </Note>
+      ))}
       <Outcome message={message} />
-      <Notices
-        notices={message.stand_ins.map(
-          ({ model, wrote }) => `The computer was hot, so ${model} wrote ${wrote}.`,
-        )}
-      />
+
       <footer className="reply-footer">
         {lines.length > 0 && (
           <div className="coverage">
@@ -64,9 +64,7 @@ export function Reply({ chat, message, onRetry, onVersion }: Props) {
         )}
         <div className="reply-actions">
           {message.versions.length > 1 && <Versions message={message} onVersion={onVersion} />}
-          {text && (
-            <CopyButton look="quiet" title="Copy, with its citations" text={withSources(message)} />
-          )}
+          {text && <CopyButton look="quiet" title="Copy, with its citations" text={copy} />}
           {onRetry && (
             <Button look="quiet" icon={RotateCcw} onClick={onRetry}>
               {retryLabel(message)}
@@ -116,26 +114,21 @@ function Versions({ message: { id, versions }, onVersion }: Pick<Props, "message
   );
 }
 
-function Outcome({ message: { state, error, found, unknown, nearest } }: { message: Message }) {
-  switch (state) {
-    case "done":
-      return (
-        !found && (
-          <>
-            {unknown.length === 0 && <Note>No answer was found in the pages that were read.</Note>}
-            <Passages title="Nearest passages" passages={nearest} />
-          </>
-        )
-      );
-    case "cut":
-      return <Note tone="warning">This reply reached the limit on its length.</Note>;
-    case "stopped":
-      return <Note>You stopped this reply.</Note>;
-    case "failed":
-      return <Note tone="error">{error ?? "This reply failed."}</Note>;
-    case "unfinished":
-      return <Note tone="warning">This reply was not finished.</Note>;
-  }
+const TONES = {
+  done: undefined,
+  stopped: undefined,
+  cut: "warning",
+  unfinished: "warning",
+  failed: "error",
+} as const;
+
+function Outcome({ message: { state, found, nearest, wording } }: { message: Message }) {
+  return (
+    <>
+      {wording.outcome && <Note tone={TONES[state]}>{wording.outcome}</Note>}
+      {state === "done" && !found && <Passages title="Nearest passages" passages={nearest} />}
+    </>
+  );
 }
 
 function Details({ stats }: { stats: Stats }) {

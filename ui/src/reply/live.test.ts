@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import type { Update } from "../ipc/types";
+import type { Update } from "../ipc/bindings";
 import { applyUpdate, newReply } from "./live";
 
-const after = (...updates: Update[]) => updates.reduce(applyUpdate, newReply("job", [], "Why?"));
+const after = (...updates: Update[]) => updates.reduce(applyUpdate, newReply(1, [], "Why?"));
 
 test("text that turns out to be thinking leaves the answer", () => {
   expect(

@@ -1,9 +1,9 @@
+import type { Citation, Message, Update } from "../ipc/bindings";
 import type { Progress } from "../ipc/job";
-import type { Citation, Message, Update } from "../ipc/types";
 
 /** A reply that is being written. */
 export interface LiveReply {
-  job: string;
+  job: number;
   /** The messages above it. The stored chat can't say: it gains this turn at some point. */
   history: Message[];
   /** `null` for a retry, whose question is in `history`. */
@@ -18,7 +18,7 @@ export interface LiveReply {
   stopping: boolean;
 }
 
-export const newReply = (job: string, history: Message[], question: string | null): LiveReply => ({
+export const newReply = (job: number, history: Message[], question: string | null): LiveReply => ({
   job,
   history,
   question,

@@ -1,15 +1,14 @@
 import { create } from "zustand";
 import { currentDesk, getDesk, isImporting, useDesks, type Desk } from "../chat/desks";
-import { readAhead, stop } from "../ipc/commands";
-import { newJobId, type Progress } from "../ipc/job";
+import { commands } from "../ipc/bindings";
+import { newJob, type Progress } from "../ipc/job";
 
-import type { Update } from "../ipc/types";
 import { useModels } from "../models/models";
 
 interface Reading {
   desk: number;
   documents: string;
-  job: string;
+  job: number;
   /** `null` until the first page is read: before that, the documents may prove too long. */
   progress: Progress | null;
 }
@@ -54,7 +53,7 @@ export function watchForReading(): () => void {
 export function stopReading() {
   const { reading } = useReading.getState();
   useReading.setState({ reading: null });
-  if (reading) stop(reading.job).catch(ignore);
+  if (reading) commands.stop(reading.job).catch(ignore);
 }
 
 async function read(desk: Desk) {
@@ -62,15 +61,14 @@ async function read(desk: Desk) {
   if (!desk.chat || !documents || useReading.getState().reading?.desk === desk.key) return;
   stopReading();
 
-  const job = newJobId();
-  const onUpdate = (update: Update) => {
+  const job = newJob((update) => {
     const { reading } = useReading.getState();
     // A stop that came before core knew the job had nothing to stop.
-    if (reading?.job !== job) stop(job).catch(ignore);
+    if (reading?.job !== job.id) commands.stop(job.id).catch(ignore);
     else if (update.kind === "progress" && (reading.progress || update.fraction !== null))
       useReading.setState({ reading: { ...reading, progress: update } });
-  };
-  useReading.setState({ reading: { desk: desk.key, documents, job, progress: null } });
-  await readAhead(desk.chat.id, { id: job, onUpdate }).catch(ignore);
-  if (useReading.getState().reading?.job === job) useReading.setState({ reading: null });
+  });
+  useReading.setState({ reading: { desk: desk.key, documents, job: job.id, progress: null } });
+  await commands.readAhead(desk.chat.id, job).catch(ignore);
+  if (useReading.getState().reading?.job === job.id) useReading.setState({ reading: null });
 }

@@ -4,7 +4,7 @@ import { attempt } from "../controls/alerts";
 import { Button } from "../controls/Button";
 import { Dialog } from "../controls/Dialog";
 import { Field } from "../controls/Field";
-import type { Document } from "../ipc/types";
+import type { Document } from "../ipc/bindings";
 import { count } from "../words/quantities";
 import { startReview } from "./reviews";
 
@@ -29,8 +29,7 @@ function Questions({ documents, onClose }: { documents: Document[]; onClose: () 
   const asked = questions.filter((question) => question.trim());
   const submit = (event: SubmitEvent) => {
     event.preventDefault();
-    const ids = documents.map(({ id }) => id);
-    attempt(startReview(ids, asked));
+    attempt(startReview(documents, asked));
     onClose();
   };
   return (

@@ -5,9 +5,12 @@ import { Button } from "../controls/Button";
 
 import { JobProgress } from "../controls/JobProgress";
 import { PromptDialog } from "../controls/PromptDialog";
-import { exportReview } from "../ipc/reviews";
-import type { Message, Review } from "../ipc/types";
+import { ArrivalNotes } from "../documents/ArrivalNotes";
+import { useQueue } from "../documents/queue";
+import { QueueBar } from "../documents/QueueBar";
+import { commands, type Message, type Review } from "../ipc/bindings";
 import { CitedText } from "../reply/CitedText";
+
 import { openDocument, openPassage } from "../viewer/place";
 import { count } from "../words/quantities";
 import { addQuestion, fill, isFinished, stopFilling, useReviews } from "./reviews";
@@ -17,6 +20,7 @@ import "./review.css";
 export function ReviewPane({ review, leading }: { review: Review; leading: ReactNode }) {
   const { id, questions, rows } = review;
   const filling = useReviews((reviews) => reviews.filling[id]);
+  const arrivals = useQueue().files.filter((file) => file.review === id);
   const [adding, setAdding] = useState(false);
   const open =
     rows.length * questions.length - rows.flatMap(({ cells }) => cells).filter(isFinished).length;
@@ -33,10 +37,12 @@ export function ReviewPane({ review, leading }: { review: Review; leading: React
         >
           Add a question
         </Button>
-        <Button look="quiet" icon={Download} onClick={() => attempt(exportReview(id))}>
+        <Button look="quiet" icon={Download} onClick={() => attempt(commands.exportReview(id))}>
           Export CSV
         </Button>
       </header>
+      <QueueBar arrivals={arrivals} welcoming={false} />
+      <ArrivalNotes arrivals={arrivals} mayFocus />
       <div className="review-scroller" role="region" aria-label="Answers" tabIndex={0}>
         <table>
           <thead>
@@ -50,16 +56,17 @@ export function ReviewPane({ review, leading }: { review: Review; leading: React
             </tr>
           </thead>
           <tbody>
-            {rows.map(({ chat, document, file, cells }) => (
-              <tr key={chat}>
+            {rows.map(({ id: row, document, file, cells }) => (
+              <tr key={row}>
                 <th scope="row">
                   <button type="button" onClick={() => openDocument({ id: document, file })}>
                     {file}
                   </button>
                 </th>
-                {questions.map((_, index) => (
+                {cells.map((cell, index) => (
                   <td key={index}>
-                    <Cell reply={cells[index]} />
+                    <Cell reply={cell} />
+                    <Remarks reply={cell} />
                   </td>
                 ))}
               </tr>
@@ -100,9 +107,16 @@ export function ReviewPane({ review, leading }: { review: Review; leading: React
   );
 }
 
-function Cell({ reply }: { reply: Message | undefined }) {
+function Remarks({ reply }: { reply: Message | null }) {
+  if (!isFinished(reply)) return null;
+  const remarks = [...(reply.state === "cut" ? [reply.wording.outcome] : []), ...reply.notes];
+  return remarks.length > 0 && <p className="review-remark">{remarks.join(" ")}</p>;
+}
+
+function Cell({ reply }: { reply: Message | null }) {
   if (!isFinished(reply)) return <span className="review-blank">Not answered yet</span>;
-  if (reply.found) return <CitedText message={reply} />;
+  // One that was cut off may just not have come to its answer.
+  if (reply.found || reply.state === "cut") return <CitedText message={reply} />;
   const [nearest] = reply.nearest;
   return (
     <span className="review-blank">
@@ -113,7 +127,7 @@ function Cell({ reply }: { reply: Message | undefined }) {
           className="citation citation-closest"
           onClick={() => openPassage(nearest)}
         >
-          nearest, p. {nearest.page}
+          <span className="citation-place">nearest: {nearest.place}</span>
         </button>
       )}
     </span>

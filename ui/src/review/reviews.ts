@@ -1,14 +1,18 @@
 import { create } from "zustand";
 import { useDesks } from "../chat/desks";
 import { attempt } from "../controls/alerts";
-import { stop } from "../ipc/commands";
+import {
+  commands,
+  type Document,
+  type Message,
+  type Review,
+  type ReviewEntry,
+} from "../ipc/bindings";
 import { toError } from "../ipc/error";
-import { newJobId, type Progress } from "../ipc/job";
-import * as ipc from "../ipc/reviews";
-import type { Message, Review, ReviewEntry, Update } from "../ipc/types";
+import { newJob, type Progress } from "../ipc/job";
 
 interface Filling {
-  job: string;
+  job: number;
   progress: Progress | null;
 }
 
@@ -26,29 +30,36 @@ useDesks.subscribe((now, before) => {
   if (now.visit !== before.visit) useReviews.setState({ open: null });
 });
 
-export const isFinished = (cell: Message | undefined): cell is Message =>
+export const isFinished = (cell: Message | null): cell is Message =>
   cell?.state === "done" || cell?.state === "cut";
 
 export async function refreshReviews() {
-  const entries = await ipc.listReviews();
+  const entries = await commands.listReviews();
   const id = useReviews.getState().open?.id;
-  const fresh = id && entries.some((entry) => entry.id === id) ? await ipc.getReview(id) : null;
+  const fresh =
+    id && entries.some((entry) => entry.id === id) ? await commands.getReview(id) : null;
   useReviews.setState(({ open }) => ({ entries, open: open?.id === id ? fresh : open }));
 }
 
 export async function openReview(id: string) {
-  useReviews.setState({ open: await ipc.getReview(id) });
+  useReviews.setState({ open: await commands.getReview(id) });
 }
 
-export async function startReview(documents: string[], questions: string[]) {
-  const open = await ipc.createReview(documents, questions);
+export async function startReview(documents: Document[], questions: string[]) {
+  const open = await commands.createReview(documents, questions);
   useReviews.setState({ open });
   await refreshReviews();
   await fill(open.id);
 }
 
 export async function addQuestion(id: string, question: string) {
-  await ipc.addReviewQuestion(id, question);
+  await commands.addReviewQuestion(id, question);
+  await refreshReviews();
+  await fill(id);
+}
+
+export async function addRow(id: string, document: Document) {
+  await commands.addReviewRow(id, document);
   await refreshReviews();
   await fill(id);
 }
@@ -59,15 +70,14 @@ function setFilling(id: string, state: Filling | undefined) {
 
 export async function fill(id: string) {
   if (useReviews.getState().filling[id]) return;
-  const job = newJobId();
-  const onUpdate = (update: Update) => {
-    if (useReviews.getState().filling[id]?.job !== job) return;
-    if (update.kind === "progress") setFilling(id, { job, progress: update });
+  const job = newJob((update) => {
+    if (useReviews.getState().filling[id]?.job !== job.id) return;
+    if (update.kind === "progress") setFilling(id, { job: job.id, progress: update });
     if (update.kind === "cell") attempt(refreshReviews());
-  };
-  setFilling(id, { job, progress: null });
+  });
+  setFilling(id, { job: job.id, progress: null });
   try {
-    await ipc.fillReview(id, { id: job, onUpdate });
+    await commands.fillReview(id, job);
   } catch (thrown) {
     const isDeleted = !useReviews.getState().entries.some((entry) => entry.id === id);
     if (toError(thrown).code !== "stopped" && !isDeleted) throw thrown;
@@ -78,11 +88,11 @@ export async function fill(id: string) {
 
 export async function stopFilling(id: string) {
   const job = useReviews.getState().filling[id]?.job;
-  if (job) await stop(job);
+  if (job !== undefined) await commands.stop(job);
 }
 
 export async function deleteReview(id: string) {
   useReviews.setState(({ entries }) => ({ entries: entries.filter((entry) => entry.id !== id) }));
   await stopFilling(id);
-  await ipc.deleteReview(id).finally(refreshReviews);
+  await commands.deleteReview(id).finally(refreshReviews);
 }

@@ -3,7 +3,7 @@ import { Dialog } from "../controls/Dialog";
 import { Note } from "../controls/Note";
 import { Switch } from "../controls/Switch";
 import { useLoaded } from "../controls/useLoaded";
-import { connections } from "../ipc/desktop";
+import { commands, SENTENCES } from "../ipc/bindings";
 import { changePreferences, usePreferences } from "./preferences";
 import "./settings.css";
 
@@ -12,12 +12,12 @@ const when = (seconds: number) =>
 
 export function ConnectionsDialog() {
   const offline = usePreferences((preferences) => preferences.offline);
-  const { value, error } = useLoaded(connections);
+  const { value, error } = useLoaded(commands.connections);
   return (
     <Dialog
       wide
       title="Connections"
-      description="Carrel connects only to download a model, and for a chat that you have set to use your own server."
+      description={SENTENCES.when_carrel_connects}
       onClose={closePanel}
     >
       <Switch

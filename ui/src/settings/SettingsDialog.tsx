@@ -5,10 +5,10 @@ import { Choice } from "../controls/Choice";
 import { Dialog } from "../controls/Dialog";
 import { Note } from "../controls/Note";
 import { showToast } from "../controls/toasts";
+import { commands, type Settings } from "../ipc/bindings";
 import { toError } from "../ipc/error";
-import type { Settings } from "../ipc/types";
-import { cacheBytes, clearCache, getSettings, hasPassphrase, setSettings } from "../ipc/vault";
 import { backUp, LEAVES_KEYCHAIN, withPassphrase } from "../vault/guarding";
+import { NewCodeDialog } from "../vault/NewCodeDialog";
 import { PassphraseDialog } from "../vault/PassphraseDialog";
 import { count, fileSize } from "../words/quantities";
 import { changeLayout, usePreferences, ZOOMS } from "./preferences";
@@ -27,9 +27,9 @@ function duration(seconds: number) {
 
 async function load() {
   const [settings, bytes, passphrase] = await Promise.all([
-    getSettings(),
-    cacheBytes(),
-    hasPassphrase(),
+    commands.getSettings(),
+    commands.cacheBytes(),
+    commands.hasPassphrase(),
   ]);
   return { settings, bytes, passphrase };
 }
@@ -39,6 +39,7 @@ export function SettingsDialog() {
   const [error, setError] = useState<string | null>(null);
   const [busy, setBusy] = useState(false);
   const [choosing, setChoosing] = useState(false);
+  const [renewing, setRenewing] = useState<"code" | "key" | null>(null);
   const zoom = usePreferences(({ layout }) => layout.zoom_percent);
   useEffect(() => {
     load().then(setStored, (thrown: unknown) => setError(toError(thrown).message));
@@ -55,7 +56,9 @@ export function SettingsDialog() {
     if (!stored) return;
     const settings = { ...stored.settings, ...some };
     setStored({ ...stored, settings });
-    apply(withPassphrase(`Locking takes one. ${LEAVES_KEYCHAIN}`, () => setSettings(settings)));
+    apply(
+      withPassphrase(`Locking takes one. ${LEAVES_KEYCHAIN}`, () => commands.setSettings(settings)),
+    );
   };
   const onChosen = (chosen: boolean) => {
     setChoosing(false);
@@ -77,7 +80,7 @@ export function SettingsDialog() {
               </span>
               <Button
                 aria-disabled={stored.bytes === 0 || busy}
-                onClick={() => apply(clearCache())}
+                onClick={() => apply(commands.clearCache())}
               >
                 Clear
               </Button>
@@ -115,6 +118,14 @@ export function SettingsDialog() {
               </Button>
             </div>
             <div className="setting">
+              Recovery code
+              <Button onClick={() => setRenewing("code")}>Get a new code…</Button>
+            </div>
+            <div className="setting">
+              If a passphrase or code has leaked
+              <Button onClick={() => setRenewing("key")}>Change the master key…</Button>
+            </div>
+            <div className="setting">
               Backup
               <Button aria-disabled={busy} onClick={() => apply(backUp())}>
                 Back up…
@@ -130,6 +141,16 @@ export function SettingsDialog() {
               onChange={(zoom_percent) => changeLayout({ zoom_percent })}
             />
           </div>
+          {renewing && (
+            <NewCodeDialog
+              change={renewing}
+              hasPassphrase={stored.passphrase}
+              onClose={() => {
+                setRenewing(null);
+                apply(Promise.resolve());
+              }}
+            />
+          )}
           {choosing && (
             <PassphraseDialog
               why="It opens your chats and documents."

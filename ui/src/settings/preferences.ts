@@ -1,12 +1,12 @@
 import { create } from "zustand";
 import { attempt } from "../controls/alerts";
-import { getPreferences, setPreferences } from "../ipc/desktop";
-import type { Layout, Preferences } from "../ipc/types";
+import { commands, type Layout, type Preferences } from "../ipc/bindings";
 
 /** The window shows nothing before the first have loaded. */
 export const usePreferences = create(() => ({}) as Preferences);
 
-export const refreshPreferences = async () => usePreferences.setState(await getPreferences());
+export const refreshPreferences = async () =>
+  usePreferences.setState(await commands.getPreferences());
 
 let unsaved: Partial<Preferences> = {};
 let saving = false;
@@ -27,7 +27,7 @@ async function save() {
     while (Object.keys(unsaved).length > 0) {
       const change = unsaved;
       unsaved = {};
-      await setPreferences({ ...(await getPreferences()), ...change });
+      await commands.setPreferences({ ...(await commands.getPreferences()), ...change });
     }
   } catch (thrown) {
     // Offline must never look on while it is off.

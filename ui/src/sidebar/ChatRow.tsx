@@ -8,7 +8,7 @@ import { IconButton } from "../controls/Button";
 import { Busy } from "../controls/JobProgress";
 import { Menu } from "../controls/Menu";
 import { PromptDialog } from "../controls/PromptDialog";
-import type { ChatEntry } from "../ipc/types";
+import type { ChatEntry } from "../ipc/bindings";
 import { useReviews } from "../review/reviews";
 import { closeViewer } from "../viewer/place";
 

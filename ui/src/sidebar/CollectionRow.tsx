@@ -9,13 +9,14 @@ import { Menu, type MenuItem } from "../controls/Menu";
 import { CollectionDialog } from "../documents/CollectionDialog";
 import { RenameCollection } from "../documents/CollectionName";
 import { changeLibrary } from "../documents/library";
-import { deleteCollection } from "../ipc/library";
-import type { Collection } from "../ipc/types";
+import { commands, type Collection } from "../ipc/bindings";
+import { useReviews } from "../review/reviews";
 import { closeViewer } from "../viewer/place";
 
 export function CollectionRow({ collection, onGo }: { collection: Collection; onGo: () => void }) {
   const { id, name, documents, folder } = collection;
   const inUse = useDesks((desks) => currentDesk(desks)?.chat?.collection === id);
+  const atATable = useReviews(({ open }) => open !== null);
   const [dialog, setDialog] = useState<"contents" | "rename" | "delete" | null>(null);
   const close = () => setDialog(null);
 
@@ -30,7 +31,7 @@ export function CollectionRow({ collection, onGo }: { collection: Collection; on
   };
   const items: MenuItem[] = [
     { label: "Show its documents", icon: List, onSelect: () => setDialog("contents") },
-    ...(inUse ? [] : [{ label: "Use in this chat", icon: Plus, onSelect: scope }]),
+    ...(inUse || atATable ? [] : [{ label: "Use in this chat", icon: Plus, onSelect: scope }]),
     { label: "Rename", icon: Pencil, onSelect: () => setDialog("rename") },
     { label: "Delete", icon: Trash2, danger: true, onSelect: () => setDialog("delete") },
   ];
@@ -56,7 +57,7 @@ export function CollectionRow({ collection, onGo }: { collection: Collection; on
           title="Delete this collection?"
           description={`“${name}” is deleted. Its documents stay in Carrel, and its chats keep them.`}
           action="Delete"
-          onConfirm={() => attempt(changeLibrary(deleteCollection(id)))}
+          onConfirm={() => attempt(changeLibrary(commands.deleteCollection(id)))}
           onClose={close}
         />
       )}

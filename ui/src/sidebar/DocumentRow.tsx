@@ -4,12 +4,14 @@ import { attach, newChat } from "../chat/chats";
 import { currentDesk, useDesks } from "../chat/desks";
 import { attempt } from "../controls/alerts";
 import { IconButton } from "../controls/Button";
-import { Confirm } from "../controls/Dialog";
+
 import { Menu, type MenuItem } from "../controls/Menu";
 import { extent } from "../documents/describe";
 import { ImportReport } from "../documents/ImportReport";
-import { changeLibrary, removeDocument, useCollection } from "../documents/library";
-import type { Document } from "../ipc/types";
+import { changeLibrary, useCollection } from "../documents/library";
+import { RemoveDialog } from "../documents/RemoveDialog";
+import type { Document } from "../ipc/bindings";
+import { addRow, useReviews } from "../review/reviews";
 import { openDocument } from "../viewer/place";
 
 export function DocumentRow({ document, onGo }: { document: Document; onGo: () => void }) {
@@ -18,6 +20,9 @@ export function DocumentRow({ document, onGo }: { document: Document; onGo: () =
     currentDesk(desks)?.chat?.documents.some((other) => other.id === id),
   );
   const collection = useCollection(useDesks((desks) => currentDesk(desks)?.chat?.collection));
+  const table = useReviews(({ open }) => open);
+  const isHere = table ? table.rows.some((row) => row.document === id) : attached;
+  const here = table ? "this table" : (collection?.name ?? "this chat");
   const [reporting, setReporting] = useState(false);
   const [removing, setRemoving] = useState(false);
 
@@ -26,7 +31,9 @@ export function DocumentRow({ document, onGo }: { document: Document; onGo: () =
     onGo();
   };
   const add = () => {
-    attempt(changeLibrary(attach(useDesks.getState().current, id)));
+    const { open } = useReviews.getState();
+    const { current } = useDesks.getState();
+    attempt(open ? addRow(open.id, document) : changeLibrary(attach(current, document)));
     onGo();
   };
   const start = () => {
@@ -34,9 +41,7 @@ export function DocumentRow({ document, onGo }: { document: Document; onGo: () =
     add();
   };
   const items: MenuItem[] = [
-    ...(attached
-      ? []
-      : [{ label: `Add to ${collection?.name ?? "this chat"}`, icon: Plus, onSelect: add }]),
+    ...(isHere ? [] : [{ label: `Add to ${here}`, icon: Plus, onSelect: add }]),
     { label: "Start a new chat with it", icon: SquarePen, onSelect: start },
     { label: "Import report", icon: ClipboardList, onSelect: () => setReporting(true) },
     { label: "Remove from Carrel", icon: Trash2, danger: true, onSelect: () => setRemoving(true) },
@@ -47,7 +52,7 @@ export function DocumentRow({ document, onGo }: { document: Document; onGo: () =
       <button
         type="button"
         className="row-main"
-        title={`${file}\n${extent(document)}`}
+        title={[file, ...document.other_names, extent(document)].join("\n")}
         onClick={open}
       >
         <FileText aria-hidden />
@@ -61,15 +66,7 @@ export function DocumentRow({ document, onGo }: { document: Document; onGo: () =
         />
       </Menu>
       {reporting && <ImportReport document={document} onClose={() => setReporting(false)} />}
-      {removing && (
-        <Confirm
-          title="Remove this document?"
-          description={`Carrel’s copy of “${file}” is deleted, and citations of it will no longer open. Your own file is not touched.`}
-          action="Remove"
-          onConfirm={() => attempt(removeDocument(id))}
-          onClose={() => setRemoving(false)}
-        />
-      )}
+      {removing && <RemoveDialog document={document} onClose={() => setRemoving(false)} />}
     </li>
   );
 }

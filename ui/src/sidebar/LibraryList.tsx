@@ -5,7 +5,7 @@ import { AddMenu } from "../documents/AddMenu";
 import { CollectionDialog } from "../documents/CollectionDialog";
 import { NewCollection } from "../documents/CollectionName";
 import { useCollection, useCollections, useLibrary } from "../documents/library";
-import { queuePicked } from "../ipc/library";
+import { commands } from "../ipc/bindings";
 import { CollectionRow } from "./CollectionRow";
 import { DocumentRow } from "./DocumentRow";
 import { Group } from "./Group";
@@ -33,7 +33,7 @@ export function LibraryList({ onGo }: { onGo: () => void }) {
       <Group
         heading="Documents"
         action={
-          <AddMenu pick={(folder) => queuePicked(folder, null)}>
+          <AddMenu pick={(folder) => commands.queuePicked(folder, null)}>
             <IconButton icon={Plus} label="Add documents without a chat" />
           </AddMenu>
         }

@@ -4,7 +4,7 @@ import { attempt } from "../controls/alerts";
 import { IconButton } from "../controls/Button";
 import { Confirm } from "../controls/Dialog";
 import { Busy } from "../controls/JobProgress";
-import type { ReviewEntry } from "../ipc/types";
+import type { ReviewEntry } from "../ipc/bindings";
 import { deleteReview, openReview, useReviews } from "../review/reviews";
 import { closeViewer } from "../viewer/place";
 import { Group } from "./Group";

@@ -5,8 +5,7 @@ import { attempt } from "../controls/alerts";
 import { Button } from "../controls/Button";
 import { Note } from "../controls/Note";
 import { useLoaded } from "../controls/useLoaded";
-import { search, searchChats } from "../ipc/commands";
-import type { Hit } from "../ipc/types";
+import { commands, type Hit } from "../ipc/bindings";
 import { openPassage } from "../viewer/place";
 import { ChatRow } from "./ChatRow";
 import { excerpt } from "./excerpt";
@@ -20,15 +19,15 @@ export function SearchResults({ query, onGo }: { query: string; onGo: () => void
   const chats = entries.filter(({ title }) => title.toLowerCase().includes(query.toLowerCase()));
   const [all, setAll] = useState(false);
   const quick = useLoaded(
-    useCallback(() => search(query, "keywords"), [query]),
+    useCallback(() => commands.search(query, "keywords"), [query]),
     200,
   );
   const { value: full } = useLoaded(
-    useCallback(async () => ({ query, hits: await search(query, "full") }), [query]),
+    useCallback(async () => ({ query, hits: await commands.search(query, "full") }), [query]),
     700,
   );
   const { value: messages = [] } = useLoaded(
-    useCallback(() => searchChats(query), [query]),
+    useCallback(() => commands.searchChats(query), [query]),
     200,
   );
   const hits = full?.query === query ? full.hits : quick.value;
@@ -74,7 +73,7 @@ export function SearchResults({ query, onGo }: { query: string; onGo: () => void
             <Found
               key={index}
               name={hit.file}
-              place={`p. ${hit.page}`}
+              place={hit.place}
               text={hit.text}
               query={query}
               onClick={() => open(hit)}
@@ -104,7 +103,7 @@ function Found(props: {
       <button type="button" className="hit" onClick={props.onClick}>
         <span className="hit-place">
           <span className="truncate">{props.name}</span>
-          <span>{props.place}</span>
+          <span className="truncate">{props.place}</span>
         </span>
         <span className="hit-text">
           {excerpt(props.text, props.query).map((piece, at) =>

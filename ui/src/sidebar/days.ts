@@ -1,4 +1,4 @@
-import type { ChatEntry } from "../ipc/types";
+import type { ChatEntry } from "../ipc/bindings";
 
 const DAY_MS = 86_400_000;
 

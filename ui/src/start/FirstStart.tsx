@@ -4,33 +4,35 @@ import { attempt } from "../controls/alerts";
 import { Button } from "../controls/Button";
 
 import { Note } from "../controls/Note";
-import { PromptDialog } from "../controls/PromptDialog";
+
 import { Switch } from "../controls/Switch";
+import { commands, SHORTEST_PASSPHRASE, type ModelEntry } from "../ipc/bindings";
 import { toError } from "../ipc/error";
-import type { ModelEntry } from "../ipc/types";
-import { createVault, restore } from "../ipc/vault";
 import {
   findModel,
   installFirstModels,
   isInstalled,
+  resumable,
   showChooser,
   useModels,
 } from "../models/models";
 import { ImportModel, ModelSetup } from "../models/ModelSetup";
-import { SHORTEST_PASSPHRASE, useNewPassphrase } from "../vault/useNewPassphrase";
+import { RestoreDialog } from "../vault/RestoreDialog";
+import { useNewPassphrase } from "../vault/useNewPassphrase";
 import { fileSize } from "../words/quantities";
 import { Gate } from "./Gate";
 
 interface Props {
   keychain: boolean;
   onCreated: (recoveryCode: string) => void;
-  onRestored: () => void;
+  onRestored: (outcome: string) => void;
 }
 
 export function FirstStart({ onCreated, onRestored, ...props }: Props) {
   // A keychain can answer, and still refuse to hold anything.
   const [keychain, setKeychain] = useState(props.keychain);
-  const { list, setup, choosing } = useModels();
+  const models = useModels();
+  const { list, setup, refused, choosing } = models;
   const passphrase = useNewPassphrase("Passphrase", true);
   const [withStandIn, setWithStandIn] = useState(true);
   const [restoring, setRestoring] = useState(false);
@@ -38,7 +40,9 @@ export function FirstStart({ onCreated, onRestored, ...props }: Props) {
   const [busy, setBusy] = useState(false);
 
   const model = findModel(list, list?.active ?? list?.recommended);
-  const mustDownload = !list?.active && !setup;
+  // A model that is on its way, paused or in question takes the recommended one's place.
+  const hasChosen = setup !== null || refused !== null || resumable(models).length > 0;
+  const mustDownload = !list?.active && !hasChosen;
   const standIn = findModel(list, list?.stand_in);
 
   const start = async (event: SubmitEvent) => {
@@ -47,9 +51,10 @@ export function FirstStart({ onCreated, onRestored, ...props }: Props) {
     if (!keychain && chosen === null) return;
     setBusy(true);
     try {
-      onCreated(await createVault(chosen));
+      onCreated(await commands.createVault(chosen));
       // The download runs while the user writes down the recovery code.
-      if (mustDownload) attempt(installFirstModels(withStandIn));
+      if (mustDownload && model)
+        attempt(installFirstModels(model, withStandIn ? standIn : undefined));
     } catch (thrown) {
       const { code, message } = toError(thrown);
       if (code === "passphrase_needed") setKeychain(false);
@@ -68,7 +73,7 @@ export function FirstStart({ onCreated, onRestored, ...props }: Props) {
       lead="A private desk for your documents. The model runs on this computer, and nothing that you read or ask leaves it."
     >
       <form className="gate-form" onSubmit={(event) => void start(event)}>
-        {model && !setup && <ModelCard model={model} />}
+        {model && !hasChosen && <ModelCard model={model} />}
         {mustDownload && standIn && (
           <Switch
             label={`Also get ${standIn.name} (${fileSize(standIn.download_bytes)}), which takes over when this computer is hot`}
@@ -100,17 +105,7 @@ export function FirstStart({ onCreated, onRestored, ...props }: Props) {
           Restore a backup
         </Button>
       </div>
-      {restoring && (
-        <PromptDialog
-          title="Restore a backup"
-          description="Give the passphrase that you had when you made it, or your recovery code. Then choose the file."
-          label="Passphrase or recovery code"
-          type="password"
-          action="Choose the backup…"
-          save={async (secret) => (await restore(secret)) && onRestored()}
-          onClose={() => setRestoring(false)}
-        />
-      )}
+      {restoring && <RestoreDialog onRestored={onRestored} onClose={() => setRestoring(false)} />}
     </Gate>
   );
 }

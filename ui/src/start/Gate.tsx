@@ -10,7 +10,7 @@ export function Gate({
 }: {
   title: string;
   lead: string;
-  children: ReactNode;
+  children?: ReactNode;
 }) {
   return (
     <main className="gate">

@@ -1,13 +1,19 @@
 import { useState, type SubmitEvent } from "react";
 import { Button } from "../controls/Button";
 import { Field } from "../controls/Field";
+import { commands } from "../ipc/bindings";
 import { toError } from "../ipc/error";
-import { unlockVault } from "../ipc/vault";
 import { PassphraseDialog } from "../vault/PassphraseDialog";
 import { Gate } from "./Gate";
 
-/** `passphrase` tells whether the vault has one. The recovery code always works. */
-export function Unlock({ passphrase, onOpen }: { passphrase: boolean; onOpen: () => void }) {
+interface Props {
+  /** Whether the vault has one. The recovery code always works. */
+  passphrase: boolean;
+  onOpen: () => void;
+  onDamaged: (message: string) => void;
+}
+
+export function Unlock({ passphrase, onOpen, onDamaged }: Props) {
   const [recovering, setRecovering] = useState(!passphrase);
   const [secret, setSecret] = useState("");
   const [error, setError] = useState<string | null>(null);
@@ -19,11 +25,13 @@ export function Unlock({ passphrase, onOpen }: { passphrase: boolean; onOpen: ()
     setBusy(true);
     setError(null);
     try {
-      await unlockVault(secret);
+      await commands.unlockVault(secret);
       if (recovering) setRecovered(true);
       else onOpen();
     } catch (thrown) {
-      setError(toError(thrown).message);
+      const { code, message } = toError(thrown);
+      if (code === "damaged") onDamaged(message);
+      setError(message);
       setBusy(false);
     }
   };

@@ -4,8 +4,7 @@ import { Button } from "../controls/Button";
 import { Choice } from "../controls/Choice";
 import { Dialog } from "../controls/Dialog";
 import { Note } from "../controls/Note";
-import { overrideGovernor } from "../ipc/desktop";
-import type { Speed, Status } from "../ipc/types";
+import { commands, type Speed, type Status } from "../ipc/bindings";
 import { changePreferences, usePreferences } from "../settings/preferences";
 import { count, memorySize, speed } from "../words/quantities";
 import { Chart } from "./Chart";
@@ -102,7 +101,7 @@ function Explanation({
     <Note tone="warning">
       <div className="explanation">
         {explanation ?? "Carrel ignores the meters until this computer has recovered."}
-        <Button onClick={() => attempt(overrideGovernor(!overridden).then(refreshStatus))}>
+        <Button onClick={() => attempt(commands.overrideGovernor(!overridden).then(refreshStatus))}>
           {overridden ? "Obey them again" : "Carry on anyway"}
         </Button>
       </div>

@@ -16,7 +16,7 @@ import {
 import { useEffect } from "react";
 import { act } from "../app/actions";
 import { useDesks } from "../chat/desks";
-import type { Battery, Memory, Thermal } from "../ipc/types";
+import type { Battery, Memory, Thermal } from "../ipc/bindings";
 import { findModel, showChooser, useModels } from "../models/models";
 import { useReading } from "../reply/readAhead";
 import { usePreferences } from "../settings/preferences";

@@ -1,7 +1,6 @@
 import { create } from "zustand";
 import { useDesks } from "../chat/desks";
-import * as ipc from "../ipc/desktop";
-import type { LoadedModel, Status } from "../ipc/types";
+import { commands, type LoadedModel, type Status } from "../ipc/bindings";
 import { useModels } from "../models/models";
 import { useReviews } from "../review/reviews";
 
@@ -30,7 +29,7 @@ const isWorking = () =>
 
 export async function refreshStatus() {
   // A failed reading must not leave an old one on show.
-  const status = await ipc.status().catch(() => null);
+  const status = await commands.status().catch(() => null);
   const at = Date.now();
   const rate = isWorking() && status?.restraint.percent ? status.model?.tokens_per_second : 0;
   useStatus.setState(({ lastModel, history }) => ({

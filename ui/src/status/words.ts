@@ -1,4 +1,4 @@
-import type { Restraint, Thermal } from "../ipc/types";
+import type { Restraint, Thermal } from "../ipc/bindings";
 
 const HEAT = { cool: "Cool", warm: "Warm", hot: "Hot", critical: "Too hot" };
 

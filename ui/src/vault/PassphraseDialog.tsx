@@ -3,10 +3,10 @@ import { Button } from "../controls/Button";
 import { Dialog } from "../controls/Dialog";
 import { Field } from "../controls/Field";
 import { Note } from "../controls/Note";
+import { commands, SHORTEST_PASSPHRASE } from "../ipc/bindings";
 import { toError } from "../ipc/error";
-import { changePassphrase } from "../ipc/vault";
 import { useQuestion } from "./guarding";
-import { SHORTEST_PASSPHRASE, useNewPassphrase } from "./useNewPassphrase";
+import { useNewPassphrase } from "./useNewPassphrase";
 
 interface Props {
   why: string;
@@ -25,7 +25,7 @@ export function PassphraseDialog({ why, current, onClose }: Props) {
     const chosen = passphrase.take();
     if (chosen === null) return;
     setBusy(true);
-    changePassphrase(current ?? typed, chosen).then(
+    commands.changePassphrase(current ?? typed, chosen).then(
       () => onClose(true),
       (thrown: unknown) => {
         setError(toError(thrown).message);

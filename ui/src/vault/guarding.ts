@@ -1,8 +1,8 @@
 import { create } from "zustand";
 import { savePlace } from "../chat/leftOff";
 import { showToast } from "../controls/toasts";
+import { commands, SENTENCES } from "../ipc/bindings";
 import { toError } from "../ipc/error";
-import * as ipc from "../ipc/vault";
 
 interface Question {
   why: string;
@@ -32,18 +32,37 @@ export async function withPassphrase<T>(
   return chosen ? work() : undefined;
 }
 
+/** Set from the moment that the user locks, since stopping the work can take a while. */
+export const useLocking = create<boolean>(() => false);
+
 export const lock = () =>
   withPassphrase(`Locking takes one. ${LEAVES_KEYCHAIN}`, async () => {
-    // A full disk must not keep the lock from closing.
-    await savePlace().catch(() => undefined);
-    await ipc.lockVault();
+    // Without one, this fails at once, and the user is asked.
+    if (await commands.hasPassphrase()) useLocking.setState(true, true);
+    try {
+      // A full disk must not keep the lock from closing.
+      await savePlace().catch(() => undefined);
+      await commands.lockVault();
+    } catch (thrown) {
+      useLocking.setState(false, true);
+      throw thrown;
+    }
     // A new page is the one sure way to leave no chat, draft or picture in the webview.
     location.reload();
   });
 
+export async function checkVault() {
+  showToast({ text: "Checking your vault…" });
+  if (await commands.checkVault()) showToast({ text: "Your vault is sound." });
+  else location.reload();
+}
+
 export async function backUp() {
-  if (await withPassphrase("A backup takes one, so that it opens on another computer.", ipc.backUp))
-    showToast({
-      text: "The backup is written. It opens with your passphrase as it is now, or your recovery code.",
-    });
+  if (
+    await withPassphrase(
+      "A backup takes one, so that it opens on another computer.",
+      commands.backUp,
+    )
+  )
+    showToast({ text: SENTENCES.backup_is_written });
 }

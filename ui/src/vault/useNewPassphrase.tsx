@@ -1,7 +1,6 @@
 import { useState } from "react";
 import { Field } from "../controls/Field";
-
-export const SHORTEST_PASSPHRASE = 8;
+import { SENTENCES, SHORTEST_PASSPHRASE } from "../ipc/bindings";
 
 /** Two fields for a new passphrase. `take` gives it, or says under the fields what is wrong. */
 export function useNewPassphrase(label: string, focused: boolean) {
@@ -12,7 +11,7 @@ export function useNewPassphrase(label: string, focused: boolean) {
     // Core counts code points too.
     const isShort = Array.from(first).length < SHORTEST_PASSPHRASE;
     if (isShort) setFault({ first: `Use at least ${SHORTEST_PASSPHRASE} characters.` });
-    else setFault(first === second ? {} : { second: "The two passphrases differ." });
+    else setFault(first === second ? {} : { second: SENTENCES.passphrases_differ });
     return isShort || first !== second ? null : first;
   };
   const fields = (

@@ -1,9 +1,11 @@
 import { MessageSquareQuote } from "lucide-react";
 import { useEffect, useState } from "react";
-import { attach } from "../chat/chats";
+import { attach, newChat } from "../chat/chats";
 import { changeDesk, currentDesk, showDesk, useDesks } from "../chat/desks";
 import { attempt } from "../controls/alerts";
 import { Button } from "../controls/Button";
+import type { Document } from "../ipc/bindings";
+import { useReviews } from "../review/reviews";
 import { closeViewer } from "./place";
 
 /** The room that the button needs: half its width, and its height with a gap. */
@@ -11,7 +13,13 @@ const HALF_WIDTH = 80;
 const HEIGHT = 48;
 
 /** A button that follows the text that is selected in `scroller`. */
-export function AskAboutThis({ scroller, document }: { scroller: HTMLElement; document: string }) {
+export function AskAboutThis({
+  scroller,
+  document,
+}: {
+  scroller: HTMLElement;
+  document: Document;
+}) {
   const [spot, setSpot] = useState<{ left: number; top: number } | null>(null);
   useEffect(() => {
     let dragging = false;
@@ -70,11 +78,13 @@ function spotBelowSelection(scroller: HTMLElement) {
   };
 }
 
-/** Quotes into the open chat's composer. The chat takes the document, if it doesn't have it. */
-function askAbout(document: string, quote: string) {
+/** Quotes into the chat on screen, or a new one. It takes the document, if it doesn't have it. */
+function askAbout(document: Document, quote: string) {
+  if (useReviews.getState().open) newChat();
   const desk = currentDesk(useDesks.getState());
   if (!desk) return;
   showDesk(desk);
   changeDesk(desk.key, ({ draft }) => ({ draft: `${draft.trim()}\n\n“${quote}”\n\n`.trimStart() }));
-  if (!desk.chat?.documents.some(({ id }) => id === document)) attempt(attach(desk.key, document));
+  if (!desk.chat?.documents.some(({ id }) => id === document.id))
+    attempt(attach(desk.key, document));
 }

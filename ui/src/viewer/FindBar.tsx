@@ -3,7 +3,7 @@ import { useEffect, useEffectEvent, useState, type KeyboardEvent, type Ref } fro
 import { report } from "../controls/alerts";
 import { IconButton } from "../controls/Button";
 import { isComposing } from "../controls/keys";
-import { countMatches } from "../ipc/viewer";
+import { commands } from "../ipc/bindings";
 import { firstFrom, goalOf, totalOf, type Found } from "./matches";
 import { goTo } from "./place";
 
@@ -36,7 +36,7 @@ export function FindBar({ ref, document, page, found, onFound, onClose }: Props)
   useEffect(() => {
     let wanted = true;
     const find = async () => {
-      const found = query ? { query, counts: await countMatches(document, query) } : null;
+      const found = query ? { query, counts: await commands.countMatches(document, query) } : null;
       if (wanted) arrive(found);
     };
     const timer = setTimeout(() => void find().catch(report), TYPING_MS);

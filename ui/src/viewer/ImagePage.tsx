@@ -1,8 +1,8 @@
 import { memo, useCallback, useEffect, useRef, useState } from "react";
 import { Note } from "../controls/Note";
+import type { Highlight } from "../ipc/bindings";
+import { pageImage } from "../ipc/pageImage";
 import { toError } from "../ipc/error";
-import type { Highlight } from "../ipc/types";
-import { pageImage } from "../ipc/viewer";
 import { drawInTurn } from "./drawing";
 import { CAPTION } from "./geometry";
 import { TextLayer } from "./TextLayer";
@@ -11,7 +11,7 @@ import { SETTLE_MS, unmarked, UNREADABLE, usePage, type PageProps } from "./useP
 const WIDEST_IMAGE = 4000;
 
 export const ImagePage = memo(function ImagePage(props: PageProps) {
-  const { document, page, label, width, quote, sought } = props;
+  const { document, page, label, width, passage, sought } = props;
   const height = props.height - CAPTION;
   const { view, quoted, matches, error: textError } = usePage(props);
   const { words = null, highlights = [] } = view?.kind === "image" ? view : {};
@@ -72,10 +72,10 @@ export const ImagePage = memo(function ImagePage(props: PageProps) {
         {png && words && <TextLayer words={words} width={width} height={height} />}
         <div className="page-notes">
           {error && <Note tone="error">{error}</Note>}
-          {quoted && highlights.length === 0 && <Note>{unmarked(quote)}</Note>}
+          {quoted && highlights.length === 0 && <Note>{unmarked(passage)}</Note>}
           {document.unreadable.includes(page) && <Note tone="warning">{UNREADABLE}</Note>}
         </div>
-        {quoted && <p className="unseen">The cited passage: {quote}</p>}
+        {quoted && <p className="unseen">The cited passage: {passage?.quote}</p>}
       </div>
     </section>
   );

@@ -1,5 +1,5 @@
 import { useState } from "react";
-import type { PageOutline } from "../ipc/types";
+import type { PageOutline } from "../ipc/bindings";
 import { goTo } from "./place";
 
 /** Takes a page's number, or a printed label such as "iv" or "A-2". */

@@ -1,5 +1,5 @@
 import { useLayoutEffect, useMemo, useState } from "react";
-import type { Document, PageOutline } from "../ipc/types";
+import type { Document, PageOutline } from "../ipc/bindings";
 import { imageSlots, textSlots } from "./geometry";
 import { ImagePage } from "./ImagePage";
 import type { Found } from "./matches";
@@ -49,7 +49,7 @@ export function Pages({ scroller, document, outlines, passage, found, zoom, onPa
           document={document}
           page={page}
           label={outlines[page - 1]?.label ?? null}
-          quote={passage?.page === page ? passage.quote : null}
+          passage={passage?.page === page ? passage : null}
           query={found && matched.has(page) ? found.query : null}
           sought={goal.page === page ? goal.mark : undefined}
         />

@@ -1,5 +1,5 @@
 import { memo, useEffect, useRef } from "react";
-import type { PageWord } from "../ipc/types";
+import type { PageWord } from "../ipc/bindings";
 
 /** Words are set in this, and then stretched over their places in the picture. */
 const EM = 16;

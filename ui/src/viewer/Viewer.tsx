@@ -7,11 +7,13 @@ import { Busy } from "../controls/JobProgress";
 import { isComposing } from "../controls/keys";
 import { Note } from "../controls/Note";
 import { useLoaded } from "../controls/useLoaded";
+import { isNumbered } from "../documents/describe";
 import { useLibrary } from "../documents/library";
-import { pageOutlines } from "../ipc/viewer";
+import { commands, type Document } from "../ipc/bindings";
 import { AskAboutThis } from "./AskAboutThis";
 import { FindBar } from "./FindBar";
 import type { Found } from "./matches";
+import { OutlineButton } from "./OutlineButton";
 import { Pager } from "./Pager";
 import { Pages } from "./Pages";
 import { goTo, leaveViewer, useViewer, type Place } from "./place";
@@ -21,12 +23,16 @@ import "./pages.css";
 /** Multiples of the size that fits the pane's width. */
 const ZOOMS = [0.5, 0.75, 1, 1.25, 1.5, 2, 3];
 
-/** Shows one document: give it that document's id as its key. */
 export function Viewer({ place }: { place: Place }) {
-  const visit = useViewer((viewer) => viewer.visit);
   const document = useLibrary((library) => library.find(({ id }) => id === place.document));
+  // Nothing that was loaded holds for another reading.
+  return <Reading key={`${place.document} ${document?.reading ?? 0}`} {...{ place, document }} />;
+}
+
+function Reading({ place, document }: { place: Place; document: Document | undefined }) {
+  const visit = useViewer((viewer) => viewer.visit);
   const { value: outlines, error } = useLoaded(
-    useCallback(() => pageOutlines(place.document), [place.document]),
+    useCallback(() => commands.pageOutlines(place.document), [place.document]),
   );
   const [page, setPage] = useState(() => useViewer.getState().goal.page);
   const [zoom, setZoom] = useState(1);
@@ -97,8 +103,9 @@ export function Viewer({ place }: { place: Place }) {
         </h2>
         {document && outlines && (
           <>
-            <Pager page={page} outlines={outlines} />
+            {isNumbered(document) && <Pager page={page} outlines={outlines} />}
             <div className="viewer-group">
+              <OutlineButton document={document.id} page={page} />
               <IconButton
                 icon={ZoomOut}
                 label="Zoom out"
@@ -137,7 +144,9 @@ export function Viewer({ place }: { place: Place }) {
       >
         {content()}
       </div>
-      {scroller && document && <AskAboutThis scroller={scroller} document={document.id} />}
+      {scroller && document && (
+        <AskAboutThis scroller={scroller} document={{ ...document, file: place.file }} />
+      )}
     </aside>
   );
 }

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import type { PageOutline } from "../ipc/types";
+import type { PageOutline } from "../ipc/bindings";
 import { CAPTION, edgesOf, imageSlots, indexAt, offsetOf, positionAt } from "./geometry";
 
 const page = (width: number, height: number): PageOutline => ({

@@ -1,4 +1,4 @@
-import type { PageOutline } from "../ipc/types";
+import type { PageOutline } from "../ipc/bindings";
 
 /** The room that a page takes in the strip, in pixels. Its height includes its caption. */
 export interface Slot {

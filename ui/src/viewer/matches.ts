@@ -1,4 +1,4 @@
-import type { MatchCount } from "../ipc/types";
+import type { MatchCount } from "../ipc/bindings";
 import type { Goal } from "./place";
 
 /** Matches are numbered from 0 through the whole document. */

@@ -1,12 +1,12 @@
 import { create } from "zustand";
-import type { Citation, Document } from "../ipc/types";
+import { commands, type Document, type Quoted } from "../ipc/bindings";
 
 /** What the viewer shows. */
 export interface Place {
   document: string;
   file: string;
   /** The highlight, which stays on its page while the user scrolls through others. */
-  passage: { page: number; quote: string } | null;
+  passage: Quoted | null;
 }
 
 /** Where the viewer is sent. Each sending is a new object, so the same place can be sought again. */
@@ -32,11 +32,33 @@ function open(place: Place, goal: Goal) {
   useViewer.setState(({ visit }) => ({ place, goal, visit: visit + 1 }));
 }
 
-export const openDocument = ({ id, file }: Pick<Document, "id" | "file">, page = 1) =>
-  open({ document: id, file, passage: null }, { page });
+export const openDocument = ({ id, file }: Pick<Document, "id" | "file">) =>
+  open({ document: id, file, passage: null }, { page: 1 });
 
-export const openPassage = ({ document, file, page, quote }: Citation) =>
-  open({ document, file, passage: { page, quote } }, { page, mark: "passage" });
+export function openPassage({
+  document,
+  file,
+  page,
+  quote,
+  bytes,
+}: Omit<Place, "passage"> & Quoted) {
+  const passage = { page, quote, bytes };
+  open({ document, file, passage }, { page, mark: "passage" });
+  // A document that was read again may have the passage in another section.
+  const follow = (now: number) => {
+    if (now !== page && useViewer.getState().place?.passage === passage)
+      showPassage({ ...passage, page: now });
+  };
+  // If that fails, so does the viewer, which says why.
+  commands.locate(document, passage).then(follow, () => undefined);
+}
+
+/** Moves the highlight within the open document, and goes there. */
+export const showPassage = ({ page, quote, bytes }: Quoted) =>
+  useViewer.setState(({ place }) => ({
+    place: place && { ...place, passage: { page, quote, bytes } },
+    goal: { page, mark: "passage" },
+  }));
 
 export const goTo = (goal: Goal) => useViewer.setState({ goal });
 

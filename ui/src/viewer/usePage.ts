@@ -1,7 +1,6 @@
 import { useCallback } from "react";
 import { useLoaded } from "../controls/useLoaded";
-import type { Document } from "../ipc/types";
-import { pageMatches, pageView } from "../ipc/viewer";
+import { commands, type Document, type Quoted } from "../ipc/bindings";
 import type { Goal } from "./place";
 
 export interface PageProps {
@@ -11,7 +10,7 @@ export interface PageProps {
   width: number;
   height: number;
   /** The cited passage, if it is on this page. */
-  quote: string | null;
+  passage: Quoted | null;
   /** What the user is looking for, if it is on this page. */
   query: string | null;
   /** The mark on this page that the viewer was sent to. */
@@ -21,22 +20,25 @@ export interface PageProps {
 /** A page that is in view for less than this was flung past, and nothing is loaded for it. */
 export const SETTLE_MS = 50;
 
-/** A page's text and marks. Marks for an earlier quote or query are never given. */
-export function usePage({ document: { id }, page, quote, query }: PageProps) {
+/** A page's text and marks. Marks for an earlier passage or query are never given. */
+export function usePage({ document: { id }, page, passage, query }: PageProps) {
   const { value: shown, error } = useLoaded(
-    useCallback(async () => ({ quote, view: await pageView(id, page, quote) }), [id, page, quote]),
+    useCallback(
+      async () => ({ passage, view: await commands.pageView(id, page, passage) }),
+      [id, page, passage],
+    ),
     SETTLE_MS,
   );
   const { value: found } = useLoaded(
     useCallback(
-      async () => (query ? { query, matches: await pageMatches(id, page, query) } : null),
+      async () => (query ? { query, matches: await commands.pageMatches(id, page, query) } : null),
       [id, page, query],
     ),
     SETTLE_MS,
   );
   return {
     view: shown?.view,
-    quoted: quote !== null && shown?.quote === quote,
+    quoted: passage !== null && shown?.passage === passage,
     matches: found?.query === query ? found.matches : [],
     error,
   };
@@ -44,5 +46,5 @@ export function usePage({ document: { id }, page, quote, query }: PageProps) {
 
 export const UNREADABLE = "No text could be read here, so answers leave it out.";
 
-export const unmarked = (quote: string | null) =>
-  `The passage could not be marked on this page. It reads: “${quote ?? ""}”`;
+export const unmarked = (passage: Quoted | null) =>
+  `The passage could not be marked on this page. It reads: “${passage?.quote ?? ""}”`;
