@@ -8,7 +8,10 @@ set(MLX_C_USE_SYSTEM_MLX ON CACHE BOOL "")
 add_subdirectory(${MLX_C_SOURCE} mlx-c)
 
 # Thin wrappers: higher levels only take longer to compile.
-target_compile_options(mlxc PRIVATE -O1 -include ${CMAKE_CURRENT_SOURCE_DIR}/compat.h)
+target_compile_options(mlxc PRIVATE -O1)
+
+# Parsing MLX's headers is most of each file's work.
+target_precompile_headers(mlxc PRIVATE ${CMAKE_CURRENT_SOURCE_DIR}/compat.h <mlx/mlx.h>)
 
 # The library's name is its full path. An executable that uses it then finds it with no rpath,
 # and one that doesn't use it never looks for it.
