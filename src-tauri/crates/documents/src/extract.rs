@@ -4,7 +4,8 @@ use carrel_text::numbered;
 use image::GrayImage;
 
 use crate::{
-    DocumentError, Extraction, Format, Page, Progress, Source, flow,
+    DocumentError, Extraction, Format, Layout, Limit, Page, Progress, Source, flow,
+    limits::MAX_ATTACHMENT_NESTING,
     ocr::{self, Ocr, OcrError},
     pdf, picture,
     print::Glyph,
@@ -17,29 +18,43 @@ pub(crate) struct Reading<'a> {
     report: &'a dyn Fn(Progress),
     progress: Progress,
     warnings: Vec<String>,
-    /// Pages whose own text was read, but which are damaged or show more that needed OCR.
-    partly_read: Vec<u32>,
-    /// How many e-mails this file is inside of.
-    pub depth: usize,
+    /// How many other files this file is inside of.
+    depth: usize,
     pub lacked_ocr: bool,
 }
 
 impl<'a> Reading<'a> {
     pub fn new(ocr: &'a dyn Ocr, report: &'a dyn Fn(Progress)) -> Self {
         let progress = Progress { page: 1, pages: 1, ocr: false };
-        Self {
-            ocr,
-            report,
-            progress,
-            warnings: Vec::new(),
-            partly_read: Vec::new(),
-            depth: 0,
-            lacked_ocr: false,
-        }
+        Self { ocr, report, progress, warnings: Vec::new(), depth: 0, lacked_ocr: false }
     }
 
-    pub fn attachment(&self) -> Self {
-        Self { depth: self.depth + 1, ..Self::new(self.ocr, self.report) }
+    /// The pages of a file that this one holds, labelled with its name. One that can't be read
+    /// gives an unreadable page and a warning, and costs nothing else.
+    pub fn attached(&mut self, name: &str, bytes: Vec<u8>) -> Vec<Page> {
+        let inner = Self { depth: self.depth + 1, ..Self::new(self.ocr, self.report) };
+        let read = Limit::AttachmentNesting.check(inner.depth < MAX_ATTACHMENT_NESTING);
+        let (pages, warnings) = match read.and_then(|()| inner.extract(bytes, name, None)) {
+            Ok(Extraction { pages, warnings, lacked_ocr, .. }) => {
+                self.lacked_ocr |= lacked_ocr;
+                (pages, warnings)
+            }
+            Err(DocumentError::PasswordNeeded) => (
+                vec![Page::unreadable()],
+                vec!["It is locked. Save it, and add it by itself.".into()],
+            ),
+            Err(error) => (vec![Page::unreadable()], vec![error.to_string()]),
+        };
+        for warning in warnings {
+            self.warn(format!("In the attachment {name}: {warning}"));
+        }
+        let is_alone = pages.len() == 1;
+        let labelled = |page: Page| {
+            let place = if is_alone { String::new() } else { format!(", page {}", page.number) };
+            // It has no page image for positions to lie on.
+            Page { label: Some(format!("{name}{place}")), layout: Layout::default(), ..page }
+        };
+        pages.into_iter().filter(|page| page.source != Source::Blank).map(labelled).collect()
     }
 
     pub fn extract(
@@ -76,11 +91,6 @@ impl<'a> Reading<'a> {
         Some(ocr::glyphs(lines, size.0 / image.width() as f32))
     }
 
-    pub fn read_in_part(&mut self) {
-        self.partly_read.push(self.progress.page);
-        self.partly_read.dedup();
-    }
-
     pub fn warn(&mut self, warning: impl Into<String>) {
         let warning = warning.into();
         if !self.warnings.contains(&warning) {
@@ -92,8 +102,10 @@ impl<'a> Reading<'a> {
         let unreadable = pages.iter().filter(|page| page.source == Source::Unreadable);
         let unreadable: Vec<u32> = unreadable.map(|page| page.number).collect();
         if pages.iter().any(|page| !page.text.is_empty()) {
-            if !self.partly_read.is_empty() {
-                let pages = numbered("page", &self.partly_read);
+            let partial = pages.iter().filter(|page| page.structure.is_partial);
+            let partial: Vec<u32> = partial.map(|page| page.number).collect();
+            if !partial.is_empty() {
+                let pages = numbered("page", &partial);
                 self.warnings
                     .insert(0, format!("Some of the text on {pages} may not have been read."));
             }
@@ -115,6 +127,12 @@ impl<'a> Reading<'a> {
             self.warnings.insert(0, format!("No text could be read in this document. {cause}"));
         }
     }
+}
+
+/// Reads a file in this process, with no sandbox and no limit on time or memory. It is for fuzzers
+/// and profilers: the app uses a [`Reader`](crate::Reader).
+pub fn extract_unguarded(bytes: Vec<u8>, file_name: &str) -> Result<Extraction, DocumentError> {
+    Reading::new(&ocr::System::default(), &|_| ()).extract(bytes, file_name, None)
 }
 
 pub(crate) fn render(

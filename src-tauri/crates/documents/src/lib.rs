@@ -25,6 +25,7 @@ mod protocol;
 mod reader;
 mod serve;
 mod shape;
+mod symbols;
 
 #[cfg(test)]
 #[path = "../../../../tests/product/fixtures.rs"]
@@ -33,6 +34,7 @@ mod fixtures;
 mod testing;
 
 pub use error::DocumentError;
+pub use extract::extract_unguarded;
 pub use format::Format;
 pub use layout::{Layout, Rect};
 pub use limits::{Limit, MAX_FILE_BYTES};

@@ -53,6 +53,17 @@ pub struct Page {
 }
 
 impl Page {
+    pub(crate) fn unreadable() -> Self {
+        Self {
+            number: 1,
+            label: None,
+            text: String::new(),
+            source: Source::Unreadable,
+            layout: Layout::default(),
+            structure: Structure::default(),
+        }
+    }
+
     /// The bytes of `text` that are running headers, footers and page numbers, in order.
     pub fn furniture(&self) -> Vec<Range<usize>> {
         self.layout.furniture()

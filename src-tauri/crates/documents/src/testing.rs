@@ -61,7 +61,10 @@ pub fn assert_sound(Page { text, structure, .. }: &Page) {
     let stretches = structure.stretches.iter().map(|stretch| &stretch.bytes);
     assert_parts(text, &(0..text.len()), stretches, |_| true);
     for stretch in &structure.stretches {
-        assert_parts(text, &stretch.bytes, [&stretch.words], |c| c == '~');
+        let (open, close) = stretch.standing.marks();
+        assert_parts(text, &stretch.bytes, [&stretch.words], |c| {
+            open.contains(c) || close.contains(c)
+        });
     }
 }
 

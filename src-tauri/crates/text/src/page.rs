@@ -56,7 +56,11 @@ impl Page {
     /// A structure that doesn't account for the text, as an empty one doesn't, gives way to plain
     /// paragraphs. So each range of a page can be sliced, and no word lies outside its blocks.
     pub fn new(number: u32, text: String, structure: Structure) -> Self {
-        let structure = if accounts_for(&structure, &text) { structure } else { paragraphs(&text) };
+        let structure = if accounts_for(&structure, &text) {
+            structure
+        } else {
+            Structure { is_partial: structure.is_partial, ..paragraphs(&text) }
+        };
         Self { number, text, structure, ..Self::default() }
     }
 
@@ -165,7 +169,8 @@ pub(crate) fn trimmed(text: &str, bytes: Range<usize>) -> Range<usize> {
     start..start + rest.trim_end().len()
 }
 
-fn accounts_for(Structure { blocks, stretches }: &Structure, text: &str) -> bool {
+fn accounts_for(structure: &Structure, text: &str) -> bool {
+    let Structure { blocks, stretches, landmarks, revisions, .. } = structure;
     let nest = |whole: &Range<usize>, parts: &mut dyn Iterator<Item = &Range<usize>>| {
         let mut at = whole.start;
         for part in parts {
@@ -201,6 +206,8 @@ fn accounts_for(Structure { blocks, stretches }: &Structure, text: &str) -> bool
         && blocks.iter().all(is_sound)
         && nest(&all, &mut stretches.iter().map(|stretch| &stretch.bytes))
         && stretches.iter().all(|it| nest(&it.bytes, &mut std::iter::once(&it.words)))
+        && landmarks.is_sorted_by_key(|landmark| landmark.at)
+        && nest(&all, &mut revisions.iter().map(|revision| &revision.inserted))
 }
 
 fn paragraphs(text: &str) -> Structure {
@@ -208,7 +215,7 @@ fn paragraphs(text: &str) -> Structure {
     let blocks = between(0..text.len(), gaps).into_iter().map(|bytes| trimmed(text, bytes));
     let block = |bytes| Block { bytes, kind: BlockKind::Paragraph, marker: None };
     let blocks = blocks.filter(|bytes| !bytes.is_empty()).map(block).collect();
-    Structure { blocks, stretches: Vec::new() }
+    Structure { blocks, ..Structure::default() }
 }
 
 #[cfg(test)]
@@ -226,7 +233,7 @@ mod tests {
     fn a_structure_that_misses_words_or_cuts_letters_gives_way_to_paragraphs() {
         for bytes in [0..2, 1..5, 0..99] {
             let blocks = vec![Block { bytes, kind: BlockKind::Code, marker: None }];
-            let page = Page::new(1, "é\n\nb".into(), Structure { blocks, stretches: Vec::new() });
+            let page = Page::new(1, "é\n\nb".into(), Structure { blocks, ..Structure::default() });
             let blocks = page.structure.blocks.iter().map(|block| block.bytes.clone());
             assert_eq!(Vec::from_iter(blocks), [0..2, 4..5]);
         }

@@ -11,6 +11,36 @@ pub struct Structure {
     pub blocks: Vec<Block>,
     /// The text that is not plainly live. In order, and apart.
     pub stretches: Vec<Stretch>,
+    /// In order. Each holds up to the next.
+    pub landmarks: Vec<Landmark>,
+    /// In order, and apart.
+    pub revisions: Vec<Revision>,
+    /// The page shows something that may hold words, and that was not read.
+    pub is_partial: bool,
+}
+
+/// What the file calls the place where a byte of the text stands. It is no part of the text.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Landmark {
+    pub at: usize,
+    pub position: Position,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Position {
+    /// The number in a pleading's or a transcript's margin.
+    Line(u32),
+    /// From the start of a recording.
+    Seconds(u32),
+}
+
+/// A tracked change. The page's text reads as if it had been accepted.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Revision {
+    /// What was put in. If nothing was, it is empty, and stands where `deleted` stood.
+    pub inserted: Range<usize>,
+    pub deleted: String,
+    pub author: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -88,4 +118,20 @@ pub enum Standing {
     Hidden,
     /// It may have been misread.
     Doubtful,
+}
+
+impl Standing {
+    /// Whether the document says it.
+    pub fn is_live(self) -> bool {
+        self == Self::Doubtful
+    }
+
+    /// What a page's text has before and after such words, so that no one takes them as live.
+    pub fn marks(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Struck => ("~~", "~~"),
+            Self::Hidden => ("[hidden: ", "]"),
+            Self::Doubtful => ("", ""),
+        }
+    }
 }

@@ -58,7 +58,7 @@ fn parse(sketch: &str) -> (String, Structure) {
         standing: Standing::Struck,
     };
     let stretches = tildes.as_chunks().0.iter().map(struck).collect();
-    (text, Structure { blocks, stretches })
+    (text, Structure { blocks, stretches, ..Structure::default() })
 }
 
 fn cells(row: &str, mut at: usize) -> Vec<Cell> {

@@ -33,6 +33,8 @@ pub(super) enum Block {
     Part(String),
     /// It has no text, but a section that holds one is not blank.
     Picture,
+    /// Something that may hold words, and that could not be read.
+    Unread,
     /// An attachment's page, which has been read already.
     Page(Box<Page>),
 }

@@ -9,13 +9,9 @@ use super::{
     outline::{Kind, Outline},
     text,
 };
-use crate::{
-    DocumentError, Extraction, Layout, Limit, Page, extract::Reading,
-    limits::MAX_ATTACHMENT_NESTING,
-};
+use crate::{DocumentError, extract::Reading};
 
 pub(super) fn read(bytes: &[u8], outline: &mut Outline, reading: &mut Reading) -> Result<()> {
-    Limit::AttachmentNesting.check(reading.depth < MAX_ATTACHMENT_NESTING)?;
     // The parser takes anything for a header, so mail that an editor saved anew would lose its text.
     let is_mail = |message: &Message| {
         let mut names = message.headers().iter().map(|header| &header.name);
@@ -42,7 +38,10 @@ pub(super) fn read(bytes: &[u8], outline: &mut Outline, reading: &mut Reading) -
         } else {
             "attachment"
         });
-        write_attachment(name, part.contents(), outline, reading);
+        reading
+            .attached(name, part.contents().to_vec())
+            .into_iter()
+            .for_each(|it| outline.page(it));
         outline.allowance().check()?;
     }
     Ok(())
@@ -79,29 +78,4 @@ fn is_decoration(part: &MessagePart) -> bool {
         subtype.ends_with("-signature")
             || is_used && (matches!(kind.ctype(), "image" | "font") || subtype == "css")
     })
-}
-
-/// An attachment that can't be read is named in a warning, and costs nothing else.
-fn write_attachment(name: &str, bytes: &[u8], outline: &mut Outline, reading: &mut Reading) {
-    let warnings = match reading.attachment().extract(bytes.to_vec(), name, None) {
-        Ok(Extraction { pages, warnings, lacked_ocr, .. }) => {
-            reading.lacked_ocr |= lacked_ocr;
-            let is_alone = pages.len() == 1;
-            for page in pages.into_iter().filter(|page| !page.text.is_empty()) {
-                let place =
-                    if is_alone { String::new() } else { format!(", page {}", page.number) };
-                // An e-mail has no page images for positions to lie on.
-                let (label, layout) = (Some(format!("{name}{place}")), Layout::default());
-                outline.page(Page { label, layout, ..page });
-            }
-            warnings
-        }
-        Err(DocumentError::PasswordNeeded) => {
-            vec!["It is locked. Save it, and add it by itself.".into()]
-        }
-        Err(error) => vec![error.to_string()],
-    };
-    for warning in warnings {
-        reading.warn(format!("In the attachment {name}: {warning}"));
-    }
 }

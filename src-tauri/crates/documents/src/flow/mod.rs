@@ -12,6 +12,7 @@ mod number_format;
 mod numbering;
 mod odt;
 mod outline;
+mod pictures;
 mod pptx;
 mod rtf;
 mod sections;

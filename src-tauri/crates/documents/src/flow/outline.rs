@@ -27,11 +27,6 @@ pub(super) struct Outline {
     open_stretch: Option<Standing>,
 }
 
-/// What stands around such text, so that the model doesn't take it as live.
-fn mark_of(standing: Standing) -> &'static str {
-    if standing == Standing::Struck { "~~" } else { "" }
-}
-
 impl Outline {
     pub fn new(allowance: Allowance) -> Self {
         Self {
@@ -99,7 +94,7 @@ impl Outline {
             self.open_stretch = self.standing;
             if let Some(standing) = self.standing {
                 let start = self.text.len();
-                self.text.letters.push_str(mark_of(standing));
+                self.text.letters.push_str(standing.marks().0);
                 let (bytes, words) = (start..start, self.text.len()..self.text.len());
                 self.text.stretches.push(Stretch { bytes, words, standing });
             }
@@ -111,8 +106,8 @@ impl Outline {
         let Text { letters, stretches } = &mut self.text;
         if let Some((standing, stretch)) = self.open_stretch.take().zip(stretches.last_mut()) {
             stretch.words.end = letters.trim_end().len();
-            letters.insert_str(stretch.words.end, mark_of(standing));
-            stretch.bytes.end = stretch.words.end + mark_of(standing).len();
+            letters.insert_str(stretch.words.end, standing.marks().1);
+            stretch.bytes.end = stretch.words.end + standing.marks().1.len();
         }
     }
 
@@ -177,6 +172,11 @@ impl Outline {
     /// Leaves the current block open.
     pub fn picture(&mut self) {
         self.mark(Block::Picture, 0);
+    }
+
+    /// Has the section count as partly read. Leaves the current block open.
+    pub fn unread(&mut self) {
+        self.mark(Block::Unread, 0);
     }
 
     pub fn start_section(&mut self) {
@@ -266,7 +266,10 @@ impl Outline {
         self.end();
         for at in 0..self.blocks.len() {
             if let (before, [Block::Table(text, grid), ..]) = self.blocks.split_at_mut(at) {
-                let before = before.iter().rev().filter(|block| !matches!(block, Block::Picture));
+                let before = before
+                    .iter()
+                    .rev()
+                    .filter(|block| !matches!(block, Block::Picture | Block::Unread));
                 let above = before.map_while(|block| match block {
                     Block::Text { text, .. } => Some(&*text.letters),
                     _ => None,

@@ -50,6 +50,7 @@ struct Sections {
     after_item: bool,
     has_body: bool,
     has_picture: bool,
+    has_unread: bool,
     in_part: bool,
     keep_if_empty: bool,
 }
@@ -58,6 +59,7 @@ impl Sections {
     fn add(&mut self, block: Block) {
         match block {
             Block::Picture => self.has_picture = true,
+            Block::Unread => self.has_unread = true,
             Block::Break => {
                 self.close();
                 self.in_part = false;
@@ -182,11 +184,12 @@ impl Sections {
             return;
         }
         let Text { letters: text, stretches } = mem::take(&mut self.text);
-        let source = match (text.is_empty(), self.has_picture) {
+        let source = match (text.is_empty(), self.has_picture || self.has_unread) {
             (false, _) => Source::Text,
             (true, true) => Source::Unreadable,
             (true, false) => Source::Blank,
         };
+        let is_partial = mem::take(&mut self.has_unread) && !text.is_empty();
         let mut blocks = mem::take(&mut self.blocks).finish();
         for block in &mut blocks {
             if let BlockKind::Table(grid) = &mut block.kind {
@@ -199,7 +202,7 @@ impl Sections {
             text,
             source,
             layout: Layout::default(),
-            structure: Structure { blocks, stretches },
+            structure: Structure { blocks, stretches, is_partial, ..Structure::default() },
         });
         (self.characters, self.has_body, self.has_picture, self.keep_if_empty) =
             (0, false, false, false);

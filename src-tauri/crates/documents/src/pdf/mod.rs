@@ -136,9 +136,6 @@ fn sheet(page: &PdfPage, recording: Recording, reading: &mut Reading) -> Sheet {
     // Text that was turned into outlines is one shape or more a word.
     let has_gaps = recording.unknown_glyphs > MOST_UNKNOWN_GLYPHS.max(glyphs.len() / 30);
     let has_more = is_scan || has_gaps || few && (image_cover > 0.2 || shapes > 200);
-    if recording.damaged && !glyphs.is_empty() {
-        reading.read_in_part();
-    }
     if !glyphs.is_empty() && !has_more {
         return Sheet::new(size, Source::Text, glyphs);
     }
@@ -165,10 +162,7 @@ fn sheet(page: &PdfPage, recording: Recording, reading: &mut Reading) -> Sheet {
         None if few && (is_scan || glyphs.is_empty()) => {
             Sheet::without_text(size, Source::Unreadable)
         }
-        None => {
-            reading.read_in_part();
-            Sheet::new(size, Source::Text, glyphs)
-        }
+        None => Sheet::new(size, Source::Text, glyphs),
     }
 }
 

@@ -84,7 +84,8 @@ pub(super) fn write(mut sheet: Sheet, number: u32, vocabulary: &Vocabulary, body
 
     let lost = text.is_empty() && sheet.source != Source::Blank;
     let source = if lost { Source::Unreadable } else { sheet.source };
-    let structure = Structure { blocks: structure::blocks(&text, &written), stretches };
+    let blocks = structure::blocks(&text, &written);
+    let structure = Structure { blocks, stretches, ..Structure::default() };
     Page { number, label: sheet.label, text, source, layout, structure }
 }
 

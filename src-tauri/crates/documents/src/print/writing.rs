@@ -69,6 +69,40 @@ pub fn is_figure(text: &str) -> bool {
         && text.contains(|c: char| c.is_numeric() || "—–-".contains(c))
 }
 
+/// A raised run of text, written so that it can't be taken for more of the number before it.
+pub fn raised(text: &str) -> String {
+    const ENDINGS: [&str; 10] = ["st", "nd", "rd", "th", "er", "re", "ère", "ème", "nde", "tm"];
+    let is_plain = text.chars().count() > LONGEST_MARK && !text.contains(char::is_numeric)
+        || !text.contains(char::is_alphanumeric) && !text.contains(['+', '-', '−'])
+        || ENDINGS.contains(&&*text.trim().to_lowercase());
+    if is_plain { text.to_owned() } else { shifted(text, RAISED, '^') }
+}
+
+/// The same for a lowered run. Letters stay as they are: "Cmax" is how people search for it.
+pub fn lowered(text: &str) -> String {
+    if text.contains(char::is_numeric) { shifted(text, LOWERED, '_') } else { text.to_owned() }
+}
+
+/// A longer run of words is not a mark, but small print that was set high.
+const LONGEST_MARK: usize = 8;
+const LEVEL: &str = "0123456789+-−=()";
+const RAISED: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾";
+const LOWERED: &str = "₀₁₂₃₄₅₆₇₈₉₊₋₋₌₍₎";
+
+/// In Unicode's small forms where it has them all, and otherwise as people type it: "^a", "^(n+1)".
+fn shifted(text: &str, forms: &str, sign: char) -> String {
+    let mark = text.trim();
+    let small = |c: char| match c {
+        ',' | ' ' | '*' | '†' => Some(c),
+        _ => LEVEL.chars().zip(forms.chars()).find(|pair| pair.0 == c).map(|pair| pair.1),
+    };
+    let written = mark.chars().map(small).collect::<Option<String>>().unwrap_or_else(|| {
+        let is_whole = mark.chars().count() == 1 || mark.starts_with('(') && mark.ends_with(')');
+        if is_whole { format!("{sign}{mark}") } else { format!("{sign}({mark})") }
+    });
+    text.replacen(mark, &written, 1)
+}
+
 pub fn superscript(c: char) -> char {
     c.to_digit(10).and_then(|digit| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(digit as usize)).unwrap_or(c)
 }
