@@ -24,6 +24,8 @@ pub(crate) struct Glyph {
     pub overlaid: bool,
     /// `None` if it is plainly live.
     pub standing: Option<Standing>,
+    /// A crooked scan is measured as if it were level. The page shows the word this far from there.
+    pub drift: (f32, f32),
 }
 
 impl Glyph {
@@ -42,6 +44,7 @@ impl Glyph {
             starts_cell: false,
             overlaid: false,
             standing: None,
+            drift: (0.0, 0.0),
         }
     }
 
@@ -61,18 +64,22 @@ impl Glyph {
             starts_cell: false,
             overlaid: false,
             standing: None,
+            drift: (0.0, 0.0),
         }
     }
 
     pub fn covers(&self, other: &Self) -> bool {
-        let (x, y) = turn(other.centre(), -self.angle);
+        let (x, y) = other.centre();
+        let (x, y) = turn((x - self.drift.0, y - self.drift.1), -self.angle);
         (self.left..=self.right).contains(&x)
             && (-ASCENT..=DESCENT).contains(&((y - self.baseline) / self.size))
     }
 
     /// Its middle, on the page.
     pub fn centre(&self) -> (f32, f32) {
-        turn((self.left.midpoint(self.right), self.baseline - 0.3 * self.size), self.angle)
+        let middle = (self.left.midpoint(self.right), self.baseline - 0.3 * self.size);
+        let (x, y) = turn(middle, self.angle);
+        (x + self.drift.0, y + self.drift.1)
     }
 }
 
@@ -95,7 +102,9 @@ impl Frame {
         let (left, right) = self.mirror(word.left, word.right);
         let (top, bottom) =
             (word.baseline - ASCENT * word.size, word.baseline + DESCENT * word.size);
-        turn_box([left, top, right, bottom], self.angle)
+        let [left, top, right, bottom] = turn_box([left, top, right, bottom], self.angle);
+        let (across, down) = word.drift;
+        [left + across, top + down, right + across, bottom + down]
     }
 }
 
