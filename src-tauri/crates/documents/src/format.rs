@@ -23,6 +23,8 @@ pub enum Format {
     Png,
     Jpeg,
     Tiff,
+    Odp,
+    Captions,
 }
 
 const CODE: &[&str] = &[
@@ -33,7 +35,7 @@ const CODE: &[&str] = &[
 ];
 
 /// Each format's stored name, its name for people, and its usual extensions.
-const FORMATS: [(Format, &str, &str, &[&str]); 16] = [
+const FORMATS: [(Format, &str, &str, &[&str]); 18] = [
     (Format::Pdf, "pdf", "PDF", &["pdf"]),
     (Format::Markdown, "markdown", "Markdown", &["md", "markdown", "mdown", "mkd"]),
     (Format::Text, "text", "text", &["txt", "text", "rst"]),
@@ -50,6 +52,8 @@ const FORMATS: [(Format, &str, &str, &[&str]); 16] = [
     (Format::Png, "png", "PNG", &["png"]),
     (Format::Jpeg, "jpeg", "JPEG", &["jpg", "jpeg"]),
     (Format::Tiff, "tiff", "TIFF", &["tif", "tiff"]),
+    (Format::Odp, "odp", "ODP", &["odp"]),
+    (Format::Captions, "captions", "captions", &["vtt", "srt", "sbv"]),
 ];
 
 /// Mail and web servers put their own lines before a PDF's header, and readers allow it.
@@ -109,12 +113,15 @@ impl Format {
             Some(Self::Pdf) if b"%PDF-".starts_with(sample) => Err(DocumentError::Truncated),
             // Taking a server's "Sign in" page as the contract would be a silent misreading.
             Some(format) if format.has_page_images() => Err(DocumentError::Misnamed(format)),
-            Some(format @ (Self::Docx | Self::Pptx | Self::Xlsx | Self::Odt | Self::Epub)) => {
-                Err(DocumentError::Misnamed(format))
-            }
+            Some(
+                format
+                @ (Self::Docx | Self::Pptx | Self::Xlsx | Self::Odt | Self::Odp | Self::Epub),
+            ) => Err(DocumentError::Misnamed(format)),
             Some(Self::Email) => Ok(Self::Email),
             _ if decoded.is_err() => Err(DocumentError::Unsupported),
             Some(format @ (Self::Code | Self::Html)) => Ok(format),
+            Some(Self::Captions) => Ok(Self::Captions),
+            _ if flow::are_captions(&text) => Ok(Self::Captions),
             _ if is_html(&text) => Ok(Self::Html),
             Some(format @ (Self::Markdown | Self::Csv)) => Ok(format),
             _ if is_email(&text) => Ok(Self::Email),

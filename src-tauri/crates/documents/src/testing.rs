@@ -66,6 +66,9 @@ pub fn assert_sound(Page { text, structure, .. }: &Page) {
             open.contains(c) || close.contains(c)
         });
     }
+    let revisions = Vec::from_iter(structure.revisions.iter().map(|it| &it.inserted));
+    assert!(revisions.is_sorted_by(|a, b| a.end <= b.start), "{revisions:?} of {text:?}");
+    assert!(revisions.into_iter().all(|it| text.get(it.clone()).is_some()), "{text:?}");
 }
 
 fn assert_grid(text: &str, bytes: &Range<usize>, Grid { rows, header_rows, .. }: &Grid) {
@@ -154,6 +157,16 @@ fn rows<'a>(text: &'a str, grid: &'a Grid) -> impl Iterator<Item = String> {
 pub fn stretches(Page { text, structure, .. }: &Page) -> Vec<String> {
     let each = structure.stretches.iter();
     each.map(|it| format!("{:?} {}", it.standing, &text[it.words.clone()])).collect()
+}
+
+/// Each tracked change with the word before it: "Pay -900 +950 by Ann".
+pub fn revisions(Page { text, structure, .. }: &Page) -> Vec<String> {
+    let each = structure.revisions.iter().map(|it| {
+        let before = text[..it.inserted.start].split_whitespace().next_back().unwrap_or("^");
+        let author = it.author.as_deref().unwrap_or("?");
+        format!("{before} -{} +{} by {author}", it.deleted, &text[it.inserted.clone()])
+    });
+    each.collect()
 }
 
 pub fn texts(extraction: &Extraction) -> Vec<&str> {

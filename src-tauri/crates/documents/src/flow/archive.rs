@@ -17,6 +17,9 @@ pub(crate) fn packaged_format(bytes: &[u8]) -> Result<Format> {
     match kind.trim() {
         "application/epub+zip" => Ok(Format::Epub),
         kind if kind.starts_with("application/vnd.oasis.opendocument.text") => Ok(Format::Odt),
+        kind if kind.starts_with("application/vnd.oasis.opendocument.presentation") => {
+            Ok(Format::Odp)
+        }
         _ if archive.has("META-INF/container.xml") => Ok(Format::Epub),
         _ if !archive.has("[Content_Types].xml") => Err(DocumentError::Unsupported),
         _ if has_folder("word/") => Ok(Format::Docx),

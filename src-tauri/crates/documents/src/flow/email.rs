@@ -27,7 +27,7 @@ pub(super) fn read(bytes: &[u8], outline: &mut Outline, reading: &mut Reading) -
     // Where a message has both, the HTML is what the reader saw, and keeps its tables.
     for part in message.html_bodies() {
         match &part.body {
-            PartType::Html(body) => html::read(body, outline),
+            PartType::Html(body) => html::read(body, outline, reading),
             PartType::Text(body) => text::read(&text::plain(body), outline),
             _ => {}
         }

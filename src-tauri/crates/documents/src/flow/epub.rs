@@ -1,17 +1,21 @@
 //! EPUB books: the chapters in the order of the spine.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::{
     Result,
     archive::{Archive, resolve},
     html,
     outline::Outline,
-    text,
+    pictures, text,
 };
-use crate::{DocumentError, encoding};
+use crate::{DocumentError, encoding, extract::Reading};
 
-pub(super) fn read(archive: &mut Archive, outline: &mut Outline) -> Result<()> {
+pub(super) fn read(
+    archive: &mut Archive,
+    outline: &mut Outline,
+    reading: &mut Reading,
+) -> Result<()> {
     let container = archive.xml("META-INF/container.xml")?;
     let root = container.all("rootfile").first().and_then(|file| file.attribute("full-path"));
     let root = root.ok_or_else(|| archive.damaged())?;
@@ -30,6 +34,8 @@ pub(super) fn read(archive: &mut Archive, outline: &mut Outline) -> Result<()> {
         .filter_map(|file| Some(resolve("", file.attribute("URI")?)))
         .collect();
 
+    // An ornament at the head of every chapter is read once.
+    let mut met = HashSet::new();
     for chapter in package.all("itemref") {
         let link = files.get(&chapter.attribute("idref")).copied().flatten();
         let path = resolve(root, link.ok_or_else(|| archive.damaged())?);
@@ -38,10 +44,17 @@ pub(super) fn read(archive: &mut Archive, outline: &mut Outline) -> Result<()> {
         }
         let bytes = archive.bytes(&path)?;
         outline.start_section();
+        let mut fetch = |link: &str| {
+            let linked = resolve(&path, link);
+            let is_new = linked.ends_with(".css") || met.insert(linked.clone());
+            if is_new { archive.bytes(&linked).ok() } else { Some(Vec::new()) }
+        };
         match encoding::decode(&bytes) {
-            Ok((chapter, _)) => html::read(&text::plain(&chapter), outline),
+            Ok((chapter, _)) => {
+                html::read_linked(&text::plain(&chapter), &mut fetch, outline, reading)
+            }
             // A spine can name a picture.
-            Err(_) => outline.picture(),
+            Err(_) => pictures::read(&bytes, outline, reading),
         }
         outline.allowance().check()?;
     }

@@ -2,15 +2,22 @@
 
 mod archive;
 mod block;
+mod captions;
+mod chart;
 mod csv;
 mod docx;
 mod email;
+mod embedded;
 mod epub;
+mod fields;
 mod html;
+mod layers;
+mod look;
 mod markdown;
+mod math;
 mod number_format;
 mod numbering;
-mod odt;
+mod odf;
 mod outline;
 mod pictures;
 mod pptx;
@@ -18,12 +25,14 @@ mod rtf;
 mod sections;
 mod table;
 mod text;
+mod theme;
 mod typed_table;
 mod xlsx;
 mod xml;
 
 use archive::Archive;
 pub(crate) use archive::packaged_format;
+pub(crate) use captions::are_captions;
 use outline::Outline;
 
 use crate::{
@@ -49,20 +58,23 @@ pub(crate) fn read(bytes: &[u8], format: Format, reading: &mut Reading) -> Resul
     match format {
         Format::Text => text::read(&decode()?, &mut outline),
         Format::Code => text::read_code(&decode()?, &mut outline),
-        Format::Markdown => markdown::read(&decode()?, &mut outline),
+        Format::Markdown => markdown::read(&decode()?, &mut outline, reading),
         Format::Csv => csv::read(&decode()?, &mut outline),
-        Format::Html => html::read(&decode()?, &mut outline),
+        Format::Html => html::read(&decode()?, &mut outline, reading),
+        Format::Captions => captions::read(&decode()?, &mut outline),
         Format::Email => email::read(bytes, &mut outline, reading)?,
-        Format::Rtf => rtf::read(bytes, &mut outline)?,
+        Format::Rtf => rtf::read(bytes, &mut outline, reading)?,
         Format::Docx => docx::read(&mut archive()?, &mut outline, reading)?,
-        Format::Pptx => pptx::read(&mut archive()?, &mut outline)?,
+        Format::Pptx => pptx::read(&mut archive()?, &mut outline, reading)?,
         Format::Xlsx => xlsx::read(&mut archive()?, &mut outline, reading)?,
-        Format::Odt => odt::read(&mut archive()?, &mut outline)?,
-        Format::Epub => epub::read(&mut archive()?, &mut outline)?,
+        Format::Odt => odf::read_text(&mut archive()?, &mut outline, reading)?,
+        Format::Odp => odf::read_slides(&mut archive()?, &mut outline, reading)?,
+        Format::Epub => epub::read(&mut archive()?, &mut outline, reading)?,
         Format::Pdf | Format::Png | Format::Jpeg | Format::Tiff => {
             return Err(DocumentError::Unsupported);
         }
     }
+    outline.report(reading);
     let pages = sections::cut(outline.finish()?)?;
     if pages.iter().any(|page| page.source == Source::Unreadable) {
         reading.warn("Pictures in this format are not read. To have them read by OCR, save the file as a PDF and add that.");

@@ -11,7 +11,7 @@ use crate::{
 
 pub(super) type Parts = Vec<(String, Vec<u8>)>;
 
-fn parts(parts: &[(&str, &str)]) -> Parts {
+pub(super) fn parts(parts: &[(&str, &str)]) -> Parts {
     parts.iter().map(|(path, text)| (path.to_string(), text.as_bytes().to_vec())).collect()
 }
 
@@ -38,14 +38,14 @@ fn labels(read: &Extraction) -> Vec<&str> {
 }
 
 /// Each relation's id is its target.
-fn relations(all: &[(&str, &str)]) -> String {
+pub(super) fn relations(all: &[(&str, &str)]) -> String {
     let one = |(kind, target): &(&str, &str)| {
         format!(r#"<Relationship Id="{target}" Type="x/{kind}" Target="{target}"/>"#)
     };
     format!("<Relationships>{}</Relationships>", all.iter().map(one).collect::<String>())
 }
 
-fn office(main: &str, own: &[(&str, &str)]) -> Parts {
+pub(super) fn office(main: &str, own: &[(&str, &str)]) -> Parts {
     let root = relations(&[("officeDocument", main)]);
     parts(&[&[("[Content_Types].xml", "<Types/>"), ("_rels/.rels", &root)], own].concat())
 }

@@ -92,11 +92,16 @@ const RTF: &[&str] = &[
     "*\\par @",
     "{\\outlinelevel? *}",
     "{\\listtext *}*",
+    "{\\strike *}{\\deleted *}{\\revised\\v? *@}",
+    "{\\shp{\\shptxt @}}{\\header @}{\\footnote @}",
+    "\\trowd\\clvmrg\\cellx?00\\clmrg\\cellx?00\\intbl *\\cell @\\cell\\row ",
     "\\trowd\\trhdr\\intbl *\\cell *\\cell\\row @\\pard ",
 ];
 const DOCX: &[&str] = &[
     "<p><r><t>*</t><br/></r>@</p>",
     "<r><rPr><strike/></rPr><t>*</t></r>",
+    r#"<r><rPr><vanish val="?"/><vertAlign val="superscript"/></rPr><t>*</t></r>"#,
+    r#"<del author="?"><r><delText>*</delText></r>@</del><ins author="?"><t>*</t>@</ins>"#,
     r#"<p><pPr><outlineLvl val="?"/></pPr><t>*</t></p>"#,
     r#"<p><pPr><numPr><ilvl val="?"/><numId val="7"/></numPr></pPr><t>*</t></p>"#,
     r#"<tbl><tr><tc><t>*</t></tc><tc><t>*</t>@</tc></tr>

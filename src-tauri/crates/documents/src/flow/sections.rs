@@ -6,7 +6,7 @@ use carrel_text::{BlockKind, Cell, Grid, Row, Structure};
 
 use super::{
     Result,
-    block::{Block, Kind, Text, moved},
+    block::{Block, Edit, Kind, Text, moved},
 };
 use crate::{
     Layout, Limit, Page, Source,
@@ -183,7 +183,8 @@ impl Sections {
         if self.text.len() == 0 && !self.keep_if_empty {
             return;
         }
-        let Text { letters: text, stretches } = mem::take(&mut self.text);
+        let Text { letters: text, stretches, landmarks, edits } = mem::take(&mut self.text);
+        let revisions = edits.into_iter().filter_map(Edit::into_revision).collect();
         let source = match (text.is_empty(), self.has_picture || self.has_unread) {
             (false, _) => Source::Text,
             (true, true) => Source::Unreadable,
@@ -202,7 +203,7 @@ impl Sections {
             text,
             source,
             layout: Layout::default(),
-            structure: Structure { blocks, stretches, is_partial, ..Structure::default() },
+            structure: Structure { blocks, stretches, landmarks, revisions, is_partial },
         });
         (self.characters, self.has_body, self.has_picture, self.keep_if_empty) =
             (0, false, false, false);

@@ -39,6 +39,11 @@ impl Element {
         }
     }
 
+    /// For a tree that is built from another syntax.
+    pub fn named(name: &str, attributes: Vec<(String, String)>) -> Self {
+        Self { name: local(name).to_owned(), attributes, nodes: Vec::new() }
+    }
+
     pub fn attribute(&self, name: &str) -> Option<&str> {
         self.attributes.iter().find(|(key, _)| local(key) == name).map(|(_, value)| &**value)
     }
@@ -80,6 +85,11 @@ impl Element {
             if child.name == name { vec![child] } else { child.all(name) }
         };
         self.children().flat_map(within).collect()
+    }
+
+    /// Whether it or anything in it passes a test.
+    pub fn any(&self, test: &impl Fn(&Self) -> bool) -> bool {
+        test(self) || self.children().any(|child| child.any(test))
     }
 
     pub fn text(&self) -> String {

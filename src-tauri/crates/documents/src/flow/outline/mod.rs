@@ -1,8 +1,11 @@
 //! The headings, paragraphs, items and tables of a document, gathered as a reader meets them.
 
+mod runs;
+
 use std::mem;
 
-use carrel_text::{Standing, Stretch};
+use carrel_text::{Landmark, Position, Standing, Stretch};
+use runs::Runs;
 
 use super::{
     Result,
@@ -25,6 +28,7 @@ pub(super) struct Outline {
     /// That of the text to come, and that of the last stretch if it is still open.
     standing: Option<Standing>,
     open_stretch: Option<Standing>,
+    runs: Runs,
 }
 
 impl Outline {
@@ -38,6 +42,7 @@ impl Outline {
             text: Text::default(),
             standing: None,
             open_stretch: None,
+            runs: Runs::default(),
         }
     }
 
@@ -53,6 +58,7 @@ impl Outline {
 
     /// Adds to the current block. Runs of white space become one space.
     pub fn text(&mut self, text: &str) {
+        self.settle();
         if !self.affords(text.len()) {
             return;
         }
@@ -70,6 +76,7 @@ impl Outline {
 
     /// Adds to the current block, keeping indentation and line ends.
     pub fn verbatim(&mut self, text: &str) {
+        self.settle();
         if !self.affords(text.len()) {
             return;
         }
@@ -87,6 +94,26 @@ impl Outline {
         mem::replace(&mut self.standing, standing)
     }
 
+    /// Gives the standing before, to be set again afterwards.
+    pub fn hide_if(&mut self, is_hidden: bool) -> Option<Standing> {
+        self.set_standing(if is_hidden { Some(Standing::Hidden) } else { self.standing })
+    }
+
+    /// Whether the text to come is hidden as a whole, as that of a hidden slide is.
+    pub fn is_hidden(&self) -> bool {
+        self.standing == Some(Standing::Hidden)
+    }
+
+    /// Says what the file calls the place of the text to come.
+    pub fn landmark(&mut self, position: Position) {
+        self.settle();
+        let (at, landmarks) = (self.text.len(), &mut self.text.landmarks);
+        landmarks.pop_if(|last| last.at == at);
+        if landmarks.last().is_none_or(|last| last.position != position) {
+            landmarks.push(Landmark { at, position });
+        }
+    }
+
     /// A stretch opens and closes at ink, so that it is never empty and its marks hug its words.
     fn push_ink(&mut self, c: char) {
         if self.open_stretch != self.standing {
@@ -99,21 +126,28 @@ impl Outline {
                 self.text.stretches.push(Stretch { bytes, words, standing });
             }
         }
-        self.text.letters.push(c);
+        self.push_tracked(c);
     }
 
     fn close_stretch(&mut self) {
-        let Text { letters, stretches } = &mut self.text;
+        let Text { letters, stretches, edits, .. } = &mut self.text;
         if let Some((standing, stretch)) = self.open_stretch.take().zip(stretches.last_mut()) {
             stretch.words.end = letters.trim_end().len();
             letters.insert_str(stretch.words.end, standing.marks().1);
             stretch.bytes.end = stretch.words.end + standing.marks().1.len();
+            let moves =
+                edits.iter_mut().rev().take_while(|it| it.inserted.start >= stretch.words.end);
+            moves.for_each(|edit| edit.inserted = stretch.bytes.end..stretch.bytes.end);
         }
     }
 
     pub fn line_break(&mut self) {
-        let letters = &mut self.text.letters;
-        letters.truncate(letters.trim_end_matches(' ').len());
+        self.settle();
+        let Text { letters, edits, .. } = &mut self.text;
+        let end = letters.trim_end_matches(' ').len();
+        letters.truncate(end);
+        let moves = edits.iter_mut().rev().take_while(|edit| edit.inserted.start > end);
+        moves.for_each(|edit| edit.inserted = end..end);
         if !letters.is_empty() && !letters.ends_with("\n\n") {
             letters.push('\n');
         }
@@ -142,21 +176,25 @@ impl Outline {
 
     /// Ends the current block if it has text. An item that opens with a paragraph stays an item.
     pub fn part(&mut self) {
+        self.settle();
         if !self.text.letters.trim().is_empty() {
             self.end();
         }
     }
 
     pub fn end(&mut self) {
+        self.settle();
         self.close_stretch();
         let (kind, marker) = (mem::take(&mut self.kind), mem::take(&mut self.marker));
         let mut text = mem::take(&mut self.text);
-        text.letters.truncate(text.letters.trim_end().len());
+        text.trim_end();
         if text.len() == 0 {
+            // A paragraph that was deleted whole is shown where the next one starts.
+            self.text.edits = text.edits;
             return;
         }
         if !marker.is_empty() {
-            let mut marked = Text { letters: format!("{marker} "), stretches: Vec::new() };
+            let mut marked = Text { letters: format!("{marker} "), ..Text::default() };
             marked.copy(&text, 0..text.len());
             text = marked;
         }
@@ -167,6 +205,38 @@ impl Outline {
         self.start(kind);
         self.text(text);
         self.end();
+    }
+
+    /// Heads what a document has besides its body. Gives what `end_appendix` takes.
+    pub fn start_appendix(&mut self, title: &str) -> usize {
+        self.end();
+        self.leave_edits();
+        let heading = self.blocks.len();
+        self.block(Kind::Heading(1), title);
+        heading
+    }
+
+    /// Takes the heading back if no text came under it.
+    pub fn end_appendix(&mut self, heading: usize) {
+        self.end();
+        if let Some([Block::Text { .. }, under @ ..]) = self.blocks.get(heading..)
+            && under.iter().all(|block| block.text().is_none())
+        {
+            self.blocks.remove(heading);
+        }
+    }
+
+    /// Deletions that no text follows go to the end of the last that came.
+    fn leave_edits(&mut self) {
+        if self.text.edits.is_empty() {
+            return;
+        }
+        if let Some(last) = self.blocks.iter_mut().rev().find_map(Block::text_mut) {
+            for mut edit in self.text.edits.drain(..) {
+                edit.inserted = last.len()..last.len();
+                last.edits.push(edit);
+            }
+        }
     }
 
     /// Leaves the current block open.
@@ -264,6 +334,7 @@ impl Outline {
             self.end_table();
         }
         self.end();
+        self.leave_edits();
         for at in 0..self.blocks.len() {
             if let (before, [Block::Table(text, grid), ..]) = self.blocks.split_at_mut(at) {
                 let before = before
