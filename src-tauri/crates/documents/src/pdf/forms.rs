@@ -3,16 +3,15 @@
 use hayro::{
     hayro_syntax::{
         Pdf,
-        object::{self, Array, Dict, Name, Object},
+        object::{self, Dict, Name, Object},
         page::Page,
     },
-    kurbo::{Affine, Rect},
+    kurbo::Affine,
 };
 
-use super::strings;
+use super::{annotations, strings};
 use crate::{DocumentError, allowance::Allowance, print::Glyph};
 
-const HIDDEN: u32 = 1 << 1 | 1 << 5;
 const PASSWORD: u32 = 1 << 13;
 const PUSH_BUTTON: u32 = 1 << 16;
 const TYPE_SIZE: f64 = 11.0;
@@ -28,14 +27,11 @@ pub(super) fn add_values(
     page: &Page,
     to_page: Affine,
     glyphs: &mut Vec<Glyph>,
-    mut allowance: Allowance,
+    allowance: &mut Allowance,
 ) -> Result<(), DocumentError> {
-    for widget in page.raw().get::<Array>("Annots").iter().flat_map(Array::iter::<Dict>) {
-        let shown = widget.get::<u32>("F").unwrap_or(0) & HIDDEN == 0;
-        let (true, Some(rect)) = (shown, widget.get::<object::Rect>("Rect")) else { continue };
+    for (widget, area) in annotations::shown(page, to_page) {
         let Some(kind) = inherited(&widget, |field| field.get::<Name>("FT")) else { continue };
         let flags = inherited(&widget, |field| field.get::<u32>("Ff")).unwrap_or(0);
-        let area = to_page.transform_rect_bbox(Rect::new(rect.x0, rect.y0, rect.x1, rect.y1));
         let is_inside = |glyph: &Glyph| {
             let (x, y) = glyph.centre();
             glyph.overlaid && area.contains((f64::from(x), f64::from(y)))
@@ -57,7 +53,7 @@ pub(super) fn add_values(
         };
         allowance.spend(value.as_ref().map_or(0, String::len))?;
         let words = value.as_deref().unwrap_or_default().split_whitespace().collect::<Vec<_>>();
-        if !words.is_empty() && area.is_finite() && area.area() > 1.0 {
+        if !words.is_empty() && area.area() > 1.0 {
             let top = area.y0 + (area.height().min(2.0 * TYPE_SIZE) - TYPE_SIZE).max(0.0) / 2.0;
             let edges =
                 [area.x0, top, area.x1, area.y1.min(top + TYPE_SIZE)].map(|edge| edge as f32);

@@ -1,83 +1,137 @@
 //! PDF. One parser gives both the text and the page images, so that highlights match exactly.
 
-mod collections;
+mod annotations;
+mod attachments;
+mod characters;
+mod drawing;
+mod fonts;
 mod forms;
 mod labels;
 mod legibility;
+mod marks;
+mod pictured;
 mod recorder;
 mod rules;
+mod sight;
+mod strikes;
 mod strings;
+mod tick_boxes;
 
 use std::{
     panic::{self, AssertUnwindSafe},
-    sync::{
-        Arc,
-        atomic::{AtomicBool, Ordering},
-    },
+    sync::Arc,
 };
 
+use carrel_text::numbered;
 use hayro::{
-    PixmapSettings, RenderCache, RenderSettings,
-    hayro_interpret::{InterpreterSettings, InterpreterWarning},
+    hayro_interpret::{InterpreterSettings, TransformExt},
     hayro_syntax::{DecryptionError, LoadPdfError, Pdf, page::Page as PdfPage},
-    vello_cpu::color::palette::css::WHITE,
 };
-use image::{DynamicImage, RgbaImage};
-use recorder::{Recorder, Recording};
+use image::DynamicImage;
+use pictured::Pictured;
+use recorder::Recorder;
+use rules::Rules;
+use sight::Unseen;
 
 use crate::{
     DocumentError, Format, Limit, Page, Source,
     allowance::Allowance,
     extract::Reading,
     limits::MAX_PAGES,
-    picture,
     print::{self, Sheet},
 };
-
-/// A page with fewer characters has only a stamp, a caption or a page number.
-const FEW_CHARACTERS: usize = 150;
-/// A court's or a records office's stamp on a scan is no longer than this.
-const LONGEST_STAMP: usize = 400;
-/// So many glyphs with no character can be bullets and parts of formulas. More are lost text.
-const MOST_UNKNOWN_GLYPHS: usize = 40;
-const OCR_PIXELS_PER_POINT: f32 = 300.0 / 72.0;
 
 pub(crate) fn read(
     bytes: Vec<u8>,
     password: Option<&str>,
     reading: &mut Reading,
 ) -> Result<Vec<Page>, DocumentError> {
-    let mut allowance = Allowance::of_text(&bytes);
+    let (unpacked, mut allowance) = (Allowance::of_unpacking(&bytes), Allowance::of_text(&bytes));
     let pdf = open(bytes, password)?;
     let pages = pdf.pages();
     let labels = labels::Labels::of(&pdf);
-    let mut recorder = Recorder::default();
-    let mut sheets = Vec::with_capacity(pages.len());
+    let (mut recorder, mut pictured) = (Recorder::default(), Pictured::default());
+    let (mut sheets, mut unseen) = (Vec::with_capacity(pages.len()), Vec::new());
     for (index, page) in pages.iter().enumerate() {
         reading.start_page(index, pages.len());
         let read = panic::catch_unwind(AssertUnwindSafe(|| {
-            recorder.record(page, allowance.clone()).map(|it| sheet(page, it, reading))
+            read_page(page, &mut recorder, &mut pictured, allowance.clone(), reading)
         }));
-        let mut sheet = match read.map_err(|thrown| thrown.downcast::<DocumentError>()) {
-            Ok(sheet) => sheet?,
+        let (mut sheet, left_out) = match read.map_err(|thrown| thrown.downcast()) {
+            Ok(read) => read?,
             Err(Ok(past_limit)) => return Err(*past_limit),
             // A fault in the parser costs one page, and that page says so.
             Err(Err(_)) => {
                 recorder = Recorder::default();
-                Sheet::without_text(page.render_dimensions(), Source::Unreadable)
+                (
+                    Sheet::without_text(page.render_dimensions(), Source::Unreadable),
+                    Unseen::default(),
+                )
             }
         };
         allowance.spend(sheet.text_bytes())?;
         sheet.label = labels.of_page(index);
         sheets.push(sheet);
+        unseen.push(left_out);
     }
     if forms::is_dynamic(&pdf) {
         reading.warn(
             "This is an XFA form, whose content only Adobe Reader shows. \
              Print it to a new PDF there and add that.",
         );
+        sheets.iter_mut().for_each(|sheet| sheet.is_partial = true);
     }
-    Ok(print::write(sheets))
+    warn_of(&unseen, reading);
+    let mut pages = print::write(sheets);
+    attachments::read(&pdf, &mut pages, (unpacked, allowance), reading)?;
+    Ok(pages)
+}
+
+fn read_page<'a>(
+    page: &'a PdfPage<'a>,
+    recorder: &mut Recorder<'a>,
+    pictured: &mut Pictured,
+    mut allowance: Allowance,
+    reading: &mut Reading,
+) -> Result<(Sheet, Unseen), DocumentError> {
+    let to_page = page.initial_transform(true).to_kurbo();
+    let mut recording = recorder.record(page, &mut allowance);
+    let comments = annotations::read(page, to_page, &mut recording.marks, &mut allowance)?;
+    let whole = recording.page;
+    let unseen = sight::keep_seen(&mut recording, || {
+        let width = (whole.width() * sight::PIXELS_PER_POINT) as u32;
+        drawing::draw(page, whole, width, &InterpreterSettings::default()).into_luma8()
+    });
+
+    let (glyphs, marks) = (&mut recording.glyphs, &recording.marks);
+    let rules = Rules::of(&marks.rules);
+    strikes::mark(glyphs, marks);
+    rules.part_cells(glyphs);
+    tick_boxes::add(glyphs, marks);
+    rules.share_merged_cells(glyphs);
+    forms::add_values(page, to_page, glyphs, &mut allowance)?;
+
+    let mut sheet = pictured.complete(page, recording, unseen, reading);
+    sheet.comments = comments;
+    Ok((sheet, unseen))
+}
+
+fn warn_of(unseen: &[Unseen], reading: &mut Reading) {
+    let pages_where = |holds: fn(&Unseen) -> bool| {
+        let pages: Vec<u32> = (1..).zip(unseen).filter(|it| holds(it.1)).map(|it| it.0).collect();
+        (!pages.is_empty()).then(|| numbered("page", &pages))
+    };
+    if let Some(pages) = pages_where(|page| page.is_redacted) {
+        reading.warn(format!(
+            "The file still holds the text that is redacted on {pages}. Carrel left it out, \
+             but anyone who has the file can copy it."
+        ));
+    }
+    if let Some(pages) = pages_where(|page| page.is_hidden) {
+        reading.warn(format!(
+            "The file holds text on {pages} that is covered, white or invisible. Carrel left it out."
+        ));
+    }
 }
 
 pub(crate) fn render(
@@ -88,7 +142,8 @@ pub(crate) fn render(
 ) -> Result<DynamicImage, DocumentError> {
     let pdf = open(bytes, password)?;
     let page = pdf.pages().get((number as usize).wrapping_sub(1));
-    Ok(draw(page.ok_or(DocumentError::NoSuchPage(number))?, width, &InterpreterSettings::default()))
+    let page = page.ok_or(DocumentError::NoSuchPage(number))?;
+    Ok(drawing::draw(page, drawing::whole(page), width, &InterpreterSettings::default()))
 }
 
 fn open(bytes: Vec<u8>, password: Option<&str>) -> Result<Pdf, DocumentError> {
@@ -123,79 +178,7 @@ fn is_truncated(bytes: &[u8]) -> bool {
     bytes[end..].windows(4).any(|window| window == b" obj")
 }
 
-/// Decides whether the page's own text is the whole of it, and has the rest read by OCR.
-fn sheet(page: &PdfPage, recording: Recording, reading: &mut Reading) -> Sheet {
-    let size = page.render_dimensions();
-    let Recording { mut glyphs, image_cover, shapes, has_hidden_text, .. } = recording;
-    let garbled = recording.unknown_glyphs * 3 > glyphs.len() || legibility::is_gibberish(&glyphs);
-    if garbled {
-        glyphs.clear();
-    }
-    let few = glyphs.len() < FEW_CHARACTERS;
-    let is_scan = image_cover > 0.5 && (few || glyphs.len() < LONGEST_STAMP && !has_hidden_text);
-    // Text that was turned into outlines is one shape or more a word.
-    let has_gaps = recording.unknown_glyphs > MOST_UNKNOWN_GLYPHS.max(glyphs.len() / 30);
-    let has_more = is_scan || has_gaps || few && (image_cover > 0.2 || shapes > 200);
-    if !glyphs.is_empty() && !has_more {
-        return Sheet::new(size, Source::Text, glyphs);
-    }
-    if glyphs.is_empty() && !garbled && image_cover == 0.0 && shapes == 0 {
-        let source = if recording.damaged { Source::Unreadable } else { Source::Blank };
-        return Sheet::without_text(size, source);
-    }
-
-    reading.start_ocr();
-    let (settings, warned) = watched_settings();
-    let image = draw(page, (size.0 * OCR_PIXELS_PER_POINT) as u32, &settings).into_luma8();
-    if glyphs.is_empty() && picture::is_blank(&image) {
-        let lost = garbled || recording.damaged || warned.load(Ordering::Relaxed);
-        return Sheet::without_text(size, if lost { Source::Unreadable } else { Source::Blank });
-    }
-    match reading.recognize(&image, size) {
-        Some(mut words) => {
-            // The page's own text is exact, so OCR adds only what that lacks.
-            words.retain(|word| !glyphs.iter().any(|glyph| word.covers(glyph)));
-            let source = if words.is_empty() { Source::Text } else { Source::Ocr };
-            glyphs.append(&mut words);
-            Sheet::new(size, source, glyphs)
-        }
-        None if few && (is_scan || glyphs.is_empty()) => {
-            Sheet::without_text(size, Source::Unreadable)
-        }
-        None => Sheet::new(size, Source::Text, glyphs),
-    }
-}
-
-/// Settings, and whether anything that was drawn with them failed to load.
-fn watched_settings() -> (InterpreterSettings, Arc<AtomicBool>) {
-    let warned = Arc::new(AtomicBool::new(false));
-    let flag = warned.clone();
-    let warning_sink = Arc::new(move |warning| {
-        // An empty tick box has no appearance, and nothing is wrong with it.
-        if !matches!(warning, InterpreterWarning::UnresolvedAnnotationAppearance) {
-            flag.store(true, Ordering::Relaxed);
-        }
-    });
-    (InterpreterSettings { warning_sink, ..Default::default() }, warned)
-}
-
-fn draw(page: &PdfPage, width: u32, settings: &InterpreterSettings) -> DynamicImage {
-    let size = page.render_dimensions();
-    let (width, height) = picture::fit(size, width);
-    // hayro truncates the scaled size, and a rounding error must not cost a pixel.
-    let scale = |pixels: u32, points: f32| (pixels as f32 + 0.01) / points;
-    let pixels = PixmapSettings {
-        x_scale: scale(width, size.0),
-        y_scale: scale(height, size.1),
-        bg_color: WHITE,
-    };
-    let pixmap =
-        hayro::render(page, &RenderCache::new(), settings, &RenderSettings::default(), &pixels);
-    let (width, height) = (pixmap.width().into(), pixmap.height().into());
-    RgbaImage::from_raw(width, height, pixmap.data_as_u8_slice().to_vec())
-        .unwrap_or_default()
-        .into()
-}
-
+#[cfg(test)]
+mod sight_tests;
 #[cfg(test)]
 mod tests;

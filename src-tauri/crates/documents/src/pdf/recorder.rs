@@ -1,13 +1,13 @@
-//! A drawing surface that notes each glyph and its place, and paints nothing.
+//! A drawing surface that notes each glyph and mark with its place, and paints nothing.
 
 use std::{mem, panic, sync::atomic::Ordering};
 
 use hayro::{
     hayro_interpret::{
-        BlendMode, ClipPath, Context, Device, DrawMode, DrawProps, Image, ImageDrawProps,
-        InterpreterCache, InterpreterSettings, RenderContent, SoftMask, TransformExt,
+        BlendMode, CacheKey, ClipPath, Context, Device, DrawMode, DrawProps, Image, ImageDrawProps,
+        InterpreterCache, InterpreterSettings, Paint, RenderContent, SoftMask, TransformExt,
         font::{Glyph as PdfGlyph, GlyphRun, PositionedGlyph},
-        hayro_cmap::{BfString, WritingMode},
+        hayro_cmap::WritingMode,
         interpret_page,
     },
     hayro_syntax::{
@@ -17,12 +17,19 @@ use hayro::{
     kurbo::{Affine, BezPath, Point, Rect, Shape, Vec2},
 };
 
-use super::{collections::Collections, forms, rules::Rules, strings, watched_settings};
+use super::{
+    characters,
+    drawing::{self, watched_settings},
+    fonts::Fonts,
+    marks::{self, Clip, Coat, Form, Marks, Patch},
+    strings,
+};
 use crate::{
-    DocumentError, Limit,
+    Limit,
     allowance::Allowance,
     limits::MAX_PAGE_GLYPHS,
     print::{Glyph, writing},
+    symbols::UNREAD,
 };
 
 /// Glyphs are measured in thousandths of an em.
@@ -32,53 +39,62 @@ const SKEW: f64 = 8.0;
 /// `ActualText` for more glyphs than this describes a figure or a formula, and has no one place.
 const LONGEST_CLUSTER: usize = 12;
 
-#[derive(Default)]
+/// A page with more pictures is a map or a mosaic.
+const MOST_PICTURES: usize = 2000;
+
 pub(super) struct Recording {
+    pub page: Rect,
     pub glyphs: Vec<Glyph>,
-    /// Glyphs whose font doesn't say which character they are.
-    pub unknown_glyphs: usize,
+    /// How each glyph was painted, until what can't be seen is taken out.
+    pub inks: Vec<Ink>,
+    pub marks: Marks,
+    /// Each with a key that is the same wherever it is drawn.
+    pub pictures: Vec<(Rect, u128)>,
     /// The share of the page that is under images. Overlaps count twice.
     pub image_cover: f64,
     pub shapes: usize,
-    /// Invisible text, which is how a scanner stores its own OCR.
-    pub has_hidden_text: bool,
     /// Part of the page could not be loaded.
     pub damaged: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Ink {
+    pub coat: Coat,
+    /// It is not painted at all, which is how a scanner stores its own OCR.
+    pub is_invisible: bool,
+}
+
+impl Recording {
+    /// Text that was turned into outlines is one shape or more a word.
+    pub fn has_outlines(&self) -> bool {
+        self.shapes > 200
+    }
 }
 
 /// Keeps one document's fonts from page to page.
 #[derive(Default)]
 pub(super) struct Recorder<'a> {
     cache: InterpreterCache<'a>,
-    collections: Collections,
+    fonts: Fonts,
 }
 
 impl<'a> Recorder<'a> {
     /// A page that goes past a limit while it is drawn unwinds, with its `DocumentError`.
-    pub fn record(
-        &mut self,
-        page: &'a Page<'a>,
-        allowance: Allowance,
-    ) -> Result<Recording, DocumentError> {
-        let (width, height) = page.render_dimensions();
-        let bounds = Rect::new(0.0, 0.0, width.into(), height.into());
+    pub fn record(&mut self, page: &'a Page<'a>, allowance: &mut Allowance) -> Recording {
+        let bounds = drawing::whole(page);
         let to_page = page.initial_transform(true).to_kurbo();
         let (settings, warned) = watched_settings();
-        self.collections.learn(page, &settings);
+        self.fonts.learn(page, &settings);
 
-        let mut surface = Surface::new(bounds, &self.collections, allowance);
+        let mut surface = Surface::new(bounds, &self.fonts, allowance);
         for render_content in [RenderContent::PAGE, RenderContent::ANNOTATIONS] {
             surface.overlaid = render_content == RenderContent::ANNOTATIONS;
             let settings = InterpreterSettings { render_content, ..settings.clone() };
             let mut context = Context::new(to_page, bounds, &self.cache, page.xref(), settings);
             interpret_page(page, &mut context, &mut surface);
         }
-
-        let mut recording = surface.recording;
-        surface.rules.part_cells(&mut recording.glyphs);
-        forms::add_values(page, to_page, &mut recording.glyphs, surface.allowance)?;
-        recording.damaged = is_content_lost(page) || warned.load(Ordering::Relaxed);
-        Ok(recording)
+        let damaged = is_content_lost(page) || warned.load(Ordering::Relaxed);
+        Recording { damaged, ..surface.recording }
     }
 }
 
@@ -104,31 +120,57 @@ fn is_content_lost(page: &Page) -> bool {
 
 struct Surface<'c> {
     recording: Recording,
-    allowance: Allowance,
-    collections: &'c Collections,
-    page: Rect,
-    clips: Vec<Rect>,
-    rules: Rules,
+    allowance: &'c mut Allowance,
+    fonts: &'c Fonts,
+    clips: Vec<Clip>,
+    /// For each open group, how much of what is under it it hides, with those around it.
+    groups: Vec<Opacity>,
     /// For each open span of marked content: its `ActualText`, and the glyphs drawn before it.
     spans: Vec<(Option<String>, usize)>,
-
+    turn: u32,
     overlaid: bool,
     after_space: bool,
     /// Whether the last run that could tell was in a substitute font.
     substituted: bool,
 }
 
-impl<'c> Surface<'c> {
-    fn new(page: Rect, collections: &'c Collections, allowance: Allowance) -> Self {
-        Self {
-            recording: Recording::default(),
-            allowance,
-            collections,
-            page,
-            clips: Vec::new(),
-            rules: Rules::default(),
-            spans: Vec::new(),
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Opacity {
+    None,
+    Some,
+    Full,
+}
 
+impl Opacity {
+    fn of(alpha: f32, is_masked: bool, blend: BlendMode) -> Self {
+        match alpha {
+            ..0.02 => Self::None,
+            0.98.. if !is_masked && blend == BlendMode::Normal => Self::Full,
+            _ => Self::Some,
+        }
+    }
+}
+
+impl<'c> Surface<'c> {
+    fn new(page: Rect, fonts: &'c Fonts, allowance: &'c mut Allowance) -> Self {
+        let recording = Recording {
+            page,
+            glyphs: Vec::new(),
+            inks: Vec::new(),
+            marks: Marks::new(page),
+            pictures: Vec::new(),
+            image_cover: 0.0,
+            shapes: 0,
+            damaged: false,
+        };
+        Self {
+            recording,
+            allowance,
+            fonts,
+            clips: Vec::new(),
+            groups: Vec::new(),
+            spans: Vec::new(),
+            turn: 0,
             overlaid: false,
             after_space: false,
             substituted: false,
@@ -143,19 +185,36 @@ impl<'c> Surface<'c> {
         }
     }
 
-    fn visible(&self) -> Rect {
-        self.clips.last().copied().unwrap_or(self.page)
+    fn clip(&self) -> Clip {
+        self.clips.last().copied().unwrap_or(Clip { area: self.recording.page, is_rectangle: true })
     }
 
-    fn text_of(&self, glyph: &PdfGlyph) -> Option<String> {
-        let mut text = String::new();
-        match glyph.as_unicode().or_else(|| self.collections.look_up(glyph))? {
-            BfString::Char(c) if c.is_control() && !c.is_whitespace() => return None,
-            BfString::Char(c) => writing::push_plain(&mut text, c),
-            BfString::String(all) => all.chars().for_each(|c| writing::push_plain(&mut text, c)),
-        }
-        let meaningless = |c| matches!(c, '\u{e000}'..='\u{f8ff}' | '\u{fffd}'..='\u{ffff}');
-        (!text.contains(meaningless)).then_some(text)
+    fn narrow_clip(&mut self, area: Rect, is_rectangle: bool) {
+        let outer = self.clip();
+        let is_rectangle = is_rectangle && outer.is_rectangle;
+        self.clips.push(Clip { area: outer.area.intersect(area.abs()), is_rectangle });
+    }
+
+    /// The next layer of paint.
+    fn ink(&mut self, colour: Option<marks::Colour>, opacity: Opacity) -> Ink {
+        self.turn = self.turn.saturating_add(1);
+        let opacity = self.groups.last().map_or(opacity, |&group| group.min(opacity));
+        let coat = Coat { turn: self.turn, colour, is_opaque: opacity == Opacity::Full };
+        Ink { coat, is_invisible: opacity == Opacity::None }
+    }
+
+    fn ink_of(&mut self, props: &DrawProps, mode: &DrawMode) -> Ink {
+        let (colour, alpha) = match (&props.paint, mode) {
+            (_, DrawMode::Invisible) => (None, 0),
+            (Paint::Color(colour), _) => {
+                let [red, green, blue, alpha] = colour.to_rgba().to_rgba8();
+                (Some([red, green, blue]), alpha)
+            }
+            // It may have gaps.
+            (Paint::Pattern(_), _) => (None, 128),
+        };
+        let alpha = f32::from(alpha) / 255.0;
+        self.ink(colour, Opacity::of(alpha, props.soft_mask.is_some(), props.blend_mode))
     }
 
     /// hayro stretches a substitute font's glyphs to the declared widths, which a run's transforms
@@ -220,30 +279,32 @@ impl<'a> Device<'a> for Surface<'_> {
         let placed: Vec<_> =
             run.glyphs().iter().map(|glyph| Placed::new(glyph, props.transform)).collect();
         // Text that overflows its cell is kept. Text that a crop hides altogether is not.
-        let visible = self.visible();
+        let visible = self.clip().area;
         let shows = |glyph: &Placed| {
             visible.contains(glyph.origin + 0.3 * glyph.up + 0.5 * glyph.width * glyph.along)
         };
         if !placed.iter().any(shows) {
             return;
         }
-        self.recording.has_hidden_text |= matches!(mode, DrawMode::Invisible);
+        let mut ink = self.ink_of(&props, mode);
+        let symbols = self.fonts.symbols_of(&run.glyphs()[0]);
         self.note_substitution(&placed);
 
         // A Type 3 font's em can be any size, but its letters are about half an em wide.
         let mean_width = placed.iter().map(|glyph| glyph.width).sum::<f64>() / placed.len() as f64;
         let is_drawn =
             matches!(run.glyphs().first().map(|glyph| &**glyph), Some(PdfGlyph::Type3(_)));
+        // Its glyphs may have colours of their own.
+        ink.coat.colour = ink.coat.colour.filter(|_| !is_drawn);
         let odd_em = is_drawn && mean_width > 0.0 && !(0.15..1.5).contains(&mean_width);
         let em = if odd_em { 2.0 * mean_width } else { 1.0 };
 
         for (glyph, place) in run.glyphs().iter().zip(&placed) {
             let size = em * place.height();
             let described = matches!(self.spans.last(), Some((Some(_), _)));
-            let Some(text) = self.text_of(glyph).or_else(|| described.then(String::new)) else {
-                self.recording.unknown_glyphs += 1;
-                continue;
-            };
+            let unread = || if described { String::new() } else { UNREAD.into() };
+            let text = characters::of(glyph, symbols, placed.len() == 1, self.fonts)
+                .unwrap_or_else(unread);
             if text.starts_with(' ') && text.trim().is_empty() {
                 self.after_space = true;
                 continue;
@@ -261,6 +322,7 @@ impl<'a> Device<'a> for Surface<'_> {
                     Glyph::at(text, angle_of(direction), origin, advance as f32, size as f32);
                 let spaced = mem::take(&mut self.after_space);
                 self.recording.glyphs.push(Glyph { spaced, overlaid: self.overlaid, ..glyph });
+                self.recording.inks.push(ink);
             }
         }
     }
@@ -283,47 +345,80 @@ impl<'a> Device<'a> for Surface<'_> {
             first.text.clear();
             actual.trim().chars().for_each(|c| writing::push_plain(&mut first.text, c));
             glyphs.truncate(start + 1);
+            self.recording.inks.truncate(start + 1);
         }
     }
 
     fn draw_image(&mut self, image: Image<'a, '_>, props: ImageDrawProps<'a>) {
         let pixels = Rect::new(0.0, 0.0, image.width().into(), image.height().into());
-        let shown = props.transform.transform_rect_bbox(pixels).intersect(self.visible());
-        self.recording.image_cover += shown.area() / self.page.area();
+        let area = props.transform.transform_rect_bbox(pixels).intersect(self.clip().area);
+        let is_solid = match &image {
+            Image::Raster(it) => {
+                !["SMask", "Mask"].iter().any(|key| it.stream().dict().contains_key(key))
+            }
+            Image::Stencil(_) => false,
+        };
+        let [a, b, c, d, ..] = props.transform.as_coeffs();
+        let fills_area =
+            is_solid && self.clip().is_rectangle && (a * b).abs() + (c * d).abs() < 1e-9;
+        let ink = self.ink(None, if fills_area { Opacity::Full } else { Opacity::Some });
+        let Recording { marks, pictures, image_cover, page, .. } = &mut self.recording;
+        if !ink.is_invisible && area.is_finite() && !area.is_zero_area() {
+            *image_cover += area.area() / page.area();
+            marks.add_patch(Patch { form: Form::Picture, area, coat: ink.coat });
+            if pictures.len() < MOST_PICTURES {
+                pictures.push((area, image.cache_key()));
+            }
+        }
     }
 
     fn draw_path(&mut self, path: &BezPath, props: DrawProps<'a>, mode: &DrawMode) {
-        match mode {
-            DrawMode::Fill(_) => {
-                self.rules.add_shape(props.transform.transform_rect_bbox(path.control_box()))
-            }
-            _ => self.rules.add_strokes(path, props.transform),
+        let (Ink { coat, is_invisible }, clip) = (self.ink_of(&props, mode), self.clip());
+        if is_invisible {
+            return;
+        }
+        let marks = &mut self.recording.marks;
+        if let DrawMode::Fill(_) | DrawMode::FillAndStroke(..) = mode {
+            marks.fill(path, props.transform, clip, coat);
+        }
+        if let DrawMode::Stroke(pen) | DrawMode::FillAndStroke(_, pen) = mode {
+            let width = f64::from(pen.line_width) * props.transform.determinant().abs().sqrt();
+            marks.stroke(path, props.transform, width, clip, coat);
         }
         // A single path can hold the outlines of a whole paragraph.
         self.recording.shapes += 1 + path.elements().len() / 50;
     }
 
     fn draw_rect(&mut self, rect: &Rect, props: DrawProps<'a>, mode: &DrawMode) {
-        match mode {
-            DrawMode::Fill(_) => self.rules.add_shape(props.transform.transform_rect_bbox(*rect)),
-            _ => self.rules.add_strokes(&rect.to_path(0.1), props.transform),
-        }
-        self.recording.shapes = self.recording.shapes.max(1);
+        let shapes = self.recording.shapes;
+        self.draw_path(&rect.to_path(0.1), props, mode);
+        self.recording.shapes = shapes.max(1);
     }
 
     fn push_clip_path(&mut self, clip: &ClipPath) {
-        self.push_clip_rect(&clip.path.bounding_box());
+        let is_rectangle = marks::is_rectangle(clip.path.elements(), Affine::IDENTITY);
+        self.narrow_clip(clip.path.bounding_box(), is_rectangle);
     }
 
     fn push_clip_rect(&mut self, rect: &Rect) {
-        self.clips.push(self.visible().intersect(rect.abs()));
+        self.narrow_clip(*rect, true);
     }
 
     fn pop_clip(&mut self) {
         self.clips.pop();
     }
 
-    fn push_transparency_group(&mut self, _: f32, _: Option<SoftMask<'a>>, _: BlendMode) {}
+    fn push_transparency_group(
+        &mut self,
+        alpha: f32,
+        mask: Option<SoftMask<'a>>,
+        blend: BlendMode,
+    ) {
+        let own = Opacity::of(alpha, mask.is_some(), blend);
+        self.groups.push(self.groups.last().map_or(own, |&outer| outer.min(own)));
+    }
 
-    fn pop_transparency_group(&mut self) {}
+    fn pop_transparency_group(&mut self) {
+        self.groups.pop();
+    }
 }

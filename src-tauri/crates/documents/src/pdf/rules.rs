@@ -1,48 +1,118 @@
-//! The vertical lines of a table, which part cells that a gap alone is too narrow to.
+//! A table's lines. They part cells that a gap alone is too narrow to, and show which are merged.
 
-use hayro::kurbo::{Affine, BezPath, PathSeg, Rect};
+use hayro::kurbo::{Point, Rect};
 
+use super::marks::area_of;
 use crate::print::Glyph;
 
-/// A filled shape that is wider, in points, is a cell's shading.
-const THICKEST: f64 = 2.5;
-/// A page with more is a drawing.
-const MOST_RULES: usize = 20_000;
+/// Lines that are nearer, in points, meet.
+const SLACK: f64 = 1.5;
+/// With more lines in one direction, no merged cells are looked for.
+const MOST_RULES: usize = 1500;
+/// More glyphs are a panel of text beside a table, and not a value that its rows share.
+const LONGEST_VALUE: usize = 80;
 
-#[derive(Default)]
-pub(super) struct Rules(Vec<Rect>);
+pub(super) struct Rules {
+    /// From the left.
+    upright: Vec<Rect>,
+    level: Vec<Rect>,
+}
 
 impl Rules {
-    pub fn add_shape(&mut self, on_page: Rect) {
-        if on_page.width() < THICKEST
-            && on_page.height() > 2.0 * THICKEST
-            && self.0.len() < MOST_RULES
-        {
-            self.0.push(on_page);
-        }
-    }
-
-    pub fn add_strokes(&mut self, path: &BezPath, to_page: Affine) {
-        for segment in path.segments() {
-            if let PathSeg::Line(line) = segment {
-                self.add_shape(Rect::from_points(to_page * line.p0, to_page * line.p1));
-            }
-        }
+    pub fn of(rules: &[Rect]) -> Self {
+        let (mut upright, level): (Vec<Rect>, _) =
+            rules.iter().partition(|rule| rule.height() > rule.width());
+        upright.sort_by(|a, b| a.x0.total_cmp(&b.x0));
+        Self { upright, level }
     }
 
     /// Marks each upright glyph that has a rule between itself and the one before.
-    pub fn part_cells(mut self, glyphs: &mut [Glyph]) {
-        self.0.sort_by(|a, b| a.x0.total_cmp(&b.x0));
+    pub fn part_cells(&self, glyphs: &mut [Glyph]) {
         for at in 1..glyphs.len() {
             let (before, glyph) = (&glyphs[at - 1], &glyphs[at]);
             if glyph.angle != 0 || glyph.left - before.right < 0.3 * glyph.size {
                 continue;
             }
-            let first = self.0.partition_point(|rule| rule.x0 < before.right.into());
-            let mut between = self.0[first..].iter().take_while(|rule| rule.x0 < glyph.left.into());
+            let first = self.upright.partition_point(|rule| rule.x0 < before.right.into());
+            let mut between =
+                self.upright[first..].iter().take_while(|rule| rule.x0 < glyph.left.into());
             let (top, bottom) = (glyph.baseline - 0.6 * glyph.size, glyph.baseline);
             glyphs[at].starts_cell =
                 between.any(|rule| rule.y0 < top.into() && rule.y1 > bottom.into());
         }
     }
+
+    /// Writes the value of a cell that stands beside several rows into each of them.
+    pub fn share_merged_cells(&self, glyphs: &mut Vec<Glyph>) {
+        if self.upright.len().max(self.level.len()) > MOST_RULES {
+            return;
+        }
+        let mut merged: Vec<(Rect, f64, Vec<f64>)> = Vec::new();
+        for rule in &self.level {
+            for (end, side) in [(rule.x0, -1.0), (rule.x1, 1.0)] {
+                let Some(cell) = self.cell_that_stops(Point::new(end, rule.y0), side) else {
+                    continue;
+                };
+                match merged.iter_mut().find(|(known, ..)| known.contains(cell.center())) {
+                    Some((.., dividers)) => dividers.push(rule.y0),
+                    None => merged.push((cell, -side, vec![cell.y0, rule.y0, cell.y1])),
+                }
+            }
+        }
+        for (cell, towards_rows, mut edges) in merged {
+            edges.sort_by(f64::total_cmp);
+            edges.dedup_by(|a, b| (*a - *b).abs() < SLACK);
+            share(cell, towards_rows, &edges, glyphs);
+        }
+    }
+
+    /// The closed cell that a level rule ends at, on its left (-1) or its right (1).
+    fn cell_that_stops(&self, end: Point, side: f64) -> Option<Rect> {
+        let passes = |rule: &&Rect| rule.y0 - SLACK < end.y && end.y < rule.y1 + SLACK;
+        let first = self.upright.partition_point(|rule| rule.x0 < end.x - SLACK);
+        let mut walls = self.upright[first..].iter().take_while(|rule| rule.x0 < end.x + SLACK);
+        walls.find(passes)?;
+
+        let inside = end.x + side * 3.0 * SLACK;
+        let across = self.level.iter().filter(|rule| rule.x0 < inside && inside < rule.x1);
+        let heights = across.map(|rule| rule.y0);
+        let top = heights.clone().filter(|&y| y < end.y + SLACK).max_by(f64::total_cmp)?;
+        let bottom = heights.filter(|&y| y > end.y).min_by(f64::total_cmp)?;
+        let far = self.upright.iter().filter(passes).map(|rule| (rule.x0 - inside) * side);
+        let far = inside + side * far.filter(|&far| far > 0.0).min_by(f64::total_cmp)?;
+        (top < end.y - SLACK).then(|| Rect::from_points((end.x, top), (far, bottom)))
+    }
+}
+
+/// `edges` are those of the rows, from the top.
+fn share(cell: Rect, towards_rows: f64, edges: &[f64], glyphs: &mut Vec<Glyph>) {
+    let centre = |glyph: &Glyph| area_of(glyph.core()).center();
+    let is_inside = |glyph: &Glyph| cell.contains(centre(glyph));
+    let own: Vec<&Glyph> = glyphs.iter().filter(|it| is_inside(it)).take(LONGEST_VALUE).collect();
+    let is_whole = own.iter().all(|glyph| glyph.angle == 0 && glyph.standing == own[0].standing);
+    // A table with no lines between its rows has a value on each line of the cell.
+    let is_one_value = own.windows(2).all(|it| it[1].baseline - it[0].baseline < 1.35 * it[0].size);
+    if own.is_empty() || own.len() == LONGEST_VALUE || !is_whole || !is_one_value {
+        return;
+    }
+    let neighbour = |row: &[f64]| {
+        let distance = |glyph: &Glyph| (centre(glyph).x - cell.center().x) * towards_rows;
+        let beside = glyphs.iter().filter(|glyph| {
+            (row[0]..row[1]).contains(&centre(glyph).y) && distance(glyph) > cell.width() / 2.0
+        });
+        beside.map(|glyph| glyph.baseline).min_by(f32::total_cmp)
+    };
+    let baselines: Vec<f32> = edges.windows(2).filter_map(neighbour).collect();
+    if baselines.len() < 2 {
+        return;
+    }
+
+    let mut value = Glyph { overlaid: true, spaced: true, ..own[0].clone() };
+    for pair in own.windows(2) {
+        value.text.extend((!pair[0].is_in_one_word_with(pair[1])).then_some(' '));
+        value.text.push_str(&pair[1].text);
+        (value.left, value.right) = (value.left.min(pair[1].left), value.right.max(pair[1].right));
+    }
+    glyphs.retain(|glyph| !is_inside(glyph));
+    glyphs.extend(baselines.into_iter().map(|baseline| Glyph { baseline, ..value.clone() }));
 }

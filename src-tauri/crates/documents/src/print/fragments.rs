@@ -2,7 +2,7 @@
 
 use super::{
     glyph::{Frame, Glyph},
-    words, writing,
+    marks, words, writing,
 };
 
 /// Wider than the spaces of justified text, and than two spaces of a typewriter.
@@ -11,6 +11,9 @@ const WIDE_GAP: f32 = 1.3;
 const WORD_GAP: f32 = 0.55;
 /// A superscript is raised by less than this, and lines are further apart.
 const SAME_LINE: f32 = 0.5;
+/// A small mark that touches its word can be raised further.
+const HIGHEST_MARK: f32 = 0.75;
+const MOST_REPEATED: usize = 16;
 /// Bounds the work on a map or a chart that has thousands of labels at one height.
 const MOST_NEIGHBOURS: usize = 200;
 
@@ -76,7 +79,7 @@ pub(super) fn gather(mut glyphs: Vec<Glyph>, frame: Frame) -> Vec<Fragment> {
     let mut runs: Vec<Run> = Vec::new();
     for glyph in glyphs {
         match runs.last_mut() {
-            Some(run) if is_overstrike(run.last(), &glyph) => {}
+            Some(run) if run.has_drawn(&glyph) => {}
             Some(run) if continues(run.last(), &glyph) => run.push(glyph),
             _ => runs.push(Run::new(glyph)),
         }
@@ -109,7 +112,11 @@ fn continues(last: &Glyph, next: &Glyph) -> bool {
     let after_drop_capital =
         last.size > 2.0 * next.size && (0.0..last.size).contains(&rise) && last.text.len() <= 2;
     let apart = next.starts_cell || last.overlaid != next.overlaid;
-    if apart || rise.abs() >= SAME_LINE * large && !after_drop_capital {
+    let is_mark = small < 0.92 * large
+        && rise.abs() < HIGHEST_MARK * large
+        && (rise > 0.0) == (next.size < last.size)
+        && (-0.1 * large..0.6 * large).contains(&(next.left - last.right));
+    if apart || rise.abs() >= SAME_LINE * large && !after_drop_capital && !is_mark {
         return false;
     }
     let onwards = next.left - last.right < WIDE_GAP * small && next.left > last.left - 0.6 * large;
@@ -139,6 +146,12 @@ impl Run {
 
     fn last(&self) -> &Glyph {
         &self.glyphs[self.glyphs.len() - 1]
+    }
+
+    /// False bold type may repeat a few glyphs at a time.
+    fn has_drawn(&self, glyph: &Glyph) -> bool {
+        let overlapping = self.glyphs.iter().rev().take_while(|first| first.right > glyph.left);
+        overlapping.take(MOST_REPEATED).any(|first| is_overstrike(first, glyph))
     }
 
     fn middle(&self) -> &Glyph {
@@ -173,13 +186,7 @@ impl Run {
         let (size, baseline) =
             *by_size.select_nth_unstable_by(middle, |a, b| a.0.total_cmp(&b.0)).1;
 
-        // Or "1,250" with the mark of footnote 3 would read as "1,2503".
-        for glyph in &mut self.glyphs {
-            if glyph.size < 0.9 * size && glyph.baseline < baseline - 0.2 * size {
-                glyph.text = glyph.text.chars().map(writing::superscript).collect();
-            }
-        }
-
+        marks::write(&mut self.glyphs, size, baseline);
         let mut words = words::form(self.glyphs, frame.right_to_left);
         for word in &mut words {
             (word.left, word.right) = frame.mirror(word.left, word.right);

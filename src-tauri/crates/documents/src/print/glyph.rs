@@ -1,5 +1,7 @@
 //! A piece of text in its place, and the frame in which places are measured.
 
+use std::ops::Range;
+
 use carrel_text::Standing;
 
 /// The parts of an em above and below the baseline that a highlight covers.
@@ -26,6 +28,8 @@ pub(crate) struct Glyph {
     pub standing: Option<Standing>,
     /// A crooked scan is measured as if it were level. The page shows the word this far from there.
     pub drift: (f32, f32),
+    /// The number in the margin beside the line that it starts.
+    pub line: Option<u32>,
 }
 
 impl Glyph {
@@ -45,6 +49,7 @@ impl Glyph {
             overlaid: false,
             standing: None,
             drift: (0.0, 0.0),
+            line: None,
         }
     }
 
@@ -65,6 +70,7 @@ impl Glyph {
             overlaid: false,
             standing: None,
             drift: (0.0, 0.0),
+            line: None,
         }
     }
 
@@ -73,6 +79,50 @@ impl Glyph {
         let (x, y) = turn((x - self.drift.0, y - self.drift.1), -self.angle);
         (self.left..=self.right).contains(&x)
             && (-ASCENT..=DESCENT).contains(&((y - self.baseline) / self.size))
+    }
+
+    /// The middle of its small letters, on the page. What covers that leaves nothing to read.
+    pub fn core(&self) -> [f32; 4] {
+        self.part(0.4, 0.1..0.45)
+    }
+
+    /// Where it has ink whatever character it is, on the page.
+    pub fn body(&self) -> [f32; 4] {
+        self.part(0.1, 0.03..0.62)
+    }
+
+    /// Without a share of its width at each side, and between two heights in ems.
+    fn part(&self, sides: f32, heights: Range<f32>) -> [f32; 4] {
+        let side = sides * (self.right - self.left);
+        let [top, bottom] = [heights.end, heights.start].map(|it| self.baseline - it * self.size);
+        turn_box([self.left + side, top, self.right - side, bottom], self.angle)
+    }
+
+    /// A point of the page, measured as the glyph is.
+    pub fn upright(&self, x: f32, y: f32) -> (f32, f32) {
+        turn((x, y), -self.angle)
+    }
+
+    /// Whether the next one drawn is on its line, and no more than a word's gap away.
+    pub fn is_beside(&self, next: &Self) -> bool {
+        self.angle == next.angle
+            && (self.baseline - next.baseline).abs() < 0.5 * self.size
+            && (next.left - self.right).max(self.left - next.right) < self.size
+    }
+
+    pub fn is_in_one_word_with(&self, next: &Self) -> bool {
+        self.is_beside(next) && !next.spaced && next.left - self.right < 0.15 * self.size
+    }
+
+    /// Moves it across and down the page.
+    pub fn shift(&mut self, across: f32, down: f32) {
+        let (along, below) = self.upright(across, down);
+        (self.left, self.right) = (self.left + along, self.right + along);
+        self.baseline += below;
+    }
+
+    pub fn is_struck(&self) -> bool {
+        self.standing == Some(Standing::Struck)
     }
 
     /// Its middle, on the page.

@@ -4,16 +4,19 @@
 //! often than geometry does. Geometry then parts words, cells and paragraphs, and corrects the
 //! order only where it is plainly wrong. Distances are in ems, the size of the type.
 //!
-//! A page goes through `fragments`, `gaps`, `order`, `rows`, `blocks` and `paragraphs`. `furniture` and
-//! `hyphens` need the whole document, so `sheet` writes the text only when every page has been laid
-//! out. `structure` then tells its blocks.
+//! A page goes through `fragments`, `line_numbers`, `gaps`, `order`, `rows`, `blocks` and
+//! `paragraphs`. `furniture` and `hyphens` need the whole document, so `sheet` writes the text only
+//! when every page has been laid out. `structure` then tells its blocks, and `columns` aligns them.
 
 mod blocks;
+mod columns;
 mod fragments;
 mod furniture;
 mod gaps;
 mod glyph;
 mod hyphens;
+mod line_numbers;
+mod marks;
 mod order;
 mod paragraphs;
 mod rows;
@@ -50,6 +53,15 @@ struct Token {
     joint: Joint,
     starts_line: bool,
     standing: Option<Standing>,
+    line: Option<u32>,
+}
+
+/// A reviewer's note on a page.
+pub(crate) struct Comment {
+    /// Says that it is one, and whose.
+    pub marker: String,
+    pub text: String,
+    pub edges: [f32; 4],
 }
 
 /// A printed line, or a table's row.
@@ -68,6 +80,8 @@ pub(crate) struct Sheet {
     lines: Vec<Line>,
     source: Source,
     pub label: Option<String>,
+    pub comments: Vec<Comment>,
+    pub is_partial: bool,
 }
 
 impl Sheet {
@@ -84,19 +98,27 @@ impl Sheet {
         for (angle, glyphs) in directions {
             let right_to_left = writing::mostly_right_to_left(glyphs.iter().map(|g| &*g.text));
             let frame = Frame { angle, right_to_left };
-            let fragments = gaps::correct(fragments::gather(glyphs, frame));
+            let fragments = gaps::correct(line_numbers::take(fragments::gather(glyphs, frame)));
             let rows = rows::assemble(order::correct(fragments));
             lines.extend(paragraphs::join(blocks::arrange(rows), frame));
         }
-        Self { size, lines, source, label: None }
+        Self { lines, ..Self::without_text(size, source) }
     }
 
     pub fn without_text(size: (f32, f32), source: Source) -> Self {
-        Self { size, lines: Vec::new(), source, label: None }
+        Self {
+            size,
+            lines: Vec::new(),
+            source,
+            label: None,
+            comments: Vec::new(),
+            is_partial: false,
+        }
     }
 
     pub fn text_bytes(&self) -> usize {
-        self.lines.iter().flat_map(|line| &line.tokens).map(|token| token.text.len() + 1).sum()
+        let tokens = self.lines.iter().flat_map(|line| &line.tokens).map(|token| &token.text);
+        tokens.chain(self.comments.iter().map(|it| &it.text)).map(|text| text.len() + 1).sum()
     }
 }
 
@@ -105,7 +127,9 @@ pub(crate) fn write(mut sheets: Vec<Sheet>) -> Vec<Page> {
     furniture::mark(&mut sheets);
     let vocabulary = Vocabulary::of(&sheets);
     let (body, _) = sheet::body_size(sheets.iter().flat_map(|sheet| &sheet.lines));
-    (1..).zip(sheets).map(|(number, it)| sheet::write(it, number, &vocabulary, body)).collect()
+    let mut open_table = None;
+    let write = |(number, it)| sheet::write(it, number, &vocabulary, body, &mut open_table);
+    (1..).zip(sheets).map(write).collect()
 }
 
 #[cfg(test)]

@@ -136,6 +136,7 @@ fn line(row: Row, joint: Joint, frame: Frame) -> Line {
                     joint,
                     starts_line,
                     standing: word.standing,
+                    line: word.line,
                 });
             }
         }

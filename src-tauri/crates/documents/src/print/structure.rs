@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use carrel_text::{Block, BlockKind, Grid, Row};
 
-use super::rows::TALLEST_CELL;
+use super::{columns::OpenTable, rows::TALLEST_CELL};
 use crate::shape::{
     self, Blocks,
     columns::{self, Extent, Gutters},
@@ -47,13 +47,27 @@ impl Written {
     }
 }
 
-pub(super) fn blocks(text: &str, lines: &[Written]) -> Vec<Block> {
+pub(super) struct Found {
+    pub blocks: Vec<Block>,
+    /// The block that goes on with the table of the page before.
+    pub continued: Option<usize>,
+    /// The table that ends the page.
+    pub last_table: Option<(usize, Gutters)>,
+}
+
+/// `above` is the table that ended the page before.
+pub(super) fn blocks(text: &str, lines: &[Written], above: Option<&OpenTable>) -> Found {
     let mut blocks = Blocks::default();
+    let (mut continued, mut last_table) = (None, None);
+    let is_margin = |lines: &[Written]| {
+        let mut body = lines.iter().filter(|line| !line.is_furniture);
+        body.clone().count() <= MOST_LABELS && body.all(|line| line.could_be_label(text))
+    };
     let mut rest = lines;
     while !rest.is_empty() {
         let first_row = rest.iter().position(Written::is_row).unwrap_or(rest.len());
         let end = first_row + table_length(text, &rest[first_row..]);
-        let gutters = Gutters::of(rest[first_row..end].iter().map(|row| &row.extents[..]));
+        let mut gutters = Gutters::of(rest[first_row..end].iter().map(|row| &row.extents[..]));
         let start = first_row - heads_above(text, &rest[..end], first_row, &gutters);
         for line in &rest[..start] {
             let (bytes, goes_on) = (line.bytes.clone(), line.goes_on);
@@ -66,8 +80,16 @@ pub(super) fn blocks(text: &str, lines: &[Written]) -> Vec<Block> {
             }
         }
         if start < end {
-            let mut grid = grid(text, &rest[start..end], &gutters);
+            let rows = &rest[start..end];
+            let mut grid = grid(text, rows, &gutters);
             grid.unit = units::of(text, &grid, blocks.latest(text));
+            let is_first = rest.len() == lines.len() && is_margin(&rest[..start]);
+            if let Some(above) = above.filter(|it| is_first && goes_on(it, text, rows, &grid)) {
+                (continued, gutters) = (Some(blocks.count()), above.gutters.clone());
+                let unit = grid.unit.or_else(|| above.unit.clone());
+                grid = Grid { header_rows: 0, unit, ..self::grid(text, rows, &gutters) };
+            }
+            last_table = is_margin(&rest[end..]).then(|| (blocks.count(), gutters));
             blocks.push(
                 rest[start].bytes.start..rest[end - 1].bytes.end,
                 BlockKind::Table(grid),
@@ -76,7 +98,27 @@ pub(super) fn blocks(text: &str, lines: &[Written]) -> Vec<Block> {
         }
         rest = &rest[end..];
     }
-    blocks.finish()
+    Found { blocks: blocks.finish(), continued, last_table }
+}
+
+/// Whether rows stand in the columns of the table above, with no header of their own.
+fn goes_on(above: &OpenTable, text: &str, rows: &[Written], own: &Grid) -> bool {
+    let columns = above.gutters.columns();
+    let fits = |row: &Written| {
+        above.gutters.place(&row.extents).iter().all(|cell| cell.len() == 1 && cell.end <= columns)
+    };
+    let widest = rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
+    // In a table of words, any first row looks like a header.
+    let is_repeated = |cell: &Range<usize>| {
+        above.header.iter().flatten().any(|(name, _)| *name == text[cell.clone()])
+    };
+    let is_of_words = columns > 2
+        && widest == columns
+        && !rows.iter().any(|row| row.has_values(text))
+        && !rows[0].cells.iter().any(is_repeated);
+    (own.header_rows == 0 || is_of_words)
+        && widest * 2 >= columns
+        && rows.iter().filter(|row| row.is_row()).all(fits)
 }
 
 /// How many lines, from a first row, make one table.

@@ -28,6 +28,7 @@ pub(super) fn form(mut glyphs: Vec<Glyph>, page_reads_leftwards: bool) -> Vec<Gl
         match words.last_mut() {
             Some(word)
                 if !glyph.spaced
+                    && glyph.is_struck() == word.is_struck()
                     && !glyph.text.starts_with(writing::is_unspaced)
                     && !word.text.ends_with(writing::is_unspaced) =>
             {

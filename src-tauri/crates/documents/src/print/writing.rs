@@ -71,11 +71,15 @@ pub fn is_figure(text: &str) -> bool {
 
 /// A raised run of text, written so that it can't be taken for more of the number before it.
 pub fn raised(text: &str) -> String {
-    const ENDINGS: [&str; 10] = ["st", "nd", "rd", "th", "er", "re", "ère", "ème", "nde", "tm"];
     let is_plain = text.chars().count() > LONGEST_MARK && !text.contains(char::is_numeric)
         || !text.contains(char::is_alphanumeric) && !text.contains(['+', '-', '−'])
-        || ENDINGS.contains(&&*text.trim().to_lowercase());
+        || is_ordinal_ending(text.trim())
+        || text.trim() == "TM";
     if is_plain { text.to_owned() } else { shifted(text, RAISED, '^') }
+}
+
+pub fn is_ordinal_ending(text: &str) -> bool {
+    ["st", "nd", "rd", "th", "er", "re", "ère", "ème", "nde"].contains(&&*text.to_lowercase())
 }
 
 /// The same for a lowered run. Letters stay as they are: "Cmax" is how people search for it.

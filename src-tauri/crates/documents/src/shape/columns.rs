@@ -7,6 +7,7 @@ pub(crate) type Extent = (f32, f32);
 
 /// The spaces between columns, from the left: the fewest such that every two neighbours in a row
 /// have one between them. So it doesn't matter how cells are aligned, or which are empty.
+#[derive(Clone)]
 pub(crate) struct Gutters(Vec<Extent>);
 
 impl Gutters {
@@ -22,6 +23,10 @@ impl Gutters {
             }
         }
         Self(gutters)
+    }
+
+    pub fn columns(&self) -> usize {
+        self.0.len() + 1
     }
 
     /// The columns that each cell of a row covers: in order, and apart.

@@ -113,6 +113,10 @@ impl Blocks {
         since_table.map(|block| &text[block.bytes.clone()])
     }
 
+    pub fn count(&self) -> usize {
+        self.done.len()
+    }
+
     pub fn last_mut(&mut self) -> Option<&mut Block> {
         self.done.last_mut()
     }

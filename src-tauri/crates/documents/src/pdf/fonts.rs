@@ -1,5 +1,6 @@
-//! Chinese, Japanese and Korean fonts that have no table of characters, because they follow one of
-//! Adobe's standard collections. hayro looks those up only for fonts that are not embedded.
+//! What hayro doesn't tell of a page's fonts: which draw symbols, and the characters of Chinese,
+//! Japanese and Korean fonts that follow one of Adobe's standard collections. It looks those up only
+//! for fonts that are not embedded.
 
 use std::{collections::HashMap, rc::Rc};
 
@@ -15,11 +16,15 @@ use hayro::{
     },
 };
 
+use crate::symbols::SymbolFont;
+
 #[derive(Default)]
-pub(super) struct Collections {
+pub(super) struct Fonts {
     /// By the font's name.
     fonts: HashMap<String, Font>,
     parsed: HashMap<Vec<u8>, Option<Rc<CMap>>>,
+    /// Those of the page, and whether a byte names each of their glyphs.
+    symbols: Vec<(SymbolFont, bool)>,
 }
 
 struct Font {
@@ -28,9 +33,10 @@ struct Font {
     characters: Rc<CMap>,
 }
 
-impl Collections {
+impl Fonts {
     /// Notes the fonts of the page and of the forms that it draws.
     pub fn learn(&mut self, page: &Page, settings: &InterpreterSettings) {
+        self.symbols.clear();
         let resources = page.resources();
         let forms =
             resources.x_objects.keys().filter_map(|key| resources.x_objects.get::<Stream>(key));
@@ -38,6 +44,10 @@ impl Collections {
             forms.filter_map(|form| form.dict().get::<Dict>("Resources")?.get::<Dict>("Font"));
         for fonts in theirs.chain([resources.fonts.clone()]) {
             for font in fonts.keys().filter_map(|key| fonts.get::<Dict>(key)) {
+                let name = font.get::<Name>("BaseFont");
+                if let Some(symbols) = name.and_then(|name| SymbolFont::named(name.as_str())) {
+                    self.symbols.push((symbols, !font.contains_key("DescendantFonts")));
+                }
                 self.learn_font(&font, settings);
             }
         }
@@ -70,7 +80,27 @@ impl Collections {
         self.parsed.entry(key).or_insert_with(parse).clone()
     }
 
+    /// The font of a glyph, if that draws symbols.
+    pub fn symbols_of(&self, glyph: &Glyph) -> Option<SymbolFont> {
+        let (Glyph::Outline(outline), false) = (glyph, self.symbols.is_empty()) else {
+            return None;
+        };
+        SymbolFont::named(&outline.font_data()?.postscript_name?)
+    }
+
+    /// The page's one font of symbols. A glyph names its font only if that is embedded.
+    pub fn only_symbols(&self) -> Option<SymbolFont> {
+        let (first, _) = *self.symbols.first()?;
+        self.symbols.iter().all(|(font, _)| *font == first).then_some(first)
+    }
+
+    /// For a glyph whose font has no table of characters.
     pub fn look_up(&self, glyph: &Glyph) -> Option<BfString> {
+        if let Some(font) = self.symbols_of(glyph)
+            && !self.symbols.contains(&(font, false))
+        {
+            return char::from_u32(0xf000 + glyph.char_code()).map(BfString::Char);
+        }
         let (Glyph::Outline(outline), false) = (glyph, self.fonts.is_empty()) else { return None };
         let font = self.fonts.get(&outline.font_data()?.postscript_name?)?;
         let code = glyph.char_code();
