@@ -143,7 +143,8 @@ fn marks_stay_apart_from_their_numbers_and_an_ordinal_is_one_word() {
 
 #[test]
 fn bold_type_that_repeats_a_few_glyphs_at_a_time_is_read_once() {
-    let bold = |x, piece| [0.0, 0.3, 0.15].map(|hair| show(x + hair, 92.0, 10.0, piece)).concat();
+    let bold =
+        |x: f32, piece| [0.0, 0.3, 0.15].map(|hair| show(x + hair, 92.0, 10.0, piece)).concat();
     assert_eq!(text(&(bold(100.0, "1,") + &bold(112.0, "277") + &bold(130.0, ".00"))), "1,277.00");
 }
 
@@ -164,9 +165,17 @@ fn symbols_read_as_they_show_and_an_unknown_glyph_is_marked() {
     };
     let read = private("Symbol", "2 beginbfchar <b3> <f0b3> <6d> <f06d> endbfchar", "³ 18m");
     assert_eq!(texts(&read), ["≥ 18µ"]);
-    let read = private("Helvetica", "1 beginbfchar <96> <e001> endbfchar", "Change –5");
+    let read = private(
+        "Helvetica /Encoding /WinAnsiEncoding",
+        "1 beginbfchar <96> <e001> endbfchar",
+        "Change –5",
+    );
     assert_eq!((texts(&read), read.warnings.len()), (vec!["Change −5"], 0));
-    let read = private("Helvetica", "1 beginbfchar <b5> <e002> endbfchar", "Give 50 µg");
+    let read = private(
+        "Helvetica /Encoding /WinAnsiEncoding",
+        "1 beginbfchar <b5> <e002> endbfchar",
+        "Give 50 µg",
+    );
     assert_eq!(texts(&read), ["Give 50 \u{fffd}g"]);
     assert!(read.pages[0].structure.is_partial);
 }

@@ -7,8 +7,8 @@ use super::{
 
 /// Wider than the spaces of justified text, and than two spaces of a typewriter.
 const WIDE_GAP: f32 = 1.3;
-/// Narrower than any gap between columns.
-const WORD_GAP: f32 = 0.55;
+/// Wider than a typewriter's space, and narrower than any gap between columns.
+const WORD_GAP: f32 = 0.62;
 /// A superscript is raised by less than this, and lines are further apart.
 const SAME_LINE: f32 = 0.5;
 /// A small mark that touches its word can be raised further.
@@ -100,7 +100,7 @@ fn drop_leaders(glyphs: &mut Vec<Glyph>) {
 
 /// Some programs make bold type by drawing each glyph again, a hair to the side.
 fn is_overstrike(last: &Glyph, next: &Glyph) -> bool {
-    let hair = 0.4 * (last.right - last.left);
+    let hair = 0.4 * (last.right - last.left).min(last.size);
     (next.left - last.left).abs() < hair
         && (next.baseline - last.baseline).abs() < hair
         && next.text == last.text
@@ -115,7 +115,7 @@ fn continues(last: &Glyph, next: &Glyph) -> bool {
     let is_mark = small < 0.92 * large
         && rise.abs() < HIGHEST_MARK * large
         && (rise > 0.0) == (next.size < last.size)
-        && (-0.1 * large..0.6 * large).contains(&(next.left - last.right));
+        && (-0.1 * large..WORD_GAP * large).contains(&(next.left - last.right));
     if apart || rise.abs() >= SAME_LINE * large && !after_drop_capital && !is_mark {
         return false;
     }
