@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 
-use chardet::DetectOptions;
+use chardet::{DetectOptions, utils::DETERMINISTIC_CONFIDENCE};
 use encoding_rs::*;
 
-use crate::DocumentError;
+use crate::{DocumentError, extract::Reading};
 
 /// The encodings that chardet may choose from, by its names for them. Mac Roman is left out because
 /// it wins over Windows-1252 in short English, whose "’" then reads "í".
@@ -40,20 +40,64 @@ const ENCODINGS: &[(&str, &Encoding)] = &[
     ("koi8-u", KOI8_U),
 ];
 
+/// chardet weighs only the first 16 KB that it is given. This many bytes of that are left for what
+/// leads up to the first character beyond ASCII.
+const LEAD_IN: usize = 4096;
+
 /// The text, and whether some bytes were no character and became U+FFFD.
 pub(crate) fn decode(bytes: &[u8]) -> Result<(Cow<'_, str>, bool), DocumentError> {
+    decode_as(detect(bytes).0, bytes)
+}
+
+/// The text, with a warning of whatever may be wrong with it.
+pub(crate) fn read<'a>(
+    bytes: &'a [u8],
+    reading: &mut Reading,
+) -> Result<Cow<'a, str>, DocumentError> {
+    let (encoding, is_guess) = detect(bytes);
+    let (text, is_lossy) = decode_as(encoding, bytes)?;
+    if is_lossy {
+        reading.warn("Some characters could not be decoded, and are shown as \u{fffd}.");
+    }
+    if is_guess {
+        reading.warn(format!(
+            "The text's encoding was guessed to be {}. If accents or symbols look wrong, \
+             save the file as UTF-8 and add it again.",
+            encoding.name()
+        ));
+    }
+    Ok(text)
+}
+
+fn decode_as<'a>(
+    encoding: &'static Encoding,
+    bytes: &'a [u8],
+) -> Result<(Cow<'a, str>, bool), DocumentError> {
+    let (text, _, is_lossy) = encoding.decode(bytes);
+    let is_text = !text.trim_end_matches('\0').contains('\0');
+    is_text.then_some((text, is_lossy)).ok_or(DocumentError::Unsupported)
+}
+
+/// The encoding, and whether chardet had only the frequencies of letters to go by.
+fn detect(bytes: &[u8]) -> (&'static Encoding, bool) {
     let options = DetectOptions {
         include_encodings: Some(ENCODINGS.iter().map(|(name, _)| name.to_string()).collect()),
         max_bytes: usize::MAX,
         compat_names: false,
         ..DetectOptions::default()
     };
-    let detected = chardet::detect_with(bytes, &options).ok().and_then(|result| result.encoding);
-    let known = ENCODINGS.iter().find(|(name, _)| detected.as_deref() == Some(name));
-    // chardet names none for what starts as a binary format does, and "BMI" starts as a bitmap.
-    let (text, _, is_lossy) = known.map_or(UTF_8, |known| known.1).decode(bytes);
-    let is_text = !text.trim_end_matches('\0').contains('\0');
-    is_text.then_some((text, is_lossy)).ok_or(DocumentError::Unsupported)
+    let ask = |bytes| {
+        let result = chardet::detect_with(bytes, &options).ok()?;
+        let known = ENCODINGS.iter().find(|(name, _)| result.encoding.as_deref() == Some(name))?.1;
+        let is_unicode = known.output_encoding() == UTF_8;
+        Some((known, !is_unicode && result.confidence < DETERMINISTIC_CONFIDENCE))
+    };
+    let start = Encoding::ascii_valid_up_to(bytes).saturating_sub(LEAD_IN);
+    match ask(bytes) {
+        Some(guess @ (_, true)) if start > 0 => (ask(&bytes[start..]).unwrap_or(guess).0, true),
+        // chardet names none for what starts as a binary format does, and "BMI" starts as a bitmap.
+        detected => detected.unwrap_or((UTF_8, false)),
+    }
 }
 
 #[cfg(test)]
@@ -105,5 +149,24 @@ mod tests {
         assert_eq!(decode(page.as_bytes()).unwrap().0, page);
         let long = format!("{}Café,5", "Keys,5\n".repeat(50_000));
         assert!(decode(&WINDOWS_1252.encode(&long).0).unwrap().0.ends_with("Café,5"));
+    }
+
+    #[test]
+    fn a_script_that_starts_late_is_weighed() {
+        let late = "Арендная плата вносится ежемесячно до пятого числа.\n".repeat(5);
+        let long = "Keys,5\n".repeat(50_000) + &late;
+        assert!(decode(&WINDOWS_1251.encode(&long).0).unwrap().0.ends_with(&late));
+    }
+
+    #[test]
+    fn a_guess_is_warned_of_and_unicode_or_a_declaration_is_not() {
+        let warns = |bytes: &[u8], name| {
+            crate::testing::read(bytes, name).unwrap().warnings.concat().contains("was guessed")
+        };
+        let whole = "Größe, Maß und Gebühr für März".as_bytes();
+        assert!(warns(b"Rent,\xa3950", "a.csv"));
+        assert!(warns(&[whole, b"\xff", whole].concat(), "a.txt"));
+        assert!(!warns(whole, "a.txt") && !warns(b"Rent,950", "a.csv"));
+        assert!(!warns(b"<meta charset=koi8-r><p>\xc4\xc1", "a.html"));
     }
 }

@@ -25,6 +25,7 @@ pub enum Format {
     Tiff,
     Odp,
     Captions,
+    Ods,
 }
 
 const CODE: &[&str] = &[
@@ -35,7 +36,7 @@ const CODE: &[&str] = &[
 ];
 
 /// Each format's stored name, its name for people, and its usual extensions.
-const FORMATS: [(Format, &str, &str, &[&str]); 18] = [
+const FORMATS: [(Format, &str, &str, &[&str]); 19] = [
     (Format::Pdf, "pdf", "PDF", &["pdf"]),
     (Format::Markdown, "markdown", "Markdown", &["md", "markdown", "mdown", "mkd"]),
     (Format::Text, "text", "text", &["txt", "text", "rst"]),
@@ -54,6 +55,7 @@ const FORMATS: [(Format, &str, &str, &[&str]); 18] = [
     (Format::Tiff, "tiff", "TIFF", &["tif", "tiff"]),
     (Format::Odp, "odp", "ODP", &["odp"]),
     (Format::Captions, "captions", "captions", &["vtt", "srt", "sbv"]),
+    (Format::Ods, "ods", "ODS", &["ods"]),
 ];
 
 /// Mail and web servers put their own lines before a PDF's header, and readers allow it.
@@ -114,8 +116,13 @@ impl Format {
             // Taking a server's "Sign in" page as the contract would be a silent misreading.
             Some(format) if format.has_page_images() => Err(DocumentError::Misnamed(format)),
             Some(
-                format
-                @ (Self::Docx | Self::Pptx | Self::Xlsx | Self::Odt | Self::Odp | Self::Epub),
+                format @ (Self::Docx
+                | Self::Pptx
+                | Self::Xlsx
+                | Self::Odt
+                | Self::Odp
+                | Self::Ods
+                | Self::Epub),
             ) => Err(DocumentError::Misnamed(format)),
             Some(Self::Email) => Ok(Self::Email),
             _ if decoded.is_err() => Err(DocumentError::Unsupported),

@@ -20,6 +20,9 @@ pub(crate) fn packaged_format(bytes: &[u8]) -> Result<Format> {
         kind if kind.starts_with("application/vnd.oasis.opendocument.presentation") => {
             Ok(Format::Odp)
         }
+        kind if kind.starts_with("application/vnd.oasis.opendocument.spreadsheet") => {
+            Ok(Format::Ods)
+        }
         _ if archive.has("META-INF/container.xml") => Ok(Format::Epub),
         _ if !archive.has("[Content_Types].xml") => Err(DocumentError::Unsupported),
         _ if has_folder("word/") => Ok(Format::Docx),

@@ -44,6 +44,11 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Vec<String>> {
     let mut reader = ReaderBuilder::new().delimiter(separator).build();
     let mut rest = text.as_bytes();
     std::iter::from_fn(move || {
+        // The parser passes over empty lines, which may part a title from its table.
+        if let Some(after) = rest.strip_prefix(b"\n") {
+            rest = after;
+            return Some(Vec::new());
+        }
         let (mut row, mut field, mut buffer) = (Vec::new(), Vec::new(), [0; 256]);
         loop {
             // People type `a, "b, c"`, and a quote counts only at the very start of a field.

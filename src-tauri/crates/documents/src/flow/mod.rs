@@ -18,11 +18,13 @@ mod math;
 mod number_format;
 mod numbering;
 mod odf;
+mod ods;
 mod outline;
 mod pictures;
 mod pptx;
 mod rtf;
 mod sections;
+mod sheet;
 mod table;
 mod text;
 mod theme;
@@ -48,13 +50,7 @@ pub(crate) fn read(bytes: &[u8], format: Format, reading: &mut Reading) -> Resul
         outline.allowance().clone().spend(bytes.len())?;
     }
     let archive = || Archive::open(bytes, format);
-    let mut decode = || -> Result<String> {
-        let (decoded, is_lossy) = encoding::decode(bytes)?;
-        if is_lossy {
-            reading.warn("Some characters could not be decoded, and are shown as \u{fffd}.");
-        }
-        Ok(text::plain(&decoded))
-    };
+    let mut decode = || encoding::read(bytes, reading).map(|decoded| text::plain(&decoded));
     match format {
         Format::Text => text::read(&decode()?, &mut outline),
         Format::Code => text::read_code(&decode()?, &mut outline),
@@ -70,6 +66,7 @@ pub(crate) fn read(bytes: &[u8], format: Format, reading: &mut Reading) -> Resul
         Format::Odt => odf::read_text(&mut archive()?, &mut outline, reading)?,
         Format::Odp => odf::read_slides(&mut archive()?, &mut outline, reading)?,
         Format::Epub => epub::read(&mut archive()?, &mut outline, reading)?,
+        Format::Ods => ods::read(&mut archive()?, &mut outline, reading)?,
         Format::Pdf | Format::Png | Format::Jpeg | Format::Tiff => {
             return Err(DocumentError::Unsupported);
         }

@@ -2,11 +2,11 @@
 //! mislead without the sheet around it: a date is always year-month-day, a loss that only its colour
 //! marks has a minus sign, and a number with no format keeps all its digits.
 
-use std::panic::catch_unwind;
+use std::{collections::HashMap, panic::catch_unwind, rc::Rc};
 
 use ssfmt::{
-    FormatOptions, NumberFormat,
-    ast::{DatePart, FormatPart},
+    DateSystem, FormatOptions, NumberFormat,
+    ast::{Color, DatePart, FormatPart, NamedColor, Section},
 };
 
 /// Excel's own limit.
@@ -14,8 +14,126 @@ const LONGEST_CODE: usize = 255;
 /// Excel keeps no more. Past them ssfmt shows binary noise, or the most that 64 bits hold.
 const DIGITS: usize = 15;
 
+/// A workbook's formats by id, each parsed once.
+#[derive(Default)]
+pub(super) struct Formats {
+    codes: HashMap<usize, String>,
+    parsed: HashMap<usize, Rc<Format>>,
+}
+
+impl Formats {
+    pub fn define(&mut self, id: usize, code: &str) {
+        self.codes.insert(id, code.to_owned());
+    }
+
+    pub fn get(&mut self, id: usize, from_1904: bool) -> &Rc<Format> {
+        let code = self.codes.get(&id).map_or(built_in(id), String::as_str);
+        self.parsed.entry(id).or_insert_with(|| Rc::new(Format::new(code, from_1904)))
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Format {
+    digits: Option<NumberFormat>,
+    options: FormatOptions,
+    /// Those for numbers, each with whether it shows nothing. To ssfmt that is the same as General.
+    sections: Vec<(Section, bool)>,
+    around_text: Vec<String>,
+}
+
+impl Format {
+    fn new(code: &str, from_1904: bool) -> Self {
+        let date_system = if from_1904 { DateSystem::Date1904 } else { DateSystem::Date1900 };
+        let options = FormatOptions { date_system, ..FormatOptions::default() };
+        let mut format = Self { digits: parse(code), options, ..Self::default() };
+        if code.trim().is_empty() || code.chars().count() > LONGEST_CODE {
+            return format;
+        }
+        for (at, code) in split(code).into_iter().enumerate().take(4) {
+            let parsed = catch_unwind(|| NumberFormat::parse(code)).ok().and_then(Result::ok);
+            let section = match parsed.as_ref().and_then(|it| it.sections().first()) {
+                Some(section) => section.clone(),
+                None if code.trim().is_empty() => blank_section(),
+                None => return Self { sections: Vec::new(), ..format },
+            };
+            let is_general = code.to_ascii_lowercase().contains("general");
+            if at == 3 || section.has_text_placeholder() {
+                if !is_general {
+                    let texts = section.parts.split(|it| *it == FormatPart::TextPlaceholder);
+                    format.around_text = texts.map(literals).collect();
+                }
+                break;
+            }
+            let is_blank = !is_general && section.parts.iter().all(is_spacing);
+            format.sections.push((section, is_blank));
+        }
+        format
+    }
+
+    /// What is shown, if anything is, and the number of any colour that the format gives it.
+    pub fn number(&self, number: f64) -> Option<(String, Option<usize>)> {
+        let applies = |(at, (section, _)): &(usize, &(Section, bool))| match section.condition {
+            Some(condition) => condition.evaluate(number),
+            None if *at + 1 == self.sections.len() => true,
+            None if *at == 0 => number > 0.0 || number == 0.0 && self.sections.len() == 2,
+            None => number < 0.0,
+        };
+        let section = self.sections.iter().enumerate().find(applies).map(|(_, section)| section);
+        let colour = section.and_then(|(section, _)| section.color).map(palette_number);
+        let is_blank = section.is_some_and(|(_, is_blank)| *is_blank);
+        (!is_blank).then(|| (show(number, self.digits.as_ref(), &self.options), colour))
+    }
+
+    /// What stands before and after a text. One alone stands in its place, and none leave it as it is.
+    pub fn around_text(&self) -> &[String] {
+        &self.around_text
+    }
+}
+
+/// At each semicolon that is not quoted or escaped.
+fn split(code: &str) -> Vec<&str> {
+    let (mut is_quoted, mut is_escaped) = (false, false);
+    let parts = code.split(|c| {
+        let is_plain = !is_quoted && !is_escaped;
+        is_quoted ^= c == '"' && !is_escaped;
+        is_escaped = is_plain && matches!(c, '\\' | '_' | '*');
+        is_plain && c == ';'
+    });
+    parts.collect()
+}
+
+fn blank_section() -> Section {
+    Section { condition: None, color: None, parts: Vec::new(), metadata: Default::default() }
+}
+
+fn is_spacing(part: &FormatPart) -> bool {
+    match part {
+        FormatPart::Literal(text) | FormatPart::EscapedLiteral(text) => text.trim().is_empty(),
+        _ => matches!(part, FormatPart::Skip(_) | FormatPart::Fill(' ')),
+    }
+}
+
+fn literals(parts: &[FormatPart]) -> String {
+    let texts = parts.iter().filter_map(|part| match part {
+        FormatPart::Literal(text) | FormatPart::EscapedLiteral(text) => Some(&**text),
+        _ => None,
+    });
+    texts.collect()
+}
+
+fn palette_number(colour: Color) -> usize {
+    use NamedColor::*;
+    match colour {
+        Color::Indexed(from_one) => usize::from(from_one) + 7,
+        Color::Named(name) => {
+            let names = [Black, White, Red, Green, Blue, Yellow, Magenta, Cyan];
+            names.iter().position(|&it| it == name).unwrap_or(0)
+        }
+    }
+}
+
 /// Excel spells some of these by the reader's locale, so ssfmt has no code for them.
-pub(super) fn built_in(id: usize) -> &'static str {
+fn built_in(id: usize) -> &'static str {
     match id {
         5 | 6 | 41 | 42 => "#,##0;(#,##0)",
         7 | 8 | 43 | 44 => "#,##0.00;(#,##0.00)",
@@ -27,7 +145,7 @@ pub(super) fn built_in(id: usize) -> &'static str {
 }
 
 /// `None` if the code leaves numbers as they are, or makes no sense.
-pub(super) fn parse(code: &str) -> Option<NumberFormat> {
+fn parse(code: &str) -> Option<NumberFormat> {
     let code = Some(code).filter(|code| code.chars().count() <= LONGEST_CODE)?;
     // ssfmt panics on some damaged codes, which must cost no more than the format.
     let format = catch_unwind(|| NumberFormat::parse(code)).ok()?.ok()?;
@@ -35,16 +153,20 @@ pub(super) fn parse(code: &str) -> Option<NumberFormat> {
     let has = |wanted: &[DatePart]| {
         parts.iter().any(|part| matches!(part, FormatPart::DatePart(it) if wanted.contains(it)))
     };
-    if parts
-        .iter()
-        .all(|part| matches!(part, FormatPart::TextPlaceholder | FormatPart::GeneralNumber))
+    let is_general =
+        |part: &FormatPart| matches!(part, FormatPart::TextPlaceholder | FormatPart::GeneralNumber);
+    // A format for text leaves a number alone. A blank first section is no such thing.
+    if parts.contains(&FormatPart::TextPlaceholder)
+        || parts.iter().all(is_general) && !code.starts_with(';')
     {
         return None;
     }
     use DatePart::*;
-    if !has(&[
-        Year2, Year3, Year4, Month, Month2, MonthAbbr, MonthFull, Day, Day2, DayAbbr, DayFull,
-    ]) {
+    let has_month = has(&[Month, Month2, MonthAbbr, MonthFull]);
+    if has_month && has(&[Year2, Year3, Year4]) && !has(&[Day, Day2]) {
+        return NumberFormat::parse("mmm yyyy").ok();
+    }
+    if !has_month || !has(&[Day, Day2]) {
         return Some(format);
     }
     let time = match (has(&[Hour, Hour2]), has(&[Second, Second2])) {
@@ -55,7 +177,7 @@ pub(super) fn parse(code: &str) -> Option<NumberFormat> {
     NumberFormat::parse(&format!("yyyy-mm-dd{time}")).ok()
 }
 
-pub(super) fn show(number: f64, format: Option<&NumberFormat>, options: &FormatOptions) -> String {
+fn show(number: f64, format: Option<&NumberFormat>, options: &FormatOptions) -> String {
     let Some((format, shown)) = format.and_then(|it| Some((it, apply(it, number, options)?)))
     else {
         return plain(number);
@@ -84,8 +206,6 @@ pub(super) fn plain(number: f64) -> String {
 
 #[cfg(test)]
 mod tests {
-    use ssfmt::DateSystem;
-
     use super::*;
 
     fn shown(number: f64, code: &str) -> String {
@@ -116,6 +236,9 @@ mod tests {
             (123456789.0, "000-00-0000", "123-45-6789"),
             (45351.0, "d/m/yy", "2024-02-29"),
             (45351.75, "[$-409]mmm d, yyyy h:mm AM/PM", "2024-02-29 18:00"),
+            (45351.0, "mmm-yy", "Feb 2024"),
+            (45351.0, "dddd", "Thursday"),
+            (45351.0, "yyyy", "2024"),
             (1.0, "yyyy-mm-dd", "1900-01-01"),
             (1.5, "[h]:mm:ss", "36:00:00"),
             (-3.0, "yyyy-mm-dd", "-3"),
@@ -135,6 +258,23 @@ mod tests {
         assert_eq!(Vec::from_iter(wrong.filter(|(_, shown, wanted)| shown != *wanted)), []);
         let mac = FormatOptions { date_system: DateSystem::Date1904, ..FormatOptions::default() };
         assert_eq!(show(1.0, parse(built_in(14)).as_ref(), &mac), "1904-01-02");
+    }
+
+    #[test]
+    fn a_blank_section_shows_nothing_and_a_section_for_text_wraps_it() {
+        let each = |code| {
+            let format = Format::new(code, false);
+            let shown = [5.0, -5.0, 0.0].map(|it| format.number(it).map_or("_".into(), |it| it.0));
+            format!("{} {:?}", shown.join(" "), format.around_text())
+        };
+        assert_eq!(each(";;;"), r#"_ _ _ [""]"#);
+        assert_eq!(each(r#""""#), "_ _ _ []");
+        assert_eq!(each("0;-0;;@"), r#"5 -5 _ ["", ""]"#);
+        assert_eq!(each("General;General;"), "5 -5 _ []");
+        assert_eq!(each(";(0)"), "_ (5) _ []");
+        assert_eq!(each(r#"[>1]"";0"#), "_ -5 0 []");
+        assert_eq!(each(r#""No; "@"#), r#"5 -5 0 ["No; ", ""]"#);
+        assert_eq!(Format::new("[White]0", false).number(5.0), Some(("5".into(), Some(1))));
     }
 
     #[test]

@@ -91,8 +91,8 @@ fn cells_that_span_rows_keep_the_others_in_their_columns() {
             "Table £m",
             "# 0x2:Site 1-2:Year",
             "# 1:A 2:B",
-            "- 0x2:North 1:1 2:2",
-            "- 2:4",
+            "- 0:North 1:1 2:2",
+            "- 0:North 2:4",
         ],
     );
 }
@@ -180,8 +180,8 @@ fn a_docx_has_its_merged_cells_strikes_and_comments() {
             "Paragraph ~~No pets.~~",
             "Table",
             "# 0:1 1-2:2",
-            "- 0x2:North 1:3 2:4",
-            "- 1:5",
+            "- 0:North 1:3 2:4",
+            "- 0:North 1:5",
             "- 2:6",
             "H1 Comments",
             "Comment {Ann Lee:} Why?",
@@ -205,7 +205,13 @@ fn a_sheet_has_its_raw_values_and_merges_and_a_hidden_one_is_hidden() {
         <row r="4"><c r="B4" s="1"><v>0.075</v></c><c r="D4"><v>3</v></c></row>
         <row r="7"><c r="D7" s="2"><v>45351</v></c></row><mergeCell ref="B4:C9"/></s>"#;
     let file = with(workbook(), "xl/a.xml", sheet);
-    let rows = ["H1 Loans", "H5 Rate", "Table", "- 0x2:7.50%=0.075 1:3", "- 1:2024-02-29=45351"];
+    let rows = [
+        "H1 Loans",
+        "H5 Rate",
+        "Table",
+        "- 0:7.50%=0.075 1:3",
+        "- 0:7.50%=0.075 1:2024-02-29=45351",
+    ];
     check(&open(&file), &rows);
 
     let book = r#"<b><sheet name="Old" state="hidden" r:id="a.xml"/></b>"#;

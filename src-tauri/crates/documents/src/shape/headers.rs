@@ -45,6 +45,10 @@ pub(crate) fn is_value(cell: &str) -> bool {
     matches!(content(cell), Content::Amount | Content::Date)
 }
 
+pub(crate) fn is_amount(cell: &str) -> bool {
+    content(cell) == Content::Amount
+}
+
 struct Table<'a> {
     text: &'a str,
     rows: &'a [Row],

@@ -10,7 +10,7 @@ use runs::Runs;
 use super::{
     Result,
     block::{Block, Text},
-    table::{BETWEEN_CELLS, Table},
+    table::{self, BETWEEN_CELLS, Table},
 };
 pub(super) use super::{block::Kind, table::Traits};
 use crate::{Page, allowance::Allowance, print::writing::SOFT_HYPHEN, shape::units};
@@ -346,6 +346,7 @@ impl Outline {
                     _ => None,
                 });
                 grid.unit = units::of(&text.letters, grid, above);
+                table::spread(text, grid, &mut self.allowance)?;
             }
         }
         Ok(self.blocks)

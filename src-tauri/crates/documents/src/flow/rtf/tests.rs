@@ -79,7 +79,7 @@ fn merged_cells_keep_the_others_in_their_columns() {
     let body = r"\trowd\trhdr\cellx2000\cellx3000\intbl Site\cell Sum\cell\row
 \trowd\clvmgf\cellx1000\cellx2000\cellx3000\intbl North\cell Mill\cell 1\cell\row
 \trowd\clvmrg\cellx1000\cellx2000\cellx3000\intbl\cell Quay\cell 2\cell\row";
-    let rows = ["Table", "# 0-1:Site 2:Sum", "- 0x2:North 1:Mill 2:1", "- 1:Quay 2:2"];
+    let rows = ["Table", "# 0-1:Site 2:Sum", "- 0:North 1:Mill 2:1", "- 0:North 1:Quay 2:2"];
     assert_eq!(blocks(&open(body).pages[0]), rows);
 }
 

@@ -1,8 +1,13 @@
 //! A table as a reader meets it, cell by cell, and the blocks that it comes to.
 
+mod spread;
+mod stacked;
+
 use std::mem;
 
 use carrel_text::{Grid, Row};
+pub(super) use spread::spread;
+use stacked::Stack;
 
 use super::block::{Block, Kind, Text, moved};
 use crate::shape::{self, columns, headers};
@@ -95,8 +100,7 @@ impl Table {
         let mut is_header = true;
         for (column, (blocks, traits)) in cells.into_iter().enumerate() {
             if column > 0 {
-                let is_first = text.len() == start;
-                text.letters.push_str(&BETWEEN_CELLS[usize::from(is_first)..]);
+                part_cells(text, start);
             }
             let cell_start = text.len();
             for (index, part) in blocks.iter().filter_map(Block::text).enumerate() {
@@ -119,18 +123,16 @@ impl Table {
         self.origins.push((self.rows_met, is_header));
     }
 
-    /// The rows so far: as a table under its titles, or as the paragraphs that it only sets out.
+    /// The rows so far: as tables under their titles, or as the paragraphs that they only set out.
     pub fn take_blocks(&mut self) -> Vec<Block> {
         let (text, mut rows) = (mem::take(&mut self.text), mem::take(&mut self.rows));
         let origins = mem::take(&mut self.origins);
-        let paragraph = |row: &Row| {
-            let mut own = Text::default();
-            for cell in &row.cells {
-                own.letters.push_str(if own.len() > 0 { " " } else { "" });
-                own.copy(&text, cell.bytes.clone());
+        for (at, row) in rows.iter_mut().enumerate() {
+            for cell in row.cells.iter_mut().filter(|cell| cell.height > 1) {
+                let end = origins[at].0 + usize::from(cell.height);
+                cell.height = origins[at..].partition_point(|(number, _)| *number < end) as u16;
             }
-            Block::Text { kind: Kind::Paragraph, text: own, marker: 0 }
-        };
+        }
         let hangs = |row: &Row| match &row.cells[..] {
             [marker, rest] => {
                 let [marker, rest] = [marker, rest].map(|it| &text.letters[it.bytes.clone()]);
@@ -138,42 +140,70 @@ impl Table {
             }
             _ => false,
         };
-        let is_title = |row: &&Row| matches!(&row.cells[..], [only] if only.columns.start == 0 && only.height == 1);
-        let titles = match rows.iter().take_while(is_title).count() {
-            _ if !self.is_data && rows.iter().all(hangs) => rows.len(),
-            all if all == rows.len() && all > MOST_BOXED_LINES => 0,
-            titles => titles,
-        };
-        let mut blocks: Vec<Block> = rows.drain(..titles).map(|row| paragraph(&row)).collect();
-        let Some(first) = rows.first() else { return blocks };
-
-        let origins = &origins[titles..];
-        let bytes = first.bytes.start..text.len();
-        let mut own = Text::default();
-        own.copy(&text, bytes.clone());
-        for (at, row) in rows.iter_mut().enumerate() {
-            row.bytes = moved(&row.bytes, &bytes, 0);
-            for cell in &mut row.cells {
-                cell.bytes = moved(&cell.bytes, &bytes, 0);
-                if cell.height > 1 {
-                    let end = origins[at].0 + usize::from(cell.height);
-                    cell.height = origins[at..].partition_point(|(number, _)| *number < end) as u16;
-                }
-            }
+        if !self.is_data && rows.iter().all(hangs) {
+            return rows.iter().map(|row| paragraph(&text, row)).collect();
         }
-        let declared = origins.iter().take_while(|(_, is_header)| *is_header).count();
+        if !self.is_data {
+            return titled(&text, rows, &origins);
+        }
+
+        let has_gap = |at: usize| at > 0 && origins[at].0 > origins[at - 1].0 + 1;
+        let gaps = (0..rows.len()).map(has_gap).collect();
+        let stack = Stack { text: &text.letters, rows: &rows, gaps };
+        let first = stack.title_block();
+        let starts = [first].into_iter().chain(stack.later_starts(first)).rev();
+        let mut parts = Vec::from_iter(starts.map(|at| titled(&text, rows.split_off(at), &[])));
+        // Particulars are no table, unless they have more to them than a name and a value.
+        parts.push(match rows.iter().all(|row| row.cells.len() <= 2) {
+            true => rows.iter().map(|row| paragraph(&text, row)).collect(),
+            false => titled(&text, rows, &[]),
+        });
+        parts.into_iter().rev().flatten().collect()
+    }
+}
+
+/// Ends a cell of the row that starts at byte `start`.
+fn part_cells(text: &mut Text, start: usize) {
+    let is_first = text.len() == start;
+    text.letters.push_str(&BETWEEN_CELLS[usize::from(is_first)..]);
+}
+
+fn paragraph(text: &Text, row: &Row) -> Block {
+    let mut own = Text::default();
+    for cell in &row.cells {
+        let has_digit = |c: Option<char>| c.is_some_and(char::is_numeric);
+        let would_fuse = has_digit(own.letters.chars().next_back())
+            && has_digit(text.letters[cell.bytes.clone()].chars().next());
+        if own.len() > 0 {
+            own.letters.push_str(if would_fuse { BETWEEN_CELLS } else { " " });
+        }
+        own.copy(text, cell.bytes.clone());
+    }
+    Block::Text { kind: Kind::Paragraph, text: own, marker: 0 }
+}
+
+/// Some rows as a table under its titles.
+fn titled(text: &Text, mut rows: Vec<Row>, origins: &[(usize, bool)]) -> Vec<Block> {
+    let is_title = |row: &&Row| matches!(&row.cells[..], [only] if only.columns.start == 0 && only.height == 1);
+    let titles = match rows.iter().take_while(is_title).count() {
+        all if all == rows.len() && all > MOST_BOXED_LINES => 0,
+        titles => titles,
+    };
+    let mut blocks: Vec<Block> = rows.drain(..titles).map(|row| paragraph(text, &row)).collect();
+    if !rows.is_empty() {
+        let declared = origins.iter().skip(titles).take_while(|(_, is_header)| *is_header).count();
         let header_rows = match (1..rows.len()).contains(&declared) {
             true => declared,
-            false => headers::of_whole(&own.letters, &rows),
+            false => headers::of_whole(&text.letters, &rows),
         };
-        blocks.extend(unstacked(own, rows, header_rows));
-        blocks
+        blocks.extend(unstacked(text, rows, header_rows));
     }
+    blocks
 }
 
 /// A sheet may hold one table under another, with the same columns under another title or period.
 /// A row of the second must not be shown under the header of the first.
-fn unstacked(text: Text, mut rows: Vec<Row>, header_rows: usize) -> Vec<Block> {
+fn unstacked(text: &Text, mut rows: Vec<Row>, header_rows: usize) -> Vec<Block> {
     let line = |row: &Row| &text.letters[row.bytes.clone()];
     let has_values =
         |row: &Row| row.cells.iter().any(|it| headers::is_value(&text.letters[it.bytes.clone()]));
@@ -188,21 +218,20 @@ fn unstacked(text: Text, mut rows: Vec<Row>, header_rows: usize) -> Vec<Block> {
         }
         at += if is_header { header_rows } else { 1 };
     }
-    let table = |text, rows| Block::Table(text, Grid { rows, header_rows, unit: None });
-    if starts.is_empty() {
-        return vec![table(text, rows)];
-    }
     let mut tables = Vec::new();
     for start in starts.into_iter().rev().chain([0]) {
         let (mut rows, mut own) = (rows.split_off(start), Text::default());
         let bytes = rows[0].bytes.start..rows[rows.len() - 1].bytes.end;
-        own.copy(&text, bytes.clone());
+        own.copy(text, bytes.clone());
         for row in &mut rows {
             row.bytes = moved(&row.bytes, &bytes, 0);
             row.cells.iter_mut().for_each(|cell| cell.bytes = moved(&cell.bytes, &bytes, 0));
         }
-        tables.push(table(own, rows));
+        tables.push(Block::Table(own, Grid { rows, header_rows, unit: None }));
     }
     tables.reverse();
     tables
 }
+
+#[cfg(test)]
+mod tests;
