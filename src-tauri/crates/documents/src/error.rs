@@ -40,7 +40,7 @@ pub enum DocumentError {
     #[error("This TIFF's compression or colours are not supported. Save it as a PDF and add that.")]
     UnsupportedTiff,
     #[error(
-        "This is an old Microsoft Office format, which is not supported. \
+        "This file is in the format of Microsoft Office 95 or earlier, which is not supported. \
          Save it as DOCX, XLSX, PPTX or PDF and add that."
     )]
     OldOffice,

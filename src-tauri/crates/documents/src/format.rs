@@ -26,6 +26,9 @@ pub enum Format {
     Odp,
     Captions,
     Ods,
+    Doc,
+    Ppt,
+    Msg,
 }
 
 const CODE: &[&str] = &[
@@ -36,7 +39,7 @@ const CODE: &[&str] = &[
 ];
 
 /// Each format's stored name, its name for people, and its usual extensions.
-const FORMATS: [(Format, &str, &str, &[&str]); 19] = [
+const FORMATS: [(Format, &str, &str, &[&str]); 22] = [
     (Format::Pdf, "pdf", "PDF", &["pdf"]),
     (Format::Markdown, "markdown", "Markdown", &["md", "markdown", "mdown", "mkd"]),
     (Format::Text, "text", "text", &["txt", "text", "rst"]),
@@ -56,6 +59,9 @@ const FORMATS: [(Format, &str, &str, &[&str]); 19] = [
     (Format::Odp, "odp", "ODP", &["odp"]),
     (Format::Captions, "captions", "captions", &["vtt", "srt", "sbv"]),
     (Format::Ods, "ods", "ODS", &["ods"]),
+    (Format::Doc, "doc", "DOC", &["doc", "dot"]),
+    (Format::Ppt, "ppt", "PPT", &["ppt", "pps"]),
+    (Format::Msg, "msg", "Outlook MSG", &["msg"]),
 ];
 
 /// Mail and web servers put their own lines before a PDF's header, and readers allow it.
@@ -81,6 +87,11 @@ impl Format {
         FORMATS.iter().flat_map(|row| row.3).copied()
     }
 
+    #[cfg(test)]
+    pub(crate) fn extension(self) -> &'static str {
+        if self == Self::Code { "rs" } else { FORMATS[self as usize].3[0] }
+    }
+
     pub(crate) fn title(self) -> &'static str {
         FORMATS[self as usize].2
     }
@@ -98,7 +109,7 @@ impl Format {
             [0xff, 0xd8, 0xff, ..] => Ok(Self::Jpeg),
             [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => Ok(Self::Tiff),
             [b'P', b'K', 3, 4, ..] => flow::packaged_format(bytes),
-            [0xd0, 0xcf, 0x11, 0xe0, ..] => Err(why_not_compound_file(bytes)),
+            [0xd0, 0xcf, 0x11, 0xe0, ..] => flow::compound_format(bytes, named),
             _ if is_pdf(bytes, named) => Ok(Self::Pdf),
             _ => Self::of_text(&bytes[..bytes.len().min(SAMPLE)], named),
         }
@@ -125,6 +136,10 @@ impl Format {
                 | Self::Epub),
             ) => Err(DocumentError::Misnamed(format)),
             Some(Self::Email) => Ok(Self::Email),
+            // Mail can hold an attachment as raw bytes too.
+            _ if decoded.is_err() && is_email(&String::from_utf8_lossy(sample).to_lowercase()) => {
+                Ok(Self::Email)
+            }
             _ if decoded.is_err() => Err(DocumentError::Unsupported),
             Some(format @ (Self::Code | Self::Html)) => Ok(format),
             Some(Self::Captions) => Ok(Self::Captions),
@@ -147,16 +162,6 @@ fn is_pdf(bytes: &[u8], named: Option<Format>) -> bool {
     header == 0
         || named == Some(Format::Pdf)
         || named.is_none() && tail.windows(9).any(|window| window == b"startxref")
-}
-
-/// Office uses this container for its old formats, and for new ones that have a password.
-fn why_not_compound_file(bytes: &[u8]) -> DocumentError {
-    let marker: Vec<u8> = "EncryptedPackage".encode_utf16().flat_map(u16::to_le_bytes).collect();
-    if bytes.windows(marker.len()).any(|window| window == marker) {
-        DocumentError::Protected
-    } else {
-        DocumentError::OldOffice
-    }
 }
 
 fn is_html(text: &str) -> bool {
@@ -215,7 +220,7 @@ mod tests {
             (b"%PD", "a.pdf", DocumentError::Truncated),
             (b"<html>Sign in</html>", "a.pdf", DocumentError::Misnamed(Format::Pdf)),
             (&program, "a.txt", DocumentError::Unsupported),
-            (b"\xd0\xcf\x11\xe0\xa1\xb1", "a.doc", DocumentError::OldOffice),
+            (b"\xd0\xcf\x11\xe0\xa1\xb1", "a.doc", DocumentError::Truncated),
             (b"PK\x03\x04\x14\0", "a.docx", DocumentError::Truncated),
         ];
         for (bytes, name, error) in cases {

@@ -1,12 +1,18 @@
 //! What the tests of every format share.
 
-use std::ops::Range;
+use std::{
+    cell::Cell,
+    env, fs,
+    hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
+    ops::Range,
+    path::Path,
+};
 
 use carrel_text::{Block, BlockKind, Grid};
 use image::GrayImage;
 
 use crate::{
-    DocumentError, Extraction, Page, Source,
+    DocumentError, Extraction, Format, Page, Source,
     extract::Reading,
     ocr::{self, Ocr, OcrError, Word},
 };
@@ -22,9 +28,24 @@ impl Ocr for Missing {
 
 /// Whatever a test reads has its structure checked too.
 fn read_by(ocr: &dyn Ocr, bytes: Vec<u8>, name: &str, password: Option<&str>) -> Outcome {
+    keep_as_seed(&bytes, name);
     let read = Reading::new(ocr, &|_| ()).extract(bytes, name, password)?;
     read.pages.iter().for_each(assert_sound);
     Ok(read)
+}
+
+/// `scripts/fuzz` starts from the first few files that each test reads.
+fn keep_as_seed(bytes: &[u8], name: &str) {
+    const MOST_FOR_A_TEST: usize = 12;
+    thread_local!(static KEPT: Cell<usize> = const { Cell::new(0) });
+    if let Some(folder) = env::var_os("CARREL_FUZZ_SEEDS")
+        && KEPT.replace(KEPT.get() + 1) < MOST_FOR_A_TEST
+        && let Ok(format) = Format::detect(bytes, name)
+    {
+        let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(bytes);
+        fs::write(Path::new(&folder).join(format!("{hash:x}.{}", format.extension())), bytes)
+            .unwrap();
+    }
 }
 
 type Outcome = Result<Extraction, DocumentError>;

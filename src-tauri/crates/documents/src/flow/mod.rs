@@ -1,26 +1,33 @@
 //! Formats with no fixed pages. Each reader fills an [`Outline`], which is then cut into sections.
 
 mod archive;
+mod binary;
 mod block;
 mod captions;
 mod chart;
+mod compound;
 mod csv;
+mod doc;
 mod docx;
 mod email;
 mod embedded;
 mod epub;
 mod fields;
 mod html;
+mod inline_parts;
 mod layers;
 mod look;
 mod markdown;
 mod math;
+mod msg;
 mod number_format;
 mod numbering;
 mod odf;
 mod ods;
+mod office_art;
 mod outline;
 mod pictures;
+mod ppt;
 mod pptx;
 mod rtf;
 mod sections;
@@ -35,6 +42,8 @@ mod xml;
 use archive::Archive;
 pub(crate) use archive::packaged_format;
 pub(crate) use captions::are_captions;
+use compound::Compound;
+pub(crate) use compound::compound_format;
 use outline::Outline;
 
 use crate::{
@@ -51,6 +60,7 @@ pub(crate) fn read(bytes: &[u8], format: Format, reading: &mut Reading) -> Resul
     }
     let archive = || Archive::open(bytes, format);
     let mut decode = || encoding::read(bytes, reading).map(|decoded| text::plain(&decoded));
+    let compound = || Compound::open(bytes, format);
     match format {
         Format::Text => text::read(&decode()?, &mut outline),
         Format::Code => text::read_code(&decode()?, &mut outline),
@@ -60,6 +70,9 @@ pub(crate) fn read(bytes: &[u8], format: Format, reading: &mut Reading) -> Resul
         Format::Captions => captions::read(&decode()?, &mut outline),
         Format::Email => email::read(bytes, &mut outline, reading)?,
         Format::Rtf => rtf::read(bytes, &mut outline, reading)?,
+        Format::Msg => msg::read(&mut compound()?, &mut outline, reading)?,
+        Format::Doc => doc::read(&mut compound()?, &mut outline, reading)?,
+        Format::Ppt => ppt::read(&mut compound()?, &mut outline, reading)?,
         Format::Docx => docx::read(&mut archive()?, &mut outline, reading)?,
         Format::Pptx => pptx::read(&mut archive()?, &mut outline, reading)?,
         Format::Xlsx => xlsx::read(&mut archive()?, &mut outline, reading)?,
@@ -79,6 +92,10 @@ pub(crate) fn read(bytes: &[u8], format: Format, reading: &mut Reading) -> Resul
     Ok(pages)
 }
 
+#[cfg(test)]
+mod binary_fixtures;
+#[cfg(test)]
+mod email_tests;
 #[cfg(test)]
 mod packaged_tests;
 #[cfg(test)]

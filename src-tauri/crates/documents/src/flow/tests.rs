@@ -172,9 +172,10 @@ fn email() -> Vec<u8> {
 fn an_email_is_read_with_its_attachments_and_a_bad_one_is_named() {
     let read = read(email(), "a.eml").unwrap();
     let body = "Café\n\nFrom: Ann <ann@example.org>\nTo: bo@example.org\n\nSee the £ sum.";
-    assert_eq!(texts(&read), [body, "Rent is 950."]);
+    assert_eq!(texts(&read), [body, "Rent is 950.", ""]);
     assert_eq!(read.pages[1].label.as_deref(), Some("lease.pdf"));
-    assert_eq!(read.warnings, [format!("In the attachment cut.pdf: {}", DocumentError::Truncated)]);
+    let named = format!("In the attachment cut.pdf: {}", DocumentError::Truncated);
+    assert_eq!(read.warnings[..2], ["No text could be read on page 3.", &named]);
 }
 
 #[test]

@@ -107,10 +107,6 @@ fn shifted(text: &str, forms: &str, sign: char) -> String {
     text.replacen(mark, &written, 1)
 }
 
-pub fn superscript(c: char) -> char {
-    c.to_digit(10).and_then(|digit| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(digit as usize)).unwrap_or(c)
-}
-
 /// Replaces forms that exist only for typesetting by the characters that people type.
 pub fn push_plain(out: &mut String, c: char) {
     match c {

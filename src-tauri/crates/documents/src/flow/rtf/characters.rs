@@ -3,7 +3,7 @@
 use encoding_rs::Encoding;
 
 /// The word, its number, and what follows them.
-pub(in crate::flow) fn control_word(bytes: &[u8]) -> (&str, Option<i32>, &[u8]) {
+pub(super) fn control_word(bytes: &[u8]) -> (&str, Option<i32>, &[u8]) {
     let (word, rest) =
         bytes.split_at(bytes.iter().take_while(|byte| byte.is_ascii_alphabetic()).count());
     let sign = usize::from(matches!(rest, [b'-', b'0'..=b'9', ..]));
@@ -13,7 +13,7 @@ pub(in crate::flow) fn control_word(bytes: &[u8]) -> (&str, Option<i32>, &[u8]) 
     (text(word), text(number).parse().ok(), rest.strip_prefix(b" ").unwrap_or(rest))
 }
 
-pub(in crate::flow) fn symbol(word: &str) -> Option<&'static str> {
+pub(super) fn symbol(word: &str) -> Option<&'static str> {
     Some(match word {
         "tab" | "emspace" | "enspace" | "nestcell" => " ",
         "emdash" => "—",
@@ -27,7 +27,7 @@ pub(in crate::flow) fn symbol(word: &str) -> Option<&'static str> {
     })
 }
 
-pub(in crate::flow) fn code_page(number: i32) -> Option<&'static Encoding> {
+pub(super) fn code_page(number: i32) -> Option<&'static Encoding> {
     match number {
         932 => Some(encoding_rs::SHIFT_JIS),
         936 => Some(encoding_rs::GBK),
@@ -39,7 +39,7 @@ pub(in crate::flow) fn code_page(number: i32) -> Option<&'static Encoding> {
     }
 }
 
-pub(in crate::flow) fn character_set(number: i32) -> Option<&'static Encoding> {
+pub(super) fn character_set(number: i32) -> Option<&'static Encoding> {
     code_page(match number {
         77 => 10000,
         128 => 932,

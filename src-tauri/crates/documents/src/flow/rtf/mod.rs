@@ -5,10 +5,11 @@ mod inserts;
 mod rows;
 mod tables;
 mod tree;
+pub(super) mod woven;
 
 use std::{collections::HashSet, mem};
 
-pub(super) use characters::{character_set, code_page, control_word, symbol};
+use characters::{character_set, code_page, control_word, symbol};
 use rows::Row;
 use tables::{Decoder, Tables};
 use tree::Node;
