@@ -97,7 +97,11 @@ fn cues(file: &str) -> Vec<Cue> {
         let is_setting = matches!(line.split(' ').next(), Some("NOTE" | "STYLE" | "REGION"));
         if let Some((start, end)) = times(line) {
             cues.push(Cue { start, end, lines: Vec::new() });
-            (in_cue, voice) = (true, None);
+            // Webex puts the speaker into the cue's name: `7 "Ann Lee" (1024)`.
+            let name =
+                at.checked_sub(1).filter(|&above| lines[above].starts_with(char::is_numeric));
+            let name = name.and_then(|above| lines[above].split('"').nth(1));
+            (in_cue, voice) = (true, name.filter(|it| it.len() <= LONGEST_NAME).map(str::to_owned));
         } else if after_blank && is_setting {
             in_cue = false;
         } else if let Some(cue) = cues.last_mut().filter(|_| in_cue && !is_name) {
@@ -268,6 +272,8 @@ mod tests {
             &["Ann Lee: We move", "Ann Lee: the fair to July.", "Bo: R&D is < 5 and > 2."],
             expected,
         );
+        let webex = "WEBVTT\n\n1 \"Bo\" (7)\n00:01.000 --> 00:02.000\nYes.";
+        assert_eq!(texts(&read(webex, "a.vtt").unwrap()), ["Bo: Yes."]);
         check(&["- Ready?\n- Yes, as", "follows: tea."], "Ready?\nYes, as follows: tea.");
     }
 

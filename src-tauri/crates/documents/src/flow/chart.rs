@@ -1,6 +1,7 @@
 //! An Office chart keeps a copy of its numbers, which is read as a table: a row for each series.
 
 use super::{
+    number_format::Formats,
     outline::{Kind, Outline},
     xml::Element,
 };
@@ -58,6 +59,10 @@ fn series(chart: &Element) -> impl Iterator<Item = Series> {
 
 fn points(series: &Element, names: [&str; 3]) -> Vec<String> {
     let Some(data) = names.iter().find_map(|name| series.child(name)) else { return Vec::new() };
+    let mut formats = Formats::default();
+    formats.define(0, &data.all("formatCode").first().map_or("General".into(), |code| code.text()));
+    let format = formats.get(0, false);
+    let is_numeric = !data.all("formatCode").is_empty();
     let mut values = Vec::new();
     for point in data.all("pt") {
         let at = point.number("idx").unwrap_or(0).min(MOST_POINTS);
@@ -66,7 +71,10 @@ fn points(series: &Element, names: [&str; 3]) -> Vec<String> {
         if !values[at].is_empty() {
             values[at].push(' ');
         }
-        values[at].push_str(&point.text());
+        let stored = point.text();
+        let number = stored.trim().parse().ok().filter(|_| is_numeric);
+        let shown = number.and_then(|number| format.number(number));
+        values[at].push_str(&shown.map_or(stored, |(shown, _)| shown));
     }
     values
 }

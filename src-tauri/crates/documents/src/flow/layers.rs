@@ -9,13 +9,23 @@ pub(super) const THINNEST_BOX: f32 = 6.0;
 /// In points: the margin between a shape's edge and its text.
 const INSET: f32 = 4.0;
 
-/// In points. A header's shape that is taller reaches under the body's text.
-pub(super) const TALLEST_LETTERHEAD: f32 = 250.0;
+/// In points. A header's shape that is taller reaches under the body's first lines, or under any.
+const TALLEST_LOGO: f32 = 72.0;
+const TALLEST_BANNER: f32 = 250.0;
 /// Text this many paragraphs from the anchor of a floating shape may lie on it.
 const NEAR: usize = 40;
 
-/// What a document's paragraph is seen against, by its index and those that anchor floating shapes.
-pub(super) fn ground_in_flow(paragraph: usize, anchors: &[usize], paper: Paint) -> Paint {
+/// What a document's paragraph is seen against, by its index, by those that anchor floating shapes,
+/// and by the height of the tallest such shape in a header.
+pub(super) fn ground_in_flow(
+    paragraph: usize,
+    anchors: &[usize],
+    letterhead: f32,
+    paper: Paint,
+) -> Paint {
+    if letterhead > if paragraph <= NEAR { TALLEST_LOGO } else { TALLEST_BANNER } {
+        return Paint::Unknown;
+    }
     let nearest = anchors.get(anchors.partition_point(|anchor| anchor + NEAR < paragraph));
     if nearest.is_some_and(|&anchor| anchor <= paragraph + NEAR) { Paint::Unknown } else { paper }
 }
@@ -80,7 +90,8 @@ impl Layers {
     pub fn ground(&self, index: usize) -> Paint {
         let own = self.all[index];
         if own.fill != Paint::Clear {
-            return own.fill;
+            let is_rule = own.area.is_some_and(|it| it.width.min(it.height) < THINNEST_BOX);
+            return if is_rule { Paint::Unknown } else { own.fill };
         } else if self.all.len() > MOST_LAYERS {
             return Paint::Unknown;
         }
@@ -90,7 +101,11 @@ impl Layers {
         };
         match self.all[..index].iter().rfind(touches) {
             None => self.background,
-            Some(under) if under.area.zip(own.area).is_some_and(|(a, b)| a.holds(b)) => under.fill,
+            Some(under)
+                if under.is_box && under.area.zip(own.area).is_some_and(|(a, b)| a.holds(b)) =>
+            {
+                under.fill
+            }
             Some(_) => Paint::Unknown,
         }
     }

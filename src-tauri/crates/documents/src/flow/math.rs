@@ -121,7 +121,7 @@ fn mathml_term(element: &Element) -> Term {
         "mmultiscripts" => {
             let before = element.children().position(|child| child.name == "mprescripts");
             let pair = |at: usize| scripts(&part(at + 1), &part(at + 2));
-            let after = if before == Some(1) { String::new() } else { pair(0) };
+            let after = if matches!(before, Some(..2)) { String::new() } else { pair(0) };
             stacked(before.map(pair).unwrap_or_default() + &part(0) + &after)
         }
         "msqrt" => root(&all().text, ""),

@@ -363,3 +363,17 @@ fn damaged_parts_give_pages_or_an_error() {
         }
     }
 }
+
+#[test]
+fn text_boxes_nested_to_the_limit_fit_the_stack() {
+    let nest = |open: &str, close: &str, times| {
+        open.repeat(times) + "<p><t>Deep</t></p>" + &close.repeat(times)
+    };
+    let word = docx(&nest("<p><pict><txbxContent>", "</txbxContent></pict></p>", 83));
+    let frames = nest("<p><frame><text-box>", "</text-box></frame></p>", 83);
+    let writer = with(odt(), "content.xml", &format!("<d><body>{frames}</body></d>"));
+    let rich = format!(r"{{\rtf1{}Deep{}}}", r"{\shp{\shptxt ".repeat(127), "}}".repeat(127));
+    for file in [zipped(&word), zipped(&writer), rich.into()] {
+        assert_eq!(texts(&read(file, "").unwrap()), ["Deep"]);
+    }
+}

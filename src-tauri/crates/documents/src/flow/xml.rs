@@ -92,6 +92,11 @@ impl Element {
         test(self) || self.children().any(|child| child.any(test))
     }
 
+    /// How many elements it is made of: what reading it once more costs.
+    pub fn size(&self) -> usize {
+        1 + self.children().map(Self::size).sum::<usize>()
+    }
+
     pub fn text(&self) -> String {
         let text = |node: &Node| match node {
             Node::Element(element) => element.text(),

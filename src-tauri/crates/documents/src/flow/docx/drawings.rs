@@ -4,7 +4,7 @@ use std::mem;
 
 use super::walk::Walk;
 use crate::flow::{
-    layers::{TALLEST_LETTERHEAD, THINNEST_BOX},
+    layers::THINNEST_BOX,
     look::{self, Look, Paint},
     outline::Kind,
     xml::Element,
@@ -96,7 +96,9 @@ impl<'a> Walk<'a, '_, '_, '_> {
 /// Whether it is a floating shape that text runs across. A watermark's letters are no ground.
 pub(super) fn may_lie_under_text(element: &Element) -> bool {
     let floats = match &*element.name {
-        "anchor" => element.child("wrapNone").is_some(),
+        "anchor" => {
+            element.child("wrapNone").is_some() || element.attribute("behindDoc") == Some("1")
+        }
         "shape" | "rect" | "roundrect" | "oval" | "group" => {
             vml_property(element, "position") == Some("absolute")
                 && element.child("wrap").is_none_or(|it| it.attribute("type").is_none())
@@ -106,8 +108,10 @@ pub(super) fn may_lie_under_text(element: &Element) -> bool {
     floats && height(element) >= THINNEST_BOX && element.child("textpath").is_none()
 }
 
-pub(super) fn fills_page(element: &Element) -> bool {
-    may_lie_under_text(element) && height(element) > TALLEST_LETTERHEAD
+/// The height of the tallest such shape in an element.
+pub(super) fn tallest(element: &Element) -> f32 {
+    let own = if may_lie_under_text(element) { height(element) } else { 0.0 };
+    element.children().map(tallest).fold(own, f32::max)
 }
 
 fn height(shape: &Element) -> f32 {

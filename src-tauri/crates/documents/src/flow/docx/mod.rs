@@ -56,17 +56,17 @@ fn read_nested(
     let margins = margins.collect::<Result<Vec<_>>>()?;
 
     let paper = match document.root.child("background") {
-        _ if margins.iter().any(|margin| margin.root.any(&drawings::fills_page)) => Paint::Unknown,
         Some(background) if background.children().next().is_some() => Paint::Unknown,
         Some(background) => Paint::parse(background.attribute("color").unwrap_or_default()),
         None => Paint::WHITE,
     };
+    let letterhead = margins.iter().map(|it| drawings::tallest(&it.root)).fold(0.0, f32::max);
     let styles = Styles::new(&styles.root);
     let lists = Lists::new(&numbering.root, styles.language, outline.allowance().clone())?;
     let (theme, embedded) = (Theme::new(&theme.root, None), Embedded::new(archive, reading));
     let mut walk = Walk::new(outline, embedded, &document, (styles, lists, theme), depth);
 
-    read_story(document.root.child("body").unwrap_or(&document.root), paper, &mut walk);
+    read_story(document.root.child("body").unwrap_or(&document.root), letterhead, paper, &mut walk);
     for (kind, title, part) in &notes {
         walk.part = part;
         let by_id: HashMap<_, _> =
@@ -99,7 +99,7 @@ fn read_nested(
         let words = words_of_margin(margin);
         if words.contains(char::is_alphabetic) && seen.insert(words) {
             walk.part = margin;
-            read_story(&margin.root, paper, &mut walk);
+            read_story(&margin.root, letterhead, paper, &mut walk);
         }
     }
     walk.outline.end_appendix(heading);
@@ -108,12 +108,17 @@ fn read_nested(
 }
 
 /// The body, a header or a footer.
-fn read_story<'a>(story: &'a Element, paper: Paint, walk: &mut Walk<'a, '_, '_, '_>) {
+fn read_story<'a>(
+    story: &'a Element,
+    letterhead: f32,
+    paper: Paint,
+    walk: &mut Walk<'a, '_, '_, '_>,
+) {
     let blocks = Vec::from_iter(story.children());
     let is_anchor = |&at: &usize| blocks[at].any(&drawings::may_lie_under_text);
     let anchors = Vec::from_iter((0..blocks.len()).filter(is_anchor));
     for (at, block) in blocks.iter().enumerate() {
-        walk.around = Look::on(layers::ground_in_flow(at, &anchors, paper));
+        walk.around = Look::on(layers::ground_in_flow(at, &anchors, letterhead, paper));
         walk.visit(block);
     }
     walk.end_paragraph();

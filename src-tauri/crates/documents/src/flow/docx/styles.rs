@@ -29,7 +29,7 @@ impl Type {
         let has_effect = properties.children().any(|it| match &*it.name {
             "textOutline" => it.child("noFill").is_none(),
             "outline" | "shadow" | "emboss" | "imprint" => {
-                is_on(properties, &[&it.name]) && it.attribute("blurRad") != Some("0")
+                !is_off(it) && it.attribute("blurRad") != Some("0")
             }
             _ => false,
         });
@@ -213,7 +213,9 @@ pub(super) fn shading(properties: &Element) -> Option<Paint> {
 }
 
 pub(super) fn is_on(element: &Element, path: &[&str]) -> bool {
-    element
-        .at(path)
-        .is_some_and(|flag| !matches!(flag.attribute("val"), Some("0" | "false" | "off")))
+    element.at(path).is_some_and(|flag| !is_off(flag))
+}
+
+fn is_off(flag: &Element) -> bool {
+    matches!(flag.attribute("val"), Some("0" | "false" | "off"))
 }

@@ -215,7 +215,7 @@ fn a_text_box_and_a_chart_follow_the_sentence_that_they_are_anchored_in() {
         <val><formatCode>0%</formatCode><pt><v>0.25</v></pt></val></ser></chartSpace>"#;
     let body = r#"<p><t>Pay </t><drawing><txbxContent><p><t>Aside.</t></p></txbxContent><chart r:id="c.xml"/></drawing><t>now.</t></p>"#;
     let read = open(&package(body, &[("chart", "c.xml", chart)]));
-    assert_eq!(texts(&read), ["Pay now.\n\nAside.\n\nShare\n\n| May\nHull | 0.25"]);
+    assert_eq!(texts(&read), ["Pay now.\n\nAside.\n\nShare\n\n| May\nHull | 25%"]);
 }
 
 #[test]

@@ -83,7 +83,7 @@ impl<'a, 'e, 'z, 'r> Walk<'a, 'e, 'z, 'r> {
     pub fn visit(&mut self, element: &'a Element) {
         let author = || Some(element.attribute("author").unwrap_or_default());
         match &*element.name {
-            // A note is read for each of its marks, so an element costs a byte even with no text.
+            // A chunk is read wherever it is named, so an element costs a byte even with no text.
             _ if !self.outline.affords(1) => {}
             "p" => self.paragraph(element),
             "tbl" => self.table(element),
@@ -101,6 +101,12 @@ impl<'a, 'e, 'z, 'r> Walk<'a, 'e, 'z, 'r> {
                 let outer = mem::replace(&mut self.tick, is_ticked);
                 self.children(element);
                 self.tick = outer;
+            }
+            "oMathPara" => {
+                for equation in element.children() {
+                    self.visit(equation);
+                    self.outline.line_break();
+                }
             }
             "fldSimple" => {
                 self.start_field(element.attribute("instr").unwrap_or_default(), None);
@@ -295,8 +301,9 @@ impl<'a, 'e, 'z, 'r> Walk<'a, 'e, 'z, 'r> {
         self.outline.end_table();
     }
 
-    /// A note or a comment, as one block.
+    /// A note or a comment, as one block. A note is read for each of its marks, and pays each time.
     pub fn aside(&mut self, kind: Kind, marker: &str, note: &'a Element, paper: Paint) {
+        self.outline.affords(note.size());
         self.around = Look::on(paper);
         self.outline.start(kind);
         self.outline.set_marker(marker);

@@ -38,7 +38,7 @@ pub(super) struct Sheet {
     rules: Vec<Rule>,
     /// The rules' indices by one label of their first step, or else by its name.
     index: HashMap<String, Vec<usize>>,
-    /// A style sheet is missing, so any class may set a colour.
+    /// A style sheet or a rule is missing, so any class may set a colour.
     pub is_incomplete: bool,
     steps_left: usize,
 }
@@ -73,6 +73,9 @@ impl Sheet {
             };
             let (body, after) = after.split_at(after.find(closes).unwrap_or(after.len()));
             rest = after;
+            // Nested rules and escaped names are not followed.
+            self.is_incomplete |=
+                !head.starts_with('@') && (body.contains('{') || head.contains('\\'));
             if let Some(declared) = properties::parse(body).filter(|_| !head.starts_with('@')) {
                 split_outside_brackets(head, ',')
                     .for_each(|selector| self.add_rule(selector, declared));

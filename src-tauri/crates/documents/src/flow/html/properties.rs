@@ -23,7 +23,7 @@ pub(super) struct Declared {
     pub numeral: Option<Numeral>,
     /// It has a picture behind it, or lies on whatever is at its place.
     has_backdrop: Option<bool>,
-    /// Its letters have a shadow or an outline, or are filled with its background.
+    /// Its letters have a shadow or an outline, or a colour that is not its `color`.
     has_effect: Option<bool>,
     is_relative: Option<bool>,
     /// How far up it is moved if it is relative, in points.
@@ -99,6 +99,7 @@ impl Declared {
                 look.struck = Some(value.contains("line-through"))
             }
             "color" if value != "inherit" => look.ink = Some(Paint::parse(value)),
+            "color-scheme" if value.contains("dark") => self.has_effect = Some(true),
             "background" | "background-color" => look.ground = Some(background(value)),
             "background-image" => self.has_backdrop = Some(value != "none"),
             "text-shadow" | "-webkit-text-stroke" | "-webkit-text-fill-color" => {

@@ -49,6 +49,8 @@ pub(super) struct Style {
 #[derive(Default)]
 pub(super) struct Styles {
     pub sheet: Sheet,
+    /// That of text which is in no element.
+    pub page: Style,
     /// A script may show what a rule hides, as with tabs and folded answers.
     has_scripts: bool,
 }
@@ -83,15 +85,22 @@ impl Styles {
             }
             _ => {}
         });
+        self.style_page();
     }
 
-    /// That of text which is in no element.
-    pub fn of_page(&self) -> Style {
+    /// A page need not write the two elements that all others are in, and their rules still hold.
+    fn style_page(&mut self) {
         let (ink, ground) = match self.sheet.is_incomplete {
             true => (Paint::Unknown, Paint::Unknown),
             false => (Paint::BLACK, Paint::WHITE),
         };
-        Style { look: Look { ink: Some(ink), ..Look::on(ground) }, ..Style::default() }
+        self.page.look = Look { ink: Some(ink), ..Look::on(ground) };
+        for name in ["html", "body"] {
+            let identity = Identity { name: name.into(), labels: Vec::new() };
+            let Look { ink, ground, .. } =
+                self.sheet.declared(&identity, [].into_iter(), "").resolved();
+            self.page.look = Look { ink, ground, ..Look::default() }.inside(self.page.look);
+        }
     }
 
     pub fn of<'a>(

@@ -53,6 +53,9 @@ fn light_text_is_live_wherever_something_may_be_behind_it() {
         "<div style='position:absolute;color:#fff'>Rent",
         "<link rel=stylesheet href=a.css><div class=dark><p style='color:#fff'>Rent",
         "<style>p{color:#fff}div:first-child{background:navy}</style><div><p>Rent",
+        "<style>body{color:#fff}p{background:#111}</style><p>Rent",
+        "<style>:root{color-scheme:dark}p{background:#111}</style><p>Rent",
+        r"<style>.md\:light{color:#fff}p{background:#111}</style><p class=md:light>Rent",
         "<div style='font-size:0'><p style='font:12px Arial'>Rent",
     ] {
         check(page, "Rent");

@@ -139,7 +139,7 @@ impl<'a, 'f, 'r> Walk<'a, 'f, 'r> {
     }
 
     fn style(&self) -> Style {
-        self.open.last().map_or_else(|| self.styles.of_page(), |open| open.style)
+        self.open.last().map_or(self.styles.page, |open| open.style)
     }
 
     pub fn text(&mut self, text: &str, is_verbatim: bool) {

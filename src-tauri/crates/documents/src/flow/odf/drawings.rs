@@ -49,6 +49,13 @@ pub(super) fn may_lie_under_text(shape: &Element, styles: &Styles) -> bool {
         && !is_watermark(shape)
 }
 
+/// The height of the tallest such shape in an element.
+pub(super) fn tallest(element: &Element, styles: &Styles) -> f32 {
+    let own = area(element).filter(|_| may_lie_under_text(element, styles));
+    let within = element.children().map(|child| tallest(child, styles));
+    within.fold(own.map_or(0.0, |area| area.height), f32::max)
+}
+
 impl<'a> Walk<'a, '_, '_, '_> {
     /// A formula is a part of its sentence. Other shapes wait for the end of the paragraph.
     pub fn anchor(&mut self, shape: &'a Element) {

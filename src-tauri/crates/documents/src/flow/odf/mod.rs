@@ -18,7 +18,7 @@ use super::{
     Result,
     archive::Archive,
     embedded::Embedded,
-    layers::{self, TALLEST_LETTERHEAD},
+    layers,
     look::{Look, Paint},
     outline::Outline,
     xml::Element,
@@ -46,18 +46,14 @@ pub(super) fn read_text(
     let body = content.at(&["body", "text"]).or(content.child("body")).unwrap_or(&content);
     let margins = margins(&common, &content);
 
-    let fills_page = |shape: &Element| {
-        drawings::may_lie_under_text(shape, &margin_styles)
-            && drawings::area(shape).is_some_and(|area| area.height > TALLEST_LETTERHEAD)
-    };
+    let letterhead =
+        margins.iter().map(|it| drawings::tallest(it, &margin_styles)).fold(0.0, f32::max);
     // A shape that is anchored to a page is stored before all of the text.
     let is_on_a_page = |shape: &Element| drawings::may_lie_under_text(shape, &styles);
-    let is_plain = !margins.iter().any(|margin| margin.any(&fills_page))
-        && !body.children().any(is_on_a_page)
-        && !styles::has_painted_pages(&common);
+    let is_plain = !body.children().any(is_on_a_page) && !styles::has_painted_pages(&common);
     let paper = if is_plain { Paint::WHITE } else { Paint::Unknown };
 
-    read_story(body, paper, &mut walk);
+    read_story(body, letterhead, paper, &mut walk);
     let heading = walk.outline.start_appendix("Notes");
     walk.read_notes();
     walk.outline.end_appendix(heading);
@@ -70,7 +66,7 @@ pub(super) fn read_text(
         let pictures = margin.all("image").into_iter().filter_map(|it| it.attribute("href"));
         let words = margin.text() + &String::from_iter(pictures);
         if words.contains(char::is_alphabetic) && seen.insert(words) {
-            read_story(margin, paper, &mut walk);
+            read_story(margin, letterhead, paper, &mut walk);
         }
     }
     walk.outline.end_appendix(heading);
@@ -79,12 +75,18 @@ pub(super) fn read_text(
 }
 
 /// The body, a header or a footer.
-fn read_story<'a>(story: &'a Element, paper: Paint, walk: &mut Walk<'a, '_, '_, '_>) {
+fn read_story<'a>(
+    story: &'a Element,
+    letterhead: f32,
+    paper: Paint,
+    walk: &mut Walk<'a, '_, '_, '_>,
+) {
     let blocks = Vec::from_iter(story.children());
     let floats = |shape: &Element| drawings::may_lie_under_text(shape, walk.styles);
     let anchors = Vec::from_iter((0..blocks.len()).filter(|&at| blocks[at].any(&floats)));
     for (at, block) in blocks.iter().enumerate() {
-        walk.look = Look::on(layers::ground_in_flow(at, &anchors, paper)).or(walk.styles.usual);
+        walk.look =
+            Look::on(layers::ground_in_flow(at, &anchors, letterhead, paper)).or(walk.styles.usual);
         walk.visit(block);
         walk.end_paragraph();
     }

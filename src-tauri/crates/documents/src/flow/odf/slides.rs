@@ -46,7 +46,7 @@ pub(in crate::flow) fn read(
         let is_stamp = |shape: &&Element| shape.attribute("class").is_none();
         let inherited = Vec::from_iter(shapes(master).into_iter().filter(is_stamp));
         let own = shapes(slide);
-        walk.outline.affords(inherited.len());
+        walk.outline.affords(master.size());
 
         let backgrounds = [style.ground(), master_styles.of(master, &["drawing-page"]).ground()];
         let each = inherited.iter().map(|shape| layer(shape, &master_styles));
@@ -154,7 +154,7 @@ fn shapes(parent: &Element) -> Vec<&Element> {
 fn layer(shape: &Element, styles: &Styles) -> Layer {
     let fill = match styles.of_shape(shape).ground() {
         _ if is_switched_off(shape) || !is_shape(shape) => Paint::Clear,
-        _ if shape.child("image").is_some() && shape.child("table").is_none() => Paint::Unknown,
+        _ if shape.name == "frame" && shape.child("text-box").is_none() => Paint::Unknown,
         None if shape.name == "frame" => Paint::Clear,
         fill => fill.unwrap_or(Paint::Unknown),
     };

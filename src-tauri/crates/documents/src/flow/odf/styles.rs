@@ -40,7 +40,7 @@ impl<'a> Style<'a> {
                 .or(property("background-color").map(Paint::parse)),
             fill: property("fill"),
             fill_colour: property("fill-color").map(Paint::parse),
-            opacity: property("opacity"),
+            opacity: property("opacity-name").filter(|it| !it.is_empty()).or(property("opacity")),
             wrap: property("wrap"),
             run_through: property("run-through"),
             visibility: property("visibility"),

@@ -39,6 +39,7 @@ pub(super) fn read(
         outline,
         embedded: Embedded::new(archive, reading),
         size: deck.root.child("sldSz").and_then(|size| shapes::area(None, size)),
+        usual_text: deck.root.child("defaultTextStyle"),
         authors,
         templates: HashMap::new(),
         stamps: HashSet::new(),
@@ -69,6 +70,7 @@ struct Walk<'e, 'z, 'r> {
     outline: &'e mut Outline,
     embedded: Embedded<'e, 'z, 'r>,
     size: Option<Area>,
+    usual_text: Option<&'e Element>,
     /// Their names by their ids.
     authors: HashMap<String, String>,
     /// Layouts, masters and themes by their paths.
@@ -97,22 +99,24 @@ impl Walk<'_, '_, '_> {
         let theme = self.template(&master, "theme")?;
         let theme = Theme::new(&theme.root, roles.or(master.root.child("clrMap")));
         let slide = Slide::new([&part.root, &layout.root, &master.root], &theme, self.size);
-        self.outline.affords(slide.shapes.len());
+        self.outline.affords(layout.root.size() + master.root.size());
 
         // Shapes are stored from back to front, and the title can be any of them.
         let mut order = Vec::from_iter(slide.shapes.iter().enumerate());
         order.sort_by_key(|(_, shape)| (shape.is_inherited, !shape.is_title()));
         for (index, shape) in order {
-            let words = || String::from_iter(shape.element.all("t").into_iter().map(Element::text));
-            let is_stamp = || !self.outline.is_hidden() && shape.element.name == "sp";
-            if shape.is_inherited && !(is_stamp() && self.stamps.insert(words())) {
+            let words = String::from_iter(shape.element.all("t").into_iter().map(Element::text));
+            let is_stamp =
+                shape.is_inherited && !self.outline.is_hidden() && shape.element.name == "sp";
+            let is_stamp = is_stamp && self.outline.affords(words.len());
+            if shape.is_inherited && !(is_stamp && self.stamps.insert(words.clone())) {
                 continue;
             }
-            let has_words = !words().trim().is_empty();
+            let has_words = !words.trim().is_empty();
             let cover = slide.layers.cover(index);
             match cover {
                 Cover::Blacked => {
-                    self.outline.redacted(&words());
+                    self.outline.redacted(&words);
                     self.outline.end();
                     continue;
                 }
@@ -120,7 +124,13 @@ impl Walk<'_, '_, '_> {
                 _ => {}
             }
             let outer = self.outline.hide_if(shape.is_hidden || cover == Cover::Hidden);
-            let styles = Styles::of(shape, &master.root, &theme, slide.layers.ground(index));
+            let styles = Styles::of(
+                shape,
+                &master.root,
+                self.usual_text,
+                &theme,
+                slide.layers.ground(index),
+            );
             self.shape(shape, &styles, part);
             self.outline.set_standing(outer);
         }

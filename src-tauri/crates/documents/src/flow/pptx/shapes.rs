@@ -129,10 +129,10 @@ impl<'a> Slide<'a> {
             area: group.place(transform.and_then(|it| area(it.child("off"), it.child("ext")?))),
             fill: match &*element.name {
                 _ if group.is_hidden => Paint::Clear,
-                "sp" => chain().find_map(|it| theme.fill_of_shape(it)).unwrap_or(Paint::Clear),
-                "pic" => Paint::Unknown,
-                _ if element.all("tbl").is_empty() => Paint::Unknown,
-                _ => Paint::Clear,
+                "sp" if element.attribute("useBgFill").is_none() => {
+                    chain().find_map(|it| theme.fill_of_shape(it)).unwrap_or(Paint::Clear)
+                }
+                _ => Paint::Unknown,
             },
             is_box: matches!(form, Some("rect" | "roundRect")) && element.all("t").is_empty(),
         });

@@ -62,6 +62,11 @@ fn text_is_judged_by_what_lies_under_it_and_over_it() {
     let cases = [
         (shape(0, None, &white), "[hidden: Rent]", ""),
         (shape(0, Some("003366"), "") + &shape(0, None, &white), "Rent", ""),
+        (
+            shape(0, Some("000000"), "").replace("rect", "donut") + &shape(0, None, &plain),
+            "Rent",
+            "",
+        ),
         (format!("<pic/>{}", shape(0, None, &white)), "Rent", ""),
         (shape(-20, None, &plain), "[hidden: Rent]", ""),
         (shape(0, None, &plain) + &shape(0, Some("FFFFFF"), ""), "[hidden: Rent]", ""),

@@ -17,7 +17,7 @@ use crate::{
 
 const LEVELS: usize = 9;
 /// In thousandths of a per cent of the type's size. Less only nudges a run.
-const LEAST_SHIFT: i32 = 10_000;
+const LEAST_SHIFT: i32 = 5_000;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Body {
@@ -41,7 +41,13 @@ impl<'a> Styles<'a> {
         Self { theme, looks: [look; LEVELS], bullets: [None; LEVELS] }
     }
 
-    pub fn of(shape: &Shape<'a>, master: &'a Element, theme: &'a Theme, ground: Paint) -> Self {
+    pub fn of(
+        shape: &Shape<'a>,
+        master: &'a Element,
+        usual: Option<&'a Element>,
+        theme: &'a Theme,
+        ground: Paint,
+    ) -> Self {
         let of_master = shape.placeholder.and_then(|place| match shapes::role(place) {
             "title" => master.at(&["txStyles", "titleStyle"]),
             "body" => master.at(&["txStyles", "bodyStyle"]),
@@ -49,7 +55,7 @@ impl<'a> Styles<'a> {
         });
         let own = shape.element.at(&["txBody", "lstStyle"]);
         let bases = shape.bases.iter().filter_map(|base| base.at(&["txBody", "lstStyle"]));
-        let inherited = Vec::from_iter(bases.chain(of_master));
+        let inherited = Vec::from_iter(bases.chain(of_master.or(usual)));
         let by_style = shape.element.at(&["style", "fontRef"]).map(|it| theme.colour(it));
         let usual = Look { ink: Some(theme.named("tx1")), ..Look::on(ground) };
 
@@ -88,7 +94,8 @@ impl<'a> Styles<'a> {
             } else if mem::take(&mut in_item) {
                 outline.start(Kind::Paragraph);
             }
-            self.runs(paragraph, self.looks[depth], outline);
+            let look = run_look(properties.and_then(|it| it.child("defRPr")), self.theme);
+            self.runs(paragraph, look.inside(self.looks[depth]), outline);
             outline.line_break();
         }
         outline.end();

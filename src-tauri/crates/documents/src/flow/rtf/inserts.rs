@@ -88,7 +88,10 @@ impl<'a> Walk<'a, '_, '_> {
         }
         let form = tree::all(field, "formfield").first().and_then(|form| self.form_field(form));
         let instruction = tree::all(field, "fldinst").first().map(|it| self.tables.text(it));
-        if let Some(shown) = form.or_else(|| fields::drawn(&instruction?)) {
+        let instruction = instruction.unwrap_or_default();
+        // LibreOffice saves a tick box without its state.
+        let lost = instruction.contains("FORMCHECKBOX").then(|| format!(" {UNREAD} "));
+        if let Some(shown) = form.or(lost).or_else(|| fields::drawn(&instruction)) {
             self.write_apart(&shown);
         }
     }

@@ -134,6 +134,7 @@ struct Story<'a> {
     column: usize,
     in_table: bool,
     cell_is_open: bool,
+    in_heading: bool,
     /// Pictures and shapes wait for the end of their paragraph, each with whether it is hidden.
     drawings: Vec<(&'a str, &'a [Node<'a>], bool)>,
 }
@@ -211,8 +212,10 @@ impl<'a> Walk<'a, '_, '_> {
         let State { letters, paragraph_style, paragraph_shading, .. } = self.state;
         let Story { paper, rows, row, cell, in_table, .. } = &self.story;
         let cell = rows.get(*row).and_then(|row| row.cells.get(*cell)).filter(|_| *in_table);
-        let ground =
-            paragraph_shading.or(self.tables.colour(cell.and_then(|it| it.shading))).or(*paper);
+        let of_cell = cell.and_then(|it| {
+            if it.has_pattern { Some(Paint::Unknown) } else { self.tables.colour(it.shading) }
+        });
+        let ground = paragraph_shading.or(of_cell).or(*paper);
         let around = Look { ground, ..letters.style.or(paragraph_style) };
         let mut look = letters.look.inside(around);
         if letters.is_doubly_struck {
@@ -264,6 +267,7 @@ impl<'a> Walk<'a, '_, '_> {
 
     fn end_paragraph(&mut self) {
         self.outline.end();
+        self.story.in_heading = false;
         self.outline.set_inserter(None);
         for (kind, nodes, is_hidden) in mem::take(&mut self.story.drawings) {
             let outer = self.outline.hide_if(is_hidden);
@@ -292,10 +296,17 @@ impl<'a> Walk<'a, '_, '_> {
             "up" => letters.look.rise = Some(half_points),
             "dn" => letters.look.rise = Some(-half_points),
             "cf" => letters.look.ink = colour,
-            "cb" | "chcbpat" => letters.look.ground = colour,
+            "cb" | "chcbpat" if letters.look.ground != Some(Paint::Unknown) => {
+                letters.look.ground = colour
+            }
             "highlight" => letters.highlight = colour.filter(|_| on),
-            "cbpat" => self.state.paragraph_shading = colour,
+            "cbpat" if self.state.paragraph_shading != Some(Paint::Unknown) => {
+                self.state.paragraph_shading = colour
+            }
             "shading" if on => self.state.paragraph_shading = Some(Paint::Unknown),
+            "chshdng" if on => letters.look.ground = Some(Paint::Unknown),
+            // The cells of a table inside another are read as text, without their shading.
+            "itap" if number > Some(1) => self.state.paragraph_shading = Some(Paint::Unknown),
             "revised" | "mvt" => letters.is_inserted = on,
             "deleted" | "mvf" => letters.is_deleted = on,
             "revauth" | "mvauth" => letters.inserter = number,
@@ -319,10 +330,13 @@ impl<'a> Walk<'a, '_, '_> {
             _ if self.state.in_note => {}
             "intbl" => self.story.in_table = number != Some(0),
             "outlinelevel" if number < Some(9) => {
+                self.story.in_heading = true;
                 self.outline.set_kind(Kind::Heading(1 + number.unwrap_or(0).max(0) as u8));
             }
             "listtext" | "pntext" => {
-                self.outline.set_kind(Kind::Item);
+                if !self.story.in_heading {
+                    self.outline.set_kind(Kind::Item);
+                }
                 self.state.in_marker = true;
             }
             "par" | "sect" | "page" | "nestrow" => self.end_paragraph(),

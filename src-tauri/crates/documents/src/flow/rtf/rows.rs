@@ -17,6 +17,7 @@ pub(super) struct Cell {
     goes_on_left: bool,
     /// The number of its colour.
     pub shading: Option<i32>,
+    pub has_pattern: bool,
     pub column: usize,
     pub columns: usize,
     pub rows: usize,
@@ -65,7 +66,8 @@ impl Scan {
                 "trhdr" => self.row.is_header = true,
                 "clvmrg" => self.cell.goes_on_above = true,
                 "clmrg" => self.cell.goes_on_left = true,
-                "clcbpat" => self.cell.shading = number,
+                "clcbpat" | "clcbpatraw" => self.cell.shading = number,
+                "clshdng" => self.cell.has_pattern = number > Some(0),
                 "cellx" if self.row.cells.len() < MOST_CELLS => {
                     let right = number.unwrap_or(0).into();
                     self.row.cells.push(Cell { right, ..mem::take(&mut self.cell) });

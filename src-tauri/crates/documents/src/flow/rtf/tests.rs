@@ -52,6 +52,15 @@ fn forms_show_their_ticks_and_their_chosen_entries() {
         r"\fftype1\ffres0",
     ];
     check(&fields.map(field).concat(), "[x] Cellar [ ]");
+    check(r"{\field{\*\fldinst { FORMCHECKBOX }}{\fldrslt {}}}Tea", "\u{fffd} Tea");
+}
+
+#[test]
+fn a_numbered_heading_stays_a_heading() {
+    assert_eq!(
+        blocks(&open(r"\outlinelevel1{\listtext 4.\tab}Rent\par").pages[0]),
+        ["H2 {4.} Rent"]
+    );
 }
 
 #[test]
