@@ -36,7 +36,7 @@ fn paging(format: Format, pages: usize, file: &[u8]) -> Paging {
         _ if format.has_page_images() => Paging::Pages,
         // Form feeds make pages, unless the reader had to cut one up.
         Format::Text if pages > 1 && fed() == pages => Paging::Pages,
-        Format::Pptx => Paging::Slides,
+        Format::Pptx | Format::Odp => Paging::Slides,
         Format::Xlsx | Format::Ods => Paging::Sheets,
         _ => Paging::Sections,
     }
