@@ -23,7 +23,6 @@ mod msg;
 mod number_format;
 mod numbering;
 mod odf;
-mod ods;
 mod office_art;
 mod outline;
 mod pictures;
@@ -79,7 +78,7 @@ pub(crate) fn read(bytes: &[u8], format: Format, reading: &mut Reading) -> Resul
         Format::Odt => odf::read_text(&mut archive()?, &mut outline, reading)?,
         Format::Odp => odf::read_slides(&mut archive()?, &mut outline, reading)?,
         Format::Epub => epub::read(&mut archive()?, &mut outline, reading)?,
-        Format::Ods => ods::read(&mut archive()?, &mut outline, reading)?,
+        Format::Ods => odf::read_sheets(&mut archive()?, &mut outline, reading)?,
         Format::Pdf | Format::Png | Format::Jpeg | Format::Tiff => {
             return Err(DocumentError::Unsupported);
         }

@@ -1,15 +1,17 @@
-//! OpenDocument's texts and presentations, which write their paragraphs in the same way.
+//! OpenDocument's texts, presentations and spreadsheets, which write their paragraphs in the same way.
 
 mod changes;
 mod drawings;
 mod forms;
 mod lists;
+mod sheets;
 mod slides;
 mod styles;
 mod walk;
 
 use std::collections::HashSet;
 
+pub(super) use sheets::read as read_sheets;
 pub(super) use slides::read as read_slides;
 use styles::Styles;
 use walk::Walk;

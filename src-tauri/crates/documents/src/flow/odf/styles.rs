@@ -26,6 +26,14 @@ pub(super) struct Style<'a> {
     pub run_through: Option<&'a str>,
     /// Of a slide.
     pub visibility: Option<&'a str>,
+    /// Of a sheet: whether it is shown, and the master page that it is printed on.
+    pub display: Option<&'a str>,
+    pub page: Option<&'a str>,
+    /// A row's height or a column's width.
+    pub size: Option<&'a str>,
+    /// Of a cell.
+    pub protection: Option<&'a str>,
+    pub number_format: Option<&'a str>,
 }
 
 impl<'a> Style<'a> {
@@ -44,6 +52,11 @@ impl<'a> Style<'a> {
             wrap: property("wrap"),
             run_through: property("run-through"),
             visibility: property("visibility"),
+            display: property("display"),
+            page: style.attribute("master-page-name"),
+            size: property("row-height").or(property("column-width")),
+            protection: property("cell-protect"),
+            number_format: style.attribute("data-style-name"),
         }
     }
 
@@ -57,6 +70,11 @@ impl<'a> Style<'a> {
             wrap: self.wrap.or(base.wrap),
             run_through: self.run_through.or(base.run_through),
             visibility: self.visibility.or(base.visibility),
+            display: self.display.or(base.display),
+            page: self.page.or(base.page),
+            size: self.size.or(base.size),
+            protection: self.protection.or(base.protection),
+            number_format: self.number_format.or(base.number_format),
         }
     }
 
@@ -117,7 +135,10 @@ impl<'a> Styles<'a> {
 
     /// The style that an element names, in the first of these families that has it.
     pub fn of(&self, element: &Element, families: &[&'a str]) -> Style<'a> {
-        let name = element.attribute("style-name").unwrap_or_default();
+        self.named(element.attribute("style-name").unwrap_or_default(), families)
+    }
+
+    pub fn named(&self, name: &str, families: &[&str]) -> Style<'a> {
         let all: &HashMap<(&str, &str), Style<'a>> = &self.all;
         families.iter().find_map(|&family| all.get(&(family, name))).copied().unwrap_or_default()
     }

@@ -7,6 +7,7 @@ use std::{
     collections::{HashMap, HashSet},
     rc::Rc,
 };
+pub(super) use text::run_look;
 
 use shapes::{Shape, Slide};
 use text::{Body, Styles};

@@ -127,7 +127,7 @@ impl<'a> Styles<'a> {
     }
 }
 
-fn run_look(properties: Option<&Element>, theme: &Theme) -> Look {
+pub(in crate::flow) fn run_look(properties: Option<&Element>, theme: &Theme) -> Look {
     let Some(properties) = properties else { return Look::default() };
     let has_effect = properties.children().any(|it| match &*it.name {
         "ln" => theme.fill(it).is_some_and(|line| line != Paint::Clear),

@@ -3,17 +3,21 @@
 
 mod area;
 mod margins;
-mod style;
+mod palette;
 mod writer;
 
-use std::ops::RangeInclusive;
+use std::{ops::RangeInclusive, rc::Rc};
 
 pub(super) use area::{Area, Place, Region};
 pub(super) use margins::printed_lines;
-pub(super) use style::{Colour, Font, Piece, Shift, Style};
-use style::{Run, Sight};
+pub(super) use palette::numbered_colour;
 
-use super::{Result, number_format, outline::Outline};
+use super::{
+    Result,
+    look::{self, Look},
+    number_format::{self, Format},
+    outline::Outline,
+};
 use crate::allowance::Allowance;
 
 pub(super) struct Sheet {
@@ -42,8 +46,27 @@ pub(super) struct Sheet {
 
 struct Cell {
     place: Place,
-    runs: Vec<Run>,
+    pieces: Vec<Piece>,
     raw: Option<String>,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Style {
+    pub look: Look,
+    pub format: Rc<Format>,
+}
+
+/// Some text as it is stored. What its look leaves open is its cell's.
+#[derive(Clone)]
+pub(super) struct Piece {
+    pub text: String,
+    pub look: Look,
+}
+
+impl Piece {
+    pub fn plain(text: impl Into<String>) -> Self {
+        Self { text: text.into(), look: Look::default() }
+    }
 }
 
 pub(super) enum Value<'a> {
@@ -64,8 +87,8 @@ pub(super) struct Drawing {
 }
 
 pub(super) enum Content {
-    /// With the colour of its box, if that is known.
-    Text(Vec<Piece>, Option<Colour>),
+    /// With the look of its box.
+    Text(Vec<Piece>, Look),
     /// Its titles and the names of its series. Its numbers are those of cells.
     Chart(Vec<String>),
     Picture(Vec<u8>),
@@ -74,8 +97,7 @@ pub(super) enum Content {
 
 impl Content {
     pub fn tick_box(is_ticked: bool, label: &str) -> Self {
-        let mark = if is_ticked { "[x]" } else { "[ ]" };
-        Self::Text(vec![Piece::plain(format!("{mark} {label}"))], None)
+        Self::Text(vec![Piece::plain(look::tick(is_ticked)), Piece::plain(label)], Look::default())
     }
 }
 
@@ -120,50 +142,55 @@ impl Sheet {
     }
 
     pub fn put(&mut self, place: Place, value: &Value, style: &Style) -> Result<()> {
-        let Style { font, fill, format } = style;
-        let run = |text: &str| Run::new(text, *font, *fill);
-        let each =
-            |pieces: &[Piece]| Vec::from_iter(pieces.iter().map(|it| Run::of(it, *font, *fill)));
-        let withheld = |run: Run| match run.sight {
-            Sight::BlackedOut => run,
-            _ => Run { sight: Sight::Withheld, ..run },
-        };
-        let (runs, number) = match *value {
+        let Style { mut look, format } = style.clone();
+        let one = |text: &str| vec![Piece::plain(text)];
+        let (mut is_withheld, mut raw) = (false, None);
+        let mut pieces = match *value {
             Value::Number(number) => match format.number(number) {
                 Some((shown, colour)) => {
-                    let colour = colour.and_then(|it| Colour::numbered(it, &[])).or(font.colour);
-                    (vec![Run::new(&shown, Font { colour, ..*font }, *fill)], Some(number))
+                    look.ink = colour.map(|number| numbered_colour(number, &[])).or(look.ink);
+                    raw = Some(number);
+                    vec![Piece::plain(shown)]
                 }
                 // Many sheets leave their zeros blank only to be easier to read.
-                None if number == 0.0 => (Vec::new(), None),
-                None => (vec![withheld(run(&number_format::plain(number)))], None),
+                None if number == 0.0 => Vec::new(),
+                None => {
+                    return self.put(place, &Value::Withheld(&number_format::plain(number)), style);
+                }
             },
-            Value::Text(pieces) if pieces.iter().all(|it| it.text.is_empty()) => (Vec::new(), None),
             Value::Text(pieces) => match format.around_text() {
                 [only] if only.trim().is_empty() => {
-                    (each(pieces).into_iter().map(withheld).collect(), None)
+                    is_withheld = true;
+                    pieces.to_vec()
                 }
-                [only] => (vec![run(only)], None),
-                [before, after, ..] => {
-                    let [before, after] =
-                        [before, after].map(|it| (!it.is_empty()).then(|| run(it)));
-                    (before.into_iter().chain(each(pieces)).chain(after).collect(), None)
+                [only] => one(only),
+                [before, after, ..] if before.len() + after.len() > 0 => {
+                    [&one(before), pieces, &one(after)].concat()
                 }
-                [] => (each(pieces), None),
+                _ => pieces.to_vec(),
             },
-            Value::Shown(pieces, number) => (each(pieces), number),
-            Value::Withheld(text) => (vec![withheld(run(text))], None),
+            Value::Shown(pieces, number) => {
+                raw = number;
+                pieces.to_vec()
+            }
+            Value::Withheld(text) => {
+                is_withheld = true;
+                one(text)
+            }
             Value::Formula(formula) => {
                 self.has_uncalculated = true;
-                let font = Font { symbols: None, shift: Shift::Level, ..*font };
-                (vec![Run::new(&format!("={formula}"), font, *fill)], None)
+                look = look.as_mark();
+                one(&format!("={formula}"))
             }
         };
-        let pieces = if let Value::Text(pieces) = value { pieces.len() } else { 0 };
-        self.pay(pieces + runs.iter().map(|run| 1 + run.text.len()).sum::<usize>())?;
-        if runs.iter().any(|run| !run.text.trim().is_empty()) {
-            let raw = number.map(number_format::plain).filter(|raw| *raw != runs[0].text);
-            self.cells.push(Cell { place, runs, raw });
+        self.pay(pieces.iter().map(|piece| 1 + piece.text.len()).sum())?;
+        for piece in &mut pieces {
+            piece.look = piece.look.inside(look);
+            piece.look.hidden = is_withheld.then_some(true).or(piece.look.hidden);
+        }
+        if pieces.iter().any(|piece| !piece.text.trim().is_empty()) {
+            let raw = raw.map(number_format::plain).filter(|raw| *raw != pieces[0].text);
+            self.cells.push(Cell { place, pieces, raw });
         }
         Ok(())
     }

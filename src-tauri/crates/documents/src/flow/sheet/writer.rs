@@ -5,14 +5,14 @@ use std::{collections::BTreeSet, mem};
 use carrel_text::Standing;
 
 use super::{
-    Area, Cell, Comment, Content, Drawing, Font, Piece, Place, Sheet,
+    Area, Cell, Comment, Content, Drawing, Piece, Place, Sheet,
     area::{Lines, Merges},
-    style::{Run, Sight},
 };
 use crate::{
     extract::Reading,
     flow::{
         Result,
+        look::{Look, Paint},
         outline::{Kind, Outline, Traits},
         pictures,
     },
@@ -20,7 +20,6 @@ use crate::{
 
 const UNCALCULATED: &str = "Some formulas have no saved result, and are shown as formulas. \
     Open the file in a spreadsheet program, save it and add it again.";
-const REDACTED: &str = "Some text is blacked out. It was left out, but the file still holds it.";
 const CONDITIONAL: &str = "Conditional formatting is not applied. It may strike out, hide or \
     reformat some cells that were read as plain ones.";
 /// In bytes. A longer cell is not quoted in a comment on it.
@@ -63,39 +62,40 @@ impl Sheet {
         for area in &self.covered {
             let start = self.cells.partition_point(|cell| cell.place < area.first);
             for cell in self.cells[start..].iter_mut().take_while(|cell| cell.place <= area.last) {
-                self.allowance.spend(cell.runs.len())?;
-                if area.contains(cell.place) {
-                    cell.runs.iter_mut().for_each(|run| run.sight = Sight::BlackedOut);
+                self.allowance.spend(cell.pieces.len())?;
+                for Piece { look, .. } in
+                    cell.pieces.iter_mut().filter(|_| area.contains(cell.place))
+                {
+                    (look.ink, look.ground) = (Some(Paint::BLACK), Some(Paint::BLACK));
                 }
             }
         }
         Ok(())
     }
 
-    /// Drops the cells that nothing would show, and gives the area of each of the others.
+    /// Drops the cells that merged ones lie over, and gives the area of each of the others.
     fn settle(&mut self, writer: &mut Writer) -> Vec<Area> {
         let mut merges = Merges::new(mem::take(&mut self.merges));
         let mut areas = Vec::new();
         let mut is_unsure = false;
-        self.cells.retain_mut(|Cell { place, runs, raw }| {
+        self.cells.retain_mut(|Cell { place, pieces, raw }| {
             let area = merges.around(*place);
-            let is_hidden = writer.hides(area);
-            for run in runs.iter_mut() {
-                if run.sight == Sight::BlackedOut {
-                    writer.leave_out(run);
+            for Piece { look, .. } in pieces {
+                let elsewhere = Look { ground: Some(Paint::Unknown), ..*look };
+                let blends = look.standing() != elsewhere.standing();
+                if look.is_redacted() {
                     *raw = None;
-                } else if is_hidden {
-                    run.sight = Sight::Withheld;
-                } else if run.sight == Sight::Blended && self.painted.contains(*place) {
-                    run.sight = Sight::Seen;
-                } else if run.sight == Sight::Blended && self.recoloured.contains(*place) {
-                    (run.sight, is_unsure) = (Sight::Seen, true);
+                } else if writer.hides(area) {
+                    look.hidden = Some(true);
+                } else if blends && self.painted.contains(*place) {
+                    *look = elsewhere;
+                } else if blends && self.recoloured.contains(*place) {
+                    (*look, is_unsure) = (elsewhere, true);
                 }
             }
             is_unsure = is_unsure || self.restyled.contains(*place);
-            let is_kept = area.first == *place && runs.iter().any(|it| !it.text.trim().is_empty());
-            areas.extend(is_kept.then_some(area));
-            is_kept
+            areas.extend((area.first == *place).then_some(area));
+            area.first == *place
         });
         if is_unsure {
             writer.reading.warn(CONDITIONAL);
@@ -118,21 +118,23 @@ impl Writer<'_, '_> {
         self.hidden_rows.contain(area.rows()) || self.hidden_columns.contain(area.columns())
     }
 
-    fn leave_out(&mut self, run: &mut Run) {
-        if !mem::replace(&mut run.text, " ".into()).trim().is_empty() {
-            self.reading.warn(REDACTED);
-        }
-    }
-
     fn stand(&mut self, is_hidden: bool) {
         self.outline.set_standing((is_hidden || self.is_hidden).then_some(Standing::Hidden));
     }
 
-    fn run(&mut self, run: &Run, is_hidden: bool) {
-        let is_hidden = is_hidden || self.is_hidden || run.sight != Sight::Seen;
-        let struck = run.is_struck.then_some(Standing::Struck);
-        self.outline.set_standing(is_hidden.then_some(Standing::Hidden).or(struck));
-        self.outline.text(&run.text);
+    fn text(&mut self, pieces: &[Piece], around: Look) {
+        for piece in pieces {
+            for (index, line) in piece.text.split('\n').enumerate() {
+                if index > 0 {
+                    self.outline.line_break();
+                }
+                self.outline.run(line, &piece.look.inside(around));
+            }
+        }
+    }
+
+    fn cell(&mut self, cell: &Cell) {
+        cell.pieces.iter().for_each(|piece| self.outline.run(&piece.text, &piece.look));
     }
 
     /// Leaves out the columns that are empty from end to end. Empty rows leave one, as a sign of
@@ -158,7 +160,7 @@ impl Writer<'_, '_> {
                     is_header: false,
                     raw: cell.raw.clone(),
                 });
-                cell.runs.iter().for_each(|run| self.run(run, false));
+                self.cell(cell);
             }
             self.outline.end_row();
             self.outline.allowance().check()?;
@@ -170,36 +172,18 @@ impl Writer<'_, '_> {
     fn drawing(&mut self, Drawing { content, is_hidden }: Drawing) {
         self.stand(is_hidden);
         match content {
-            Content::Text(pieces, fill) => {
-                for piece in &pieces {
-                    let mut run = Run::of(piece, Font::default(), fill);
-                    if run.sight == Sight::BlackedOut {
-                        self.leave_out(&mut run);
-                    }
-                    self.lines(run, is_hidden);
-                }
-            }
+            Content::Text(pieces, look) => self.text(&pieces, look),
             Content::Chart(mut names) => {
                 names.retain(|name| !name.trim().is_empty());
                 if !names.is_empty() {
                     self.outline.text(&format!("Chart: {}", names.join("; ")));
                 }
             }
+            _ if self.outline.is_hidden() => {}
             Content::Picture(file) => pictures::read(&file, self.outline, self.reading),
-            Content::Unread if is_hidden => {}
             Content::Unread => self.outline.unread(),
         }
         self.outline.end();
-    }
-
-    fn lines(&mut self, mut run: Run, is_hidden: bool) {
-        for (index, line) in mem::take(&mut run.text).split('\n').enumerate() {
-            if index > 0 {
-                self.outline.line_break();
-            }
-            run.text = line.to_owned();
-            self.run(&run, is_hidden);
-        }
     }
 
     /// The text names no cells, so a comment quotes its own, after the first of that row.
@@ -207,29 +191,33 @@ impl Writer<'_, '_> {
         let from = |place: Place| cells.get(cells.partition_point(|cell| cell.place < place));
         let first = from(Place { column: 0, ..place }).filter(|cell| cell.place < place);
         let own = from(place).filter(|cell| cell.place == place);
-        let quoted = |cell: &Cell| {
-            let is_live = |run: &Run| run.sight == Sight::Seen && !run.is_struck;
-            let is_short = cell.runs.len() <= LONGEST_QUOTED
-                && cell.runs.iter().map(|run| run.text.len()).sum::<usize>() <= LONGEST_QUOTED;
-            (is_short && cell.runs.iter().all(is_live))
-                .then(|| String::from_iter(cell.runs.iter().map(|run| &*run.text)))
+        let is_quoted = |cell: &&Cell| {
+            cell.pieces.len() <= LONGEST_QUOTED
+                && cell.pieces.iter().map(|piece| piece.text.len()).sum::<usize>() <= LONGEST_QUOTED
+                && cell.pieces.iter().all(|piece| piece.look.is_live())
         };
-        let quotes = Vec::from_iter(first.into_iter().chain(own).filter_map(quoted)).join(": ");
-        let quotes = if quotes.is_empty() { quotes } else { format!(" ({quotes})") };
+        let quoted = Vec::from_iter(first.into_iter().chain(own).filter(is_quoted));
 
         let marker = format!("{}:", if author.trim().is_empty() { "Comment" } else { &author });
         // Excel starts a note with its author's name.
         if let Some(Piece { text, .. }) = text.first_mut()
             && let Some(rest) = text.strip_prefix(&marker)
         {
-            *text = rest.to_owned();
+            *text = rest.trim_start().to_owned();
         }
         let is_hidden = self.hides(Area { first: place, last: place });
         self.outline.start(Kind::Comment);
         self.outline.set_marker(&marker);
         self.stand(is_hidden);
-        self.outline.text(&format!("On {}{quotes}: ", place.name()));
-        text.iter().for_each(|piece| self.run(&Run::of(piece, Font::default(), None), is_hidden));
+        self.outline.text(&format!("On {}", place.name()));
+        for (opening, cell) in [" (", ": "].into_iter().zip(&quoted) {
+            self.outline.text(opening);
+            self.cell(cell);
+        }
+        self.outline.text(if quoted.is_empty() { ": " } else { "): " });
+        for piece in &text {
+            self.outline.run(&piece.text, &piece.look.inside(Look::on(Paint::Unknown)));
+        }
         self.outline.end();
     }
 }

@@ -8,7 +8,9 @@ use crate::{
     flow::{
         Result,
         archive::{Archive, Relation},
-        sheet::{Area, Colour, Content, Drawing, Font, Piece, Sheet, Shift},
+        look::{self, Look, Paint},
+        math, pptx,
+        sheet::{Area, Content, Drawing, Piece, Sheet},
         xml::Element,
     },
     symbols::SymbolFont,
@@ -52,8 +54,8 @@ pub(super) struct Drawings<'a, 'b> {
     pub styles: &'a Styles,
     pub sizes: Sizes,
     pub sheet: &'a mut Sheet,
-    /// The workbook's pictures so far, and whether each was hidden. A logo is read once.
-    pub met: &'a mut HashSet<(String, bool)>,
+    /// The workbook's pictures so far. A logo is read once.
+    pub met: &'a mut HashSet<String>,
 }
 
 impl Drawings<'_, '_> {
@@ -64,7 +66,7 @@ impl Drawings<'_, '_> {
             self.children(&drawing, &paths(&relations), false)?;
             for path in of_kind(&relations, "diagramData") {
                 let diagram = self.archive.optional_xml(path)?;
-                self.sheet.draw(Content::Text(self.text(&diagram), None));
+                self.sheet.draw(Content::Text(self.text(&diagram), Look::on(Paint::Unknown)));
             }
         }
         if of_kind(parts, "control").next().is_some() {
@@ -95,8 +97,7 @@ impl Drawings<'_, '_> {
                 "Fallback" => continue,
                 // It only stands in for a control.
                 "sp" if traits.is_some_and(|it| !it.all("compatExt").is_empty()) => continue,
-                "sp" if !element.all("oMath").is_empty() => vec![Content::Unread],
-                "sp" => vec![Content::Text(self.text(element), self.fill(element))],
+                "sp" => vec![Content::Text(self.text(element), Look::on(self.fill(element)))],
                 "pic" => {
                     let blip = element.at(&["blipFill", "blip"]);
                     self.picture(path(blip.and_then(|it| it.attribute("embed"))), is_hidden)?
@@ -120,40 +121,40 @@ impl Drawings<'_, '_> {
     fn is_black_box(&self, shape: &Element) -> bool {
         let outline = shape.at(&["spPr", "prstGeom"]).and_then(|it| it.attribute("prst"));
         matches!(outline, Some("rect" | "roundRect"))
-            && self.fill(shape).is_some_and(Colour::is_black)
+            && self.fill(shape).is_dark()
             && !shape.at(&["nvSpPr", "cNvPr"]).is_some_and(|traits| is_on(traits, "hidden"))
     }
 
-    /// Its own fill, or else that of its style.
-    fn fill(&self, shape: &Element) -> Option<Colour> {
-        let own = shape.child("spPr")?.children().find(|it| it.name.ends_with("Fill"));
-        let of_style = shape.at(&["style", "fillRef"]).filter(|it| it.number("idx") == Some(1));
-        self.styles.drawn_colour(own.or(of_style)?)
+    /// What shows through a shape with no fill is not known.
+    fn fill(&self, shape: &Element) -> Paint {
+        self.styles
+            .theme
+            .fill_of_shape(shape)
+            .filter(|&it| it != Paint::Clear)
+            .unwrap_or(Paint::Unknown)
     }
 
     fn text(&self, shape: &Element) -> Vec<Piece> {
-        let font = |traits: &Element| Font {
-            is_struck: traits.attribute("strike").is_some_and(|strike| strike != "noStrike"),
-            shift: match traits.attribute("baseline").map(|it| it.trim_end_matches('%')) {
-                None | Some("0") => Shift::Level,
-                Some(share) if share.starts_with('-') => Shift::Lowered,
-                Some(_) => Shift::Raised,
-            },
-            symbols: None,
-            colour: traits.child("solidFill").and_then(|fill| self.styles.drawn_colour(fill)),
-        };
         let piece = |run: &Element| {
-            let (text, traits) =
-                (run.child("t").map_or("\n".into(), Element::text), run.child("rPr"));
+            if let Some(formula) = run.all("oMath").first() {
+                let shown = |run: &Element| run.all("t").into_iter().map(Element::text).collect();
+                return Piece::plain(format!(" {} ", math::office(formula, &shown)));
+            }
+            let text = run.child("t").map_or("\n".into(), Element::text);
+            let mut look = pptx::run_look(run.child("rPr"), &self.styles.theme);
             // The font for symbols holds only for their private codes.
-            let is_private = text.chars().all(|c| ('\u{f020}'..='\u{f0ff}').contains(&c));
-            let named = |kind| SymbolFont::named(traits?.child(kind)?.attribute("typeface")?);
-            let symbols = named("sym").filter(|_| is_private).or_else(|| named("latin"));
-            Piece { text, font: traits.map(|traits| Font { symbols, ..font(traits) }) }
+            let symbols =
+                run.at(&["rPr", "sym"]).filter(|_| text.chars().all(look::is_symbol_code));
+            look.font = symbols
+                .and_then(|it| it.attribute("typeface"))
+                .map(SymbolFont::named)
+                .or(look.font);
+            Piece { text, look }
         };
         let mut pieces = Vec::new();
         for paragraph in shape.all("p") {
-            let runs = paragraph.children().filter(|it| matches!(&*it.name, "r" | "fld" | "br"));
+            let runs =
+                paragraph.children().filter(|it| matches!(&*it.name, "r" | "fld" | "br" | "m"));
             pieces.extend(runs.map(piece).chain([Piece::plain("\n")]));
         }
         pieces
@@ -161,7 +162,7 @@ impl Drawings<'_, '_> {
 
     fn picture(&mut self, path: Option<&str>, is_hidden: bool) -> Result<Vec<Content>> {
         let Some(path) = path else { return Ok(vec![Content::Unread]) };
-        if !self.met.insert((path.to_owned(), is_hidden || self.sheet.is_hidden)) {
+        if is_hidden || self.sheet.is_hidden || !self.met.insert(path.to_owned()) {
             return Ok(Vec::new());
         }
         Ok(vec![match self.archive.bytes(path) {

@@ -1,12 +1,14 @@
 //! A workbook's fonts, fills and number formats, and the colours of its theme.
 
-use std::{collections::HashMap, rc::Rc};
+use std::rc::Rc;
 
 use super::decimal;
 use crate::{
     flow::{
+        look::{Look, Paint, Shift},
         number_format::Formats,
-        sheet::{Colour, Font, Piece, Shift, Style},
+        sheet::{self, Piece, Style},
+        theme::Theme,
         xml::Element,
     },
     symbols::SymbolFont,
@@ -18,8 +20,8 @@ const THEME: [&str; 10] =
 
 #[derive(Default)]
 pub(super) struct Styles {
-    theme: HashMap<&'static str, Colour>,
-    palette: Vec<Colour>,
+    pub theme: Theme,
+    palette: Vec<Paint>,
     cells: Vec<Style>,
     fallback: Style,
     /// For each style that a rule can apply, whether it changes how a cell reads.
@@ -29,17 +31,9 @@ pub(super) struct Styles {
 impl Styles {
     pub fn new(part: &Element, theme: &Element, from_1904: bool) -> Self {
         let list = |path: &[&str]| part.at(path).into_iter().flat_map(Element::children);
-        let mut styles = Self::default();
-        styles.theme.extend([("lt1", Colour::WHITE), ("dk1", Colour::BLACK)]);
-        styles.theme.extend(THEME.into_iter().filter_map(|name| {
-            let colour = theme.at(&["themeElements", "clrScheme", name])?.children().next()?;
-            Some((
-                name,
-                Colour::from_hex(colour.attribute("lastClr").or(colour.attribute("val"))?)?,
-            ))
-        }));
-        let own = list(&["colors", "indexedColors"]).skip(8);
-        styles.palette = own.map_while(|it| Colour::from_hex(it.attribute("rgb")?)).collect();
+        let mut styles = Self { theme: Theme::new(theme, None), ..Self::default() };
+        styles.palette =
+            list(&["colors", "indexedColors"]).skip(8).map(|it| styles.colour(it)).collect();
 
         let mut formats = Formats::default();
         for format in list(&["numFmts"]) {
@@ -49,17 +43,14 @@ impl Styles {
             }
         }
         // A cell's automatic colour is black, whatever is behind it.
-        let font = |font: &Element| match font.child("color") {
-            Some(_) => styles.font(font),
-            None => Font { colour: Some(Colour::BLACK), ..styles.font(font) },
-        };
-        let fonts: Vec<Font> = list(&["fonts"]).map(font).collect();
-        let fills: Vec<Option<Colour>> = list(&["fills"]).map(|fill| styles.fill(fill)).collect();
+        let black = Look { ink: Some(Paint::BLACK), ..Look::default() };
+        let fonts: Vec<Look> = list(&["fonts"]).map(|font| styles.font(font).or(black)).collect();
+        let fills: Vec<Paint> = list(&["fills"]).map(|fill| styles.fill(fill)).collect();
         let style = |style: &Element| {
             let id = |name| style.number(name).unwrap_or(0);
+            let font = fonts.get(id("fontId")).copied().unwrap_or_default();
             Style {
-                font: fonts.get(id("fontId")).copied().unwrap_or_default(),
-                fill: fills.get(id("fillId")).copied().unwrap_or(Some(Colour::WHITE)),
+                look: Look { ground: fills.get(id("fillId")).copied(), ..font },
                 format: Rc::clone(formats.get(id("numFmtId"), from_1904)),
             }
         };
@@ -80,11 +71,9 @@ impl Styles {
 
     fn alters(&self, style: &Element) -> bool {
         let font = style.child("font").map(|font| self.font(font)).unwrap_or_default();
-        let fill = style.at(&["fill", "patternFill", "bgColor"]).and_then(|it| self.colour(it));
-        let ink = font.colour.unwrap_or(Colour::BLACK);
-        font.is_struck
-            || style.child("numFmt").is_some()
-            || ink.blends_with(fill.unwrap_or(Colour::WHITE))
+        let ground = style.at(&["fill", "patternFill", "bgColor"]).map(|it| self.colour(it));
+        let look = Look { ground, ink: font.ink.or(Some(Paint::BLACK)), ..font };
+        !look.is_live() || style.child("numFmt").is_some()
     }
 
     pub fn rich_text(&self, string: &Element) -> Vec<Piece> {
@@ -92,56 +81,60 @@ impl Styles {
         let runs = string.children().filter(|child| matches!(&*child.name, "t" | "r"));
         let piece = |run: &Element| Piece {
             text: unescaped(&run.child("t").unwrap_or(run).text()),
-            font: run.child("rPr").map(|font| self.font(font)),
+            look: run.child("rPr").map(|font| self.font(font)).unwrap_or_default(),
         };
         runs.map(piece).collect()
     }
 
-    fn font(&self, font: &Element) -> Font {
+    /// A run's font is whole: it takes no strike and no rise from its cell's.
+    fn font(&self, font: &Element) -> Look {
         let is_on = |flag: &Element| !matches!(flag.attribute("val"), Some("0" | "false"));
-        Font {
-            is_struck: font.child("strike").is_some_and(is_on),
-            shift: match font.value(&["vertAlign"]) {
+        let mut look = Look {
+            struck: Some(font.child("strike").is_some_and(is_on)),
+            shift: Some(match font.value(&["vertAlign"]) {
                 Some("superscript") => Shift::Raised,
                 Some("subscript") => Shift::Lowered,
                 _ => Shift::Level,
-            },
-            symbols: font.value(&["name"]).or(font.value(&["rFont"])).and_then(SymbolFont::named),
-            colour: font.child("color").and_then(|colour| self.colour(colour)),
+            }),
+            font: font.value(&["name"]).or(font.value(&["rFont"])).map(SymbolFont::named),
+            ink: font.child("color").map(|colour| self.colour(colour)),
+            ..Look::default()
+        };
+        font.child("sz")
+            .and_then(|it| decimal(it, "val"))
+            .into_iter()
+            .for_each(|it| look.set_size(it));
+        look
+    }
+
+    fn fill(&self, fill: &Element) -> Paint {
+        let Some(pattern) = fill.child("patternFill") else { return Paint::Unknown };
+        match (pattern.attribute("patternType"), pattern.child("fgColor")) {
+            (None | Some("none"), _) => Paint::Clear,
+            (Some("solid"), Some(colour)) => self.colour(colour),
+            _ => Paint::Unknown,
         }
     }
 
-    fn fill(&self, fill: &Element) -> Option<Colour> {
-        let pattern = fill.child("patternFill")?;
-        match pattern.attribute("patternType") {
-            None | Some("none") => Some(Colour::WHITE),
-            Some("solid") => self.colour(pattern.child("fgColor")?),
-            Some(_) => None,
-        }
-    }
-
-    fn colour(&self, colour: &Element) -> Option<Colour> {
-        let base = match (colour.number("theme"), colour.attribute("rgb")) {
-            (Some(at), _) => self.theme.get(THEME.get(at)?).copied(),
-            (_, Some(hex)) => Colour::from_hex(hex),
-            _ => Colour::numbered(colour.number("indexed")?, &self.palette),
+    fn colour(&self, colour: &Element) -> Paint {
+        let base = match (colour.number("theme"), colour.attribute("rgb"), colour.number("indexed"))
+        {
+            (Some(at), ..) => self.theme.named(THEME.get(at).unwrap_or(&"")),
+            // Excel ignores the opacity that comes first.
+            (_, Some(hex), _) => {
+                Paint::parse(hex.get(hex.len().saturating_sub(6)..).unwrap_or(hex))
+            }
+            (.., Some(number)) => sheet::numbered_colour(number, &self.palette),
+            _ => Paint::Unknown,
         };
-        Some(base?.tinted(decimal(colour, "tint").unwrap_or(0.0)))
-    }
-
-    /// The colour that an element of a drawing holds, unless it is see-through or shaded.
-    pub fn drawn_colour(&self, holder: &Element) -> Option<Colour> {
-        let colour = holder.children().next().filter(|it| it.children().next().is_none())?;
-        let name = match colour.attribute("lastClr").or(colour.attribute("val"))? {
-            "tx1" => "dk1",
-            "bg1" => "lt1",
-            "tx2" => "dk2",
-            "bg2" => "lt2",
-            "black" => "000000",
-            "white" => "ffffff",
-            name => name,
+        let (Paint::Solid(channels), Some(tint)) = (base, decimal(colour, "tint")) else {
+            return base;
         };
-        self.theme.get(name).copied().or_else(|| Colour::from_hex(name))
+        // A share of the way to white, or to black if it is negative.
+        let end = if tint > 0.0 { 255.0 } else { 0.0 };
+        Paint::Solid(
+            channels.map(f32::from).map(|level| (level + (end - level) * tint.abs()) as u8),
+        )
     }
 }
 

@@ -8,7 +8,7 @@ use crate::{
 /// Symbol, a wrapped text, and white by the number's format.
 const STYLES: &str = r#"<styleSheet><numFmts><numFmt numFmtId="164" formatCode=";;;"/>
     <numFmt numFmtId="165" formatCode='"No. "@'/><numFmt numFmtId="166" formatCode="[White]0"/></numFmts>
-    <fonts><font/><font><strike/></font><font><color theme="0"/></font>
+    <fonts><font/><font><strike/></font><font><color rgb="00FFFFFF"/></font>
     <font><name val="Wingdings"/></font><font><name val="Symbol"/></font></fonts>
     <fills><fill><patternFill/></fill>
     <fill><patternFill patternType="solid"><fgColor indexed="8"/></patternFill></fill></fills>
@@ -87,10 +87,21 @@ fn a_cells_style_can_strike_hide_redact_and_change_its_text() {
     let read = open(&sheet(&row("", "1:30,2:white,3:4417,4:seen,5:7,5:word,6:þ,7:m,8:A4,9:8")));
     assert_eq!(
         body(&read),
-        "~~30~~ | [hidden: white] | seen | [hidden: 7] | [hidden: word] | [x] | µ | No. A4 | [hidden: 8]"
+        "~~30~~ | [hidden: white] | [redacted] | seen | [hidden: 7] | [hidden: word] | [x] | µ | No. A4 | [hidden: 8]"
     );
-    assert!(read.warnings[0].contains("still holds it"));
+    assert!(read.warnings[0].contains("blacked out"));
     assert!(!format!("{:?}", read.pages).contains("4417"));
+}
+
+#[test]
+fn a_themes_colours_count_with_their_tints() {
+    let theme = r#"<t><themeElements><clrScheme><dk1><sysClr val="windowText" lastClr="000000"/></dk1>
+        <lt1><srgbClr val="FFFFFF"/></lt1></clrScheme></themeElements></t>"#;
+    let run = |colour| format!("<r><rPr><color {colour}/></rPr><t>a </t></r>");
+    let runs = [r#"theme="0""#, r#"theme="0" tint="-0.5""#, r#"theme="1" tint="0.99""#].map(run);
+    let cell = format!(r#"<row><c t="inlineStr"><is>{}</is></c></row>"#, runs.concat());
+    let read = open(&relate(sheet(&cell), "book.xml", &[("theme", theme)]));
+    assert_eq!(body(&read), "[hidden: a] a [hidden: a]");
 }
 
 #[test]
@@ -179,9 +190,9 @@ fn a_text_box_is_read_and_a_black_box_takes_out_what_it_covers() {
     let filled = |colour| {
         format!(r#"<sp><spPr><prstGeom prst="rect"/><solidFill>{colour}</solidFill></spPr></sp>"#)
     };
-    let read = drawn(&filled(r#"<schemeClr val="tx1"/>"#), &[]);
-    assert_eq!(body(&read), "Name | Pay\nAnn |  | net");
-    assert!(read.warnings[0].contains("still holds it"));
+    let read = drawn(&filled(r#"<srgbClr val="000000"/>"#), &[]);
+    assert_eq!(body(&read), "Name | Pay\nAnn | [redacted] | net");
+    assert!(read.warnings[0].contains("blacked out"));
     let glass = filled(r#"<srgbClr val="000000"><alpha val="20000"/></srgbClr>"#);
     assert!(body(&drawn(&glass, &[])).contains("4417"));
 }

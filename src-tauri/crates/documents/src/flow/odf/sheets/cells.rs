@@ -1,12 +1,11 @@
 //! What a cell shows.
 
-use super::{
-    count,
-    styles::{Look, Styles},
-};
+use super::{Book, count, text};
 use crate::flow::{
-    Result, number_format,
-    sheet::{self, Area, Colour, Piece, Place, Sheet, Style, Value},
+    Result,
+    look::Look,
+    number_format,
+    sheet::{self, Area, Piece, Place, Sheet, Style, Value},
     xml::Element,
 };
 
@@ -22,8 +21,8 @@ fn stored(cell: &Element) -> Option<&str> {
 pub(super) fn put(
     cell: &Element,
     place: Place,
-    mut look: Look,
-    styles: &Styles,
+    style: &str,
+    book: &Book,
     is_protected: bool,
     sheet: &mut Sheet,
 ) -> Result<()> {
@@ -38,14 +37,11 @@ pub(super) fn put(
         return Ok(());
     }
     let number = cell.attribute("value").and_then(|value| value.parse::<f64>().ok());
-    let format = styles.number_format(look.number_format, number);
-    look.ink = format.and_then(|format| format.ink).or(look.ink);
-    let style = Style {
-        font: look.font(),
-        fill: Some(look.fill.unwrap_or(Colour::WHITE)),
-        ..Style::default()
-    };
-    let mut pieces = styles.pieces(cell, look);
+    let own = book.styles.named(style, &["table-cell"]);
+    let format = book.formats.of(own.number_format, number);
+    let look = Look { ink: format.and_then(|format| format.ink), ..Look::default() };
+    let style = Style { look: look.or(own.look()), format: book.as_stored.clone() };
+    let mut pieces = text::pieces(cell, &book.styles);
     let shown = String::from_iter(pieces.iter().map(|piece| &*piece.text));
     let shown = shown.trim();
     let has_text = cell.child("p").is_some();
@@ -58,7 +54,9 @@ pub(super) fn put(
         (Some(formula), _) if !has_text && (stored.is_none() || number == Some(0.0)) => {
             Value::Formula(formula)
         }
-        _ if is_protected && look.is_secret == Some(true) => Value::Withheld(shown),
+        _ if is_protected && own.protection == Some("hidden-and-protected") => {
+            Value::Withheld(shown)
+        }
         // Many sheets leave their zeros blank only to be easier to read.
         _ if shown.is_empty() && has_text && number == Some(0.0) => return Ok(()),
         _ if shown.is_empty() && (has_text || format.is_some_and(|format| format.is_blank)) => {

@@ -2,57 +2,86 @@
 
 mod cells;
 mod drawings;
+mod formats;
 mod lines;
-mod styles;
+mod text;
 
-use std::collections::HashSet;
+use std::{
+    collections::{HashMap, HashSet},
+    rc::Rc,
+};
 
 use drawings::Drawings;
+use formats::NumberFormats;
 use lines::Lines;
-use styles::{Look, Styles};
 
-use super::{
-    Result,
-    archive::Archive,
-    outline::Outline,
-    sheet::{Area, Comment, Content, Place, Sheet},
-    xml::{Element, Node},
+use super::{forms, parts, styles::Styles};
+use crate::{
+    extract::Reading,
+    flow::{
+        Result,
+        archive::Archive,
+        number_format::Format,
+        outline::Outline,
+        sheet::{Area, Comment, Place, Sheet},
+        xml::{Element, Node},
+    },
 };
-use crate::{DocumentError, extract::Reading};
 
-pub(super) fn read(
+/// What all the sheets share.
+struct Book<'a> {
+    styles: Styles<'a>,
+    /// Rules of conditional formatting call a style by the name that people see.
+    stored_names: HashMap<&'a str, &'a str>,
+    formats: NumberFormats<'a>,
+    /// The format of every cell, since its text is formatted already.
+    as_stored: Rc<Format>,
+    controls: HashMap<&'a str, &'a Element>,
+    printed_lines: HashMap<&'a str, Vec<String>>,
+}
+
+impl<'a> Book<'a> {
+    fn new(common: &'a Element, content: &'a Element) -> Self {
+        let lists = [common.child("styles"), content.child("automatic-styles")];
+        let all = || lists.into_iter().flatten().flat_map(Element::children);
+        let names =
+            |style: &'a Element| style.attribute("display-name").zip(style.attribute("name"));
+        let lines = |page: &'a Element| Some((page.attribute("name")?, text::printed_lines(page)));
+        Self {
+            styles: Styles::new(common, content),
+            stored_names: all().filter_map(names).collect(),
+            formats: NumberFormats::new(all()),
+            as_stored: Rc::default(),
+            controls: forms::controls(content),
+            printed_lines: common.all("master-page").into_iter().filter_map(lines).collect(),
+        }
+    }
+}
+
+pub(in crate::flow) fn read(
     archive: &mut Archive,
     outline: &mut Outline,
     reading: &mut Reading,
 ) -> Result<()> {
-    if !archive.optional_xml("META-INF/manifest.xml")?.all("encryption-data").is_empty() {
-        return Err(DocumentError::Protected);
-    }
-    let (content, shared) = (archive.xml("content.xml")?, archive.optional_xml("styles.xml")?);
-    let styles = Styles::new(&shared, &content);
-    let mut pictures_met = HashSet::new();
+    let (content, common) = parts(archive)?;
+    let book = &Book::new(&common, &content);
+    let mut met = HashSet::new();
     let body = content.at(&["body", "spreadsheet"]).ok_or_else(|| archive.damaged())?;
 
     for table in body.children().filter(|child| child.name == "table") {
-        let look = styles.look("table", table.attribute("style-name"));
+        let style = book.styles.of(table, &["table"]);
         let name = table.attribute("name").unwrap_or_default();
-        let mut sheet = Sheet::new(name, look.is_shown == Some(false), outline);
-        let [rows, columns] = ["table-row", "table-column"].map(|it| Lines::of(table, it, &styles));
+        let mut sheet = Sheet::new(name, style.display == Some("false"), outline);
+        let [rows, columns] =
+            &["table-row", "table-column"].map(|it| Lines::of(table, it, &book.styles));
         (sheet.hidden_rows, sheet.hidden_columns) = (rows.hidden(), columns.hidden());
-        let mut drawings = Drawings {
-            archive,
-            styles: &styles,
-            rows: &rows,
-            columns: &columns,
-            met: &mut pictures_met,
-        };
+        let mut drawings = Drawings { archive, book, rows, columns, met: &mut met };
         if let Some(shapes) = table.child("shapes") {
             drawings.read(shapes, Place::default(), &mut sheet)?;
         }
         read_rows(table, &mut drawings, &mut sheet)?;
-        read_rules(table, &styles, &mut sheet);
-        read_controls(table, &mut sheet);
-        for line in styles.printed_lines(look.page) {
+        read_rules(table, book, &mut sheet);
+        for line in style.page.and_then(|page| book.printed_lines.get(page)).into_iter().flatten() {
             sheet.pay(line.len())?;
             sheet.margins.push(line.clone());
         }
@@ -62,7 +91,7 @@ pub(super) fn read(
 }
 
 fn read_rows(table: &Element, drawings: &mut Drawings, sheet: &mut Sheet) -> Result<()> {
-    let Drawings { styles, rows, columns, .. } = *drawings;
+    let Drawings { book, rows, columns, .. } = *drawings;
     let is_protected = table.attribute("protected") == Some("true");
     for row in &rows.0 {
         let mut column = 1_usize;
@@ -79,12 +108,13 @@ fn read_rows(table: &Element, drawings: &mut Drawings, sheet: &mut Sheet) -> Res
             }) {
                 let name = cell.attribute("style-name").or(row.cell_style);
                 let name = name.or_else(|| columns.around(place.column)?.cell_style);
-                let look = styles.look("table-cell", name.or(Some("Default")));
                 // Repeats are paid for by their markup, which is walked each time.
                 sheet.pay(weight)?;
-                cells::put(cell, place, look, styles, is_protected, sheet)?;
+                cells::put(cell, place, name.unwrap_or("Default"), book, is_protected, sheet)?;
             }
-            sheet.comments.extend(cell.child("annotation").map(|it| comment(it, first, styles)));
+            sheet
+                .comments
+                .extend(cell.child("annotation").map(|it| comment(it, first, &book.styles)));
             drawings.read(cell, first, sheet)?;
         }
     }
@@ -101,13 +131,16 @@ fn weight(element: &Element) -> usize {
 
 fn comment(note: &Element, place: Place, styles: &Styles) -> Comment {
     let author = note.child("creator").map(Element::text).unwrap_or_default();
-    Comment { place, author, text: styles.pieces(note, Look::default()) }
+    Comment { place, author, text: text::pieces(note, styles) }
 }
 
-fn read_rules(table: &Element, styles: &Styles, sheet: &mut Sheet) {
+fn read_rules(table: &Element, book: &Book, sheet: &mut Sheet) {
     for rules in table.child("conditional-formats").into_iter().flat_map(Element::children) {
         let mut applied = rules.children().filter_map(|rule| rule.attribute("apply-style-name"));
-        let alters = applied.any(|name| styles.look("table-cell", Some(name)).alters());
+        let alters = applied.any(|name| {
+            let name = book.stored_names.get(name).unwrap_or(&name);
+            !book.styles.named(name, &["table-cell"]).look().is_live()
+        });
         // "Sheet1.A2:Sheet1.B9". Between quotes is a sheet's name, which may hold anything.
         let areas = rules.attribute("target-range-address").unwrap_or_default();
         for area in String::from_iter(areas.split('\'').step_by(2)).split_whitespace() {
@@ -121,31 +154,9 @@ fn read_rules(table: &Element, styles: &Styles, sheet: &mut Sheet) {
     }
 }
 
-fn read_controls(table: &Element, sheet: &mut Sheet) {
-    let forms = table.child("forms").into_iter().flat_map(Element::children);
-    for control in forms.flat_map(Element::children) {
-        let is_ticked = control.attribute("current-state") == Some("checked")
-            || control.attribute("current-selected") == Some("true");
-        match &*control.name {
-            "checkbox" | "radio" => sheet
-                .draw(Content::tick_box(is_ticked, control.attribute("label").unwrap_or_default())),
-            "listbox" | "combobox" | "text" | "textarea" => sheet.draw(Content::Unread),
-            _ => {}
-        }
-    }
-}
-
 /// How many rows or columns an attribute says, which is at least one.
 fn count(element: &Element, attribute: &str) -> usize {
     element.number(attribute).unwrap_or(1).max(1)
-}
-
-/// In points, from "2.5cm".
-fn length(text: &str) -> Option<f32> {
-    let units = [("cm", 28.346), ("mm", 2.8346), ("in", 72.0), ("pt", 1.0), ("pc", 12.0)];
-    let points =
-        |(unit, size): (&str, f32)| Some(text.strip_suffix(unit)?.parse::<f32>().ok()? * size);
-    units.into_iter().find_map(points)
 }
 
 #[cfg(test)]

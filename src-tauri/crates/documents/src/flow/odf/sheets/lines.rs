@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use super::{count, styles::Styles};
-use crate::flow::xml::Element;
+use super::count;
+use crate::flow::{look, odf::styles::Styles, xml::Element};
 
 /// In points. No text can be made out in a lower row.
 const LOWEST_ROW: f32 = 2.0;
@@ -21,14 +21,14 @@ pub(super) struct Lines<'a>(pub Vec<Line<'a>>);
 
 impl<'a> Lines<'a> {
     /// `name` is "table-row" or "table-column".
-    pub fn of(table: &'a Element, name: &str, styles: &Styles) -> Self {
+    pub fn of(table: &'a Element, name: &'a str, styles: &Styles<'a>) -> Self {
         let (repeats, usual, least) = match name {
             "table-row" => ("number-rows-repeated", 12.8, LOWEST_ROW),
             _ => ("number-columns-repeated", 64.0, 0.1),
         };
         let (mut first, mut end) = (1_usize, 0.0);
         let line = |element: &'a Element| {
-            let size = styles.look(name, element.attribute("style-name")).size.unwrap_or(usual);
+            let size = styles.of(element, &[name]).size.and_then(look::points).unwrap_or(usual);
             let is_shown = element.attribute("visibility").is_none_or(|it| it == "visible");
             let size = if is_shown && size >= least { size } else { 0.0 };
             let count = count(element, repeats);

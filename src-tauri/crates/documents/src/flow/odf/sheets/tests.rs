@@ -80,8 +80,11 @@ fn styles_strike_hide_and_redact_and_the_automatic_colour_shows_on_black() {
     ];
     let column = r#"<table-column default-cell-style-name="struck"/>"#;
     let read = open(&file("", &format!("{column}{}", row("", &cells))));
-    assert_eq!(body(&read), "~~30~~ | [hidden: white] | seen | [x] | [hidden: 7] | ~~9~~1,250³");
-    assert!(read.warnings[0].contains("still holds it"));
+    assert_eq!(
+        body(&read),
+        "~~30~~ | [hidden: white] | [redacted] | seen | [x] | [hidden: 7] | ~~9~~1,250³"
+    );
+    assert!(read.warnings[0].contains("blacked out"));
 }
 
 #[test]
@@ -123,7 +126,7 @@ fn drawings() -> String {
 fn notes_text_boxes_and_charts_are_read_and_a_black_box_takes_out_what_it_covers() {
     assert_eq!(
         body(&open(&file("", &drawings()))),
-        "Paint | 480\n\nIn thousands\n\nChart: Costs\n\nAnn: On B1 (Paint: 480): Net."
+        "Paint | 480 | [redacted]\n\nIn thousands\n\nChart: Costs\n\nAnn: On B1 (Paint: 480): Net."
     );
 }
 

@@ -2,28 +2,26 @@
 
 use std::collections::HashSet;
 
-use super::{
-    length,
-    lines::Lines,
-    styles::{Look, Styles},
-};
+use super::{Book, lines::Lines, text};
 use crate::{
     DocumentError,
     flow::{
         Result,
         archive::{self, Archive},
-        sheet::{Area, Colour, Content, Drawing, Place, Sheet},
+        look::{Look, Paint},
+        odf::{drawings, forms},
+        sheet::{Area, Content, Drawing, Piece, Place, Sheet},
         xml::Element,
     },
 };
 
 pub(super) struct Drawings<'a, 'b> {
     pub archive: &'a mut Archive<'b>,
-    pub styles: &'a Styles<'a>,
+    pub book: &'a Book<'a>,
     pub rows: &'a Lines<'a>,
     pub columns: &'a Lines<'a>,
-    /// The workbook's pictures so far, and whether each was hidden. A logo is read once.
-    pub met: &'a mut HashSet<(String, bool)>,
+    /// The workbook's pictures so far. A logo is read once.
+    pub met: &'a mut HashSet<String>,
 }
 
 impl Drawings<'_, '_> {
@@ -32,7 +30,17 @@ impl Drawings<'_, '_> {
         for shape in holder.children() {
             let is_hidden = matches!(shape.attribute("display"), Some("none" | "printer"));
             let contents = match &*shape.name {
-                "p" | "annotation" | "control" => continue,
+                "p" | "annotation" => continue,
+                "control" => {
+                    let control =
+                        shape.attribute("control").and_then(|id| self.book.controls.get(id));
+                    let shown = control
+                        .filter(|it| it.name != "button")
+                        .map(|it| forms::control(it))
+                        .unwrap_or_default();
+                    sheet.pay(shown.len() + control.map_or(0, |it| it.nodes.len()))?;
+                    vec![Content::Text(vec![Piece::plain(shown)], Look::default())]
+                }
                 "g" | "a" => {
                     self.read(shape, anchor, sheet)?;
                     continue;
@@ -44,14 +52,14 @@ impl Drawings<'_, '_> {
                     self.picture(image, is_hidden || sheet.is_hidden)?
                 }
                 _ => {
-                    let look = self.styles.look("graphic", shape.attribute("style-name"));
-                    let is_filled = look.is_solid != Some(false) && look.is_opaque != Some(false);
-                    let fill = look.fill.filter(|_| is_filled);
-                    if !is_hidden && is_box(shape) && fill.is_some_and(Colour::is_black) {
+                    let style = self.book.styles.of_shape(shape);
+                    let fill =
+                        style.ground().filter(|&it| it != Paint::Clear).unwrap_or(Paint::Unknown);
+                    if !is_hidden && is_box(shape) && fill.is_dark() {
                         sheet.covered.extend(self.area_under(shape, anchor));
                     }
                     let holder = shape.child("text-box").unwrap_or(shape);
-                    vec![Content::Text(self.styles.pieces(holder, Look::default()), fill)]
+                    vec![Content::Text(text::pieces(holder, &self.book.styles), style.on(fill))]
                 }
             };
             sheet
@@ -62,17 +70,17 @@ impl Drawings<'_, '_> {
     }
 
     fn area_under(&self, shape: &Element, anchor: Place) -> Option<Area> {
-        let edges = |lines: &Lines, from, start, size| {
-            let (start, size) = (length(shape.attribute(start)?)?, length(shape.attribute(size)?)?);
+        let area = drawings::area(shape)?;
+        let edges = |lines: &Lines, from, start, size: f32| {
             Some([lines.reach(from, start)?, lines.reach(from, start + size)?])
         };
-        let rows = edges(self.rows, anchor.row, "y", "height")?;
-        Some(Area::under(rows, edges(self.columns, anchor.column, "x", "width")?))
+        let rows = edges(self.rows, anchor.row, area.top, area.height)?;
+        Some(Area::under(rows, edges(self.columns, anchor.column, area.left, area.width)?))
     }
 
     fn picture(&mut self, image: &Element, is_hidden: bool) -> Result<Vec<Content>> {
         let Some(link) = image.attribute("href") else { return Ok(vec![Content::Unread]) };
-        if !self.met.insert((link.to_owned(), is_hidden)) {
+        if is_hidden || !self.met.insert(link.to_owned()) {
             return Ok(Vec::new());
         }
         Ok(vec![match self.archive.bytes(&archive::resolve("", link)) {
@@ -101,6 +109,7 @@ impl Drawings<'_, '_> {
     }
 }
 
+/// Unlike on a page, one with words in it covers cells too.
 fn is_box(shape: &Element) -> bool {
     let outline = shape.child("enhanced-geometry").and_then(|it| it.attribute("type"));
     matches!(&*shape.name, "rect" | "frame")
