@@ -24,7 +24,6 @@ const SECTION: usize = 3000;
 const PART: usize = 12_000;
 const LONGEST_HEADING: usize = 250;
 const LONGEST_LABEL: usize = 80;
-const LONGEST_REPEATED_HEADER: usize = 600;
 
 pub(super) fn cut(blocks: Vec<Block>) -> Result<Vec<Page>> {
     let mut sections = Sections::default();
@@ -130,11 +129,11 @@ impl Sections {
         }
     }
 
-    /// Each section that a table reaches starts with its header, and is a table of its own.
+    /// Each section that a table reaches starts with its header, if that leaves half of the room,
+    /// and is a table of its own.
     fn add_table(&mut self, text: &Text, grid: &Grid) {
         let header = &grid.rows[..grid.header_rows];
-        let repeated =
-            &header[..header.partition_point(|row| row.bytes.end <= LONGEST_REPEATED_HEADER)];
+        let repeated = &header[..header.partition_point(|row| row.bytes.end <= self.size() / 2)];
         let mut is_open = false;
         for (at, row) in grid.rows.iter().enumerate() {
             let is_header = at < header.len();

@@ -149,7 +149,7 @@ impl Table {
 
         let has_gap = |at: usize| at > 0 && origins[at].0 > origins[at - 1].0 + 1;
         let gaps = (0..rows.len()).map(has_gap).collect();
-        let stack = Stack { text: &text.letters, rows: &rows, gaps };
+        let stack = Stack { text: &text, rows: &rows, gaps };
         let first = stack.title_block();
         let starts = [first].into_iter().chain(stack.later_starts(first)).rev();
         let mut parts = Vec::from_iter(starts.map(|at| titled(&text, rows.split_off(at), &[])));

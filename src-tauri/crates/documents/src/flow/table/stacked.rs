@@ -1,9 +1,9 @@
 //! Where the tables of a sheet or a CSV file start. Nothing marks that: a bank's export has a block
 //! of titles above its header, and a sheet may hold one table under another.
 
-use carrel_text::{Cell, Row};
+use carrel_text::{Cell, Row, Standing};
 
-use crate::shape::headers;
+use crate::{flow::block::Text, shape::headers};
 
 /// How far down a first header can be.
 const MOST_TITLE_ROWS: usize = 30;
@@ -11,7 +11,7 @@ const MOST_TITLE_ROWS: usize = 30;
 const MOST_LEADING_ROWS: usize = 5;
 
 pub(super) struct Stack<'a> {
-    pub text: &'a str,
+    pub text: &'a Text,
     pub rows: &'a [Row],
     /// For each row, whether an empty one is above it.
     pub gaps: Vec<bool>,
@@ -23,7 +23,7 @@ impl Stack<'_> {
         let top = &self.rows[..self.rows.len().min(MOST_TITLE_ROWS)];
         let widest = top.iter().map(|row| row.cells.len()).max().unwrap_or(0);
         let mut widest_above = 0;
-        for (at, row) in top.iter().enumerate() {
+        for (at, row) in top.iter().enumerate().filter(|(_, row)| !self.is_hidden(row)) {
             let width = row.cells.len();
             let is_wider = width > widest_above && 3 * width > 2 * widest;
             let is_under_titles = |at| top[..at].iter().all(|row| self.is_particular(row));
@@ -69,16 +69,27 @@ impl Stack<'_> {
     }
 
     fn of(&self, cell: &Cell) -> &str {
-        &self.text[cell.bytes.clone()]
+        &self.text.letters[cell.bytes.clone()]
     }
 
     fn has_values(&self, row: &Row) -> bool {
         row.cells.iter().any(|cell| headers::is_value(self.of(cell)))
     }
 
+    fn is_hidden(&self, row: &Row) -> bool {
+        let stretches = &self.text.stretches;
+        row.cells.iter().all(|cell| {
+            let next =
+                stretches.get(stretches.partition_point(|it| it.bytes.end <= cell.bytes.start));
+            next.is_some_and(|it| it.bytes == cell.bytes && it.standing == Standing::Hidden)
+        })
+    }
+
     fn is_particular(&self, row: &Row) -> bool {
         let labels = row.cells.iter().filter(|cell| self.of(cell).ends_with([':', '：']));
-        row.cells.len() == 1 || (1..row.cells.len()).contains(&labels.count())
+        row.cells.len() == 1
+            || (1..row.cells.len()).contains(&labels.count())
+            || self.is_hidden(row)
     }
 
     fn could_name_columns(&self, at: usize) -> bool {

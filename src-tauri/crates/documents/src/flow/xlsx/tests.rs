@@ -76,6 +76,13 @@ fn hidden_rows_and_columns_are_marked_however_they_were_hidden() {
 }
 
 #[test]
+fn a_hidden_row_above_the_header_is_not_taken_for_it() {
+    let rows = [row(r#"hidden="1""#, "key,amount"), row("", "Item,Price"), row("", "Bench,210")];
+    let blocks = blocks(&open(&sheet(&rows.concat())).pages[0]);
+    assert_eq!(blocks[2..], ["Table", "# 0:Item 1:Price", "- 0:Bench 1:210"]);
+}
+
+#[test]
 fn a_merged_cell_shows_in_each_row_though_its_first_is_hidden_and_covers_what_is_under_it() {
     let rows = [row("", "Region,Sales"), row(r#"hidden="1""#, "North,1"), row("", "Stale,2")];
     let read = open(&sheet(&format!(r#"{}<mergeCell ref="A2:A3"/>"#, rows.concat())));
