@@ -29,6 +29,7 @@ pub enum Format {
     Doc,
     Ppt,
     Msg,
+    Xls,
 }
 
 const CODE: &[&str] = &[
@@ -39,7 +40,7 @@ const CODE: &[&str] = &[
 ];
 
 /// Each format's stored name, its name for people, and its usual extensions.
-const FORMATS: [(Format, &str, &str, &[&str]); 22] = [
+const FORMATS: [(Format, &str, &str, &[&str]); 23] = [
     (Format::Pdf, "pdf", "PDF", &["pdf"]),
     (Format::Markdown, "markdown", "Markdown", &["md", "markdown", "mdown", "mkd"]),
     (Format::Text, "text", "text", &["txt", "text", "rst"]),
@@ -62,6 +63,7 @@ const FORMATS: [(Format, &str, &str, &[&str]); 22] = [
     (Format::Doc, "doc", "DOC", &["doc", "dot"]),
     (Format::Ppt, "ppt", "PPT", &["ppt", "pps"]),
     (Format::Msg, "msg", "Outlook MSG", &["msg"]),
+    (Format::Xls, "xls", "XLS", &["xls", "xlt"]),
 ];
 
 /// Mail and web servers put their own lines before a PDF's header, and readers allow it.

@@ -37,7 +37,7 @@ fn paging(format: Format, pages: usize, file: &[u8]) -> Paging {
         // Form feeds make pages, unless the reader had to cut one up.
         Format::Text if pages > 1 && fed() == pages => Paging::Pages,
         Format::Pptx | Format::Odp => Paging::Slides,
-        Format::Xlsx | Format::Ods => Paging::Sheets,
+        Format::Xlsx | Format::Xls | Format::Ods => Paging::Sheets,
         _ => Paging::Sections,
     }
 }

@@ -16,8 +16,8 @@ const MAIN_STREAMS: [(&str, Result<Format>); 7] = [
     (WORD, Ok(Format::Doc)),
     (POWERPOINT, Ok(Format::Ppt)),
     (OUTLOOK, Ok(Format::Msg)),
-    ("Workbook", Err(DocumentError::Unsupported)),
-    ("Book", Err(DocumentError::Unsupported)),
+    ("Workbook", Ok(Format::Xls)),
+    ("Book", Ok(Format::Xls)),
     ("EncryptedPackage", Err(DocumentError::Protected)),
     ("\u{9}DRMContent", Err(DocumentError::Protected)),
 ];

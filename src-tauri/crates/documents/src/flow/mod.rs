@@ -35,6 +35,7 @@ mod table;
 mod text;
 mod theme;
 mod typed_table;
+mod xls;
 mod xlsx;
 mod xml;
 
@@ -69,6 +70,7 @@ pub(crate) fn read(bytes: &[u8], format: Format, reading: &mut Reading) -> Resul
         Format::Captions => captions::read(&decode()?, &mut outline),
         Format::Email => email::read(bytes, &mut outline, reading)?,
         Format::Rtf => rtf::read(bytes, &mut outline, reading)?,
+        Format::Xls => xls::read(bytes, &mut outline, reading)?,
         Format::Msg => msg::read(&mut compound()?, &mut outline, reading)?,
         Format::Doc => doc::read(&mut compound()?, &mut outline, reading)?,
         Format::Ppt => ppt::read(&mut compound()?, &mut outline, reading)?,

@@ -1,4 +1,4 @@
-//! The shapes and pictures of DOC and PPT files, and the nested records that hold them.
+//! The shapes and pictures of DOC, XLS and PPT files, and the nested records that hold them.
 
 use std::{borrow::Cow, collections::HashSet, iter, ops::Range};
 
