@@ -14,7 +14,8 @@ pub enum SymbolFont {
     Symbol,
     Wingdings,
     Wingdings2,
-    /// Wingdings 3, Webdings and the like, whose pictures have no agreed characters.
+    Wingdings3,
+    /// Webdings and the like, whose pictures have no agreed characters.
     Pictures,
 }
 
@@ -27,7 +28,8 @@ impl SymbolFont {
             "symbol" | "symbolps" | "standardsymbolsps" => Some(Self::Symbol),
             "wingdings" => Some(Self::Wingdings),
             "wingdings2" => Some(Self::Wingdings2),
-            "wingdings3" | "webdings" | "mtextra" | "monotypesorts" => Some(Self::Pictures),
+            "wingdings3" => Some(Self::Wingdings3),
+            "webdings" | "mtextra" | "monotypesorts" => Some(Self::Pictures),
             _ => None,
         }
     }
@@ -42,10 +44,11 @@ impl SymbolFont {
     }
 
     fn glyph(self, code: u8) -> Option<char> {
+        let nth = |characters: &str, first: u8| characters.chars().nth(usize::from(code - first));
         Some(match (self, code) {
             (_, b' ') => ' ',
-            (Self::Symbol, ..0x7f) => SYMBOL_LOW.chars().nth(usize::from(code - 0x20))?,
-            (Self::Symbol, 0xa0..) => SYMBOL_HIGH.chars().nth(usize::from(code - 0xa0))?,
+            (Self::Symbol, ..0x7f) => nth(SYMBOL_LOW, 0x20)?,
+            (Self::Symbol, 0xa0..) => nth(SYMBOL_HIGH, 0xa0)?,
             (Self::Wingdings, 0x6f..=0x72 | 0xa8) | (Self::Wingdings2, 0x2a | 0x35 | 0xa3) => '☐',
             (Self::Wingdings, 0xfe) | (Self::Wingdings2, 0x52) => '☑',
             (Self::Wingdings, 0x78 | 0xfd) | (Self::Wingdings2, 0x51 | 0x53 | 0x54) => '☒',
@@ -58,16 +61,17 @@ impl SymbolFont {
             (Self::Wingdings, 0x4a) => '☺',
             (Self::Wingdings, 0x4c) => '☹',
             (Self::Wingdings, 0xab) => '★',
-            (Self::Wingdings, 0x80..=0x8a) => {
-                "⓪①②③④⑤⑥⑦⑧⑨⑩".chars().nth(usize::from(code - 0x80))?
-            }
-            (Self::Wingdings, 0x8b..=0x95) => {
-                "⓿❶❷❸❹❺❻❼❽❾❿".chars().nth(usize::from(code - 0x8b))?
-            }
+            (Self::Wingdings, 0x80..=0x8a) => nth("⓪①②③④⑤⑥⑦⑧⑨⑩", 0x80)?,
+            (Self::Wingdings, 0x8b..=0x95) => nth("⓿❶❷❸❹❺❻❼❽❾❿", 0x8b)?,
             (Self::Wingdings, 0xdf | 0xe7 | 0xef) => '←',
             (Self::Wingdings, 0xe0 | 0xe8 | 0xf0) => '→',
             (Self::Wingdings, 0xe1 | 0xe9 | 0xf1) => '↑',
             (Self::Wingdings, 0xe2 | 0xea | 0xf2) => '↓',
+            (Self::Wingdings3, 0x21..=0x24) => nth("←→↑↓", 0x21)?,
+            (Self::Wingdings3, 0x66..=0x69) => nth("←→↑↓", 0x66)?,
+            (Self::Wingdings3, 0x70..=0x77) => nth("▲▼△▽◀▶◁▷", 0x70)?,
+            (Self::Wingdings3, 0x7c..=0x7d) => nth("◂▸", 0x7c)?,
+            (Self::Wingdings3, 0x81..=0x84) => nth("▲▼◀▶", 0x81)?,
             _ => return None,
         })
     }

@@ -32,6 +32,11 @@ impl Coat {
         self.colour.is_some_and(|colour| colour.iter().all(|&channel| channel < 90))
     }
 
+    /// As a redaction is, and a design's dark band seldom.
+    pub fn is_black(&self) -> bool {
+        self.is_dark() && self.colour.is_some_and(|[red, ..]| self.is_like([red; 3]))
+    }
+
     pub fn is_light(&self) -> bool {
         self.colour.is_some_and(|colour| colour.iter().all(|&channel| channel > 230))
     }

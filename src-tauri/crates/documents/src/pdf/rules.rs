@@ -62,8 +62,31 @@ impl Rules {
         for (cell, towards_rows, mut edges) in merged {
             edges.sort_by(f64::total_cmp);
             edges.dedup_by(|a, b| (*a - *b).abs() < SLACK);
-            share(cell, towards_rows, &edges, glyphs);
+            if let Some(rows) = self.rows_beside(cell, towards_rows, &edges) {
+                share(cell, &rows, glyphs);
+            }
         }
+    }
+
+    /// The closed cells between `edges` on one side of a cell. A diagram's boxes have none.
+    fn rows_beside(&self, cell: Rect, side: f64, edges: &[f64]) -> Option<Vec<Rect>> {
+        let (wall, back) = if side > 0.0 { (cell.x1, cell.x0) } else { (cell.x0, cell.x1) };
+        let inside = wall + side * 3.0 * SLACK;
+        let is_ruled = |&y: &f64| {
+            self.level
+                .iter()
+                .any(|it| (it.y0 - y).abs() < SLACK && it.x0 < inside && inside < it.x1)
+        };
+        let row = |pair: &[f64]| {
+            let y = pair[0].midpoint(pair[1]);
+            let walls = self.upright.iter().filter(|it| it.y0 < y && y < it.y1).map(|it| it.x0);
+            let is_walled = |x: f64| walls.clone().any(|wall| (wall - x).abs() < SLACK);
+            let beyond = walls.clone().map(|x| (x - inside) * side).filter(|&far| far > 0.0);
+            let far = inside + side * beyond.min_by(f64::total_cmp)?;
+            (is_walled(wall) && is_walled(back))
+                .then(|| Rect::from_points((wall, pair[0]), (far, pair[1])))
+        };
+        edges.iter().all(is_ruled).then(|| edges.windows(2).map(row).collect())?
     }
 
     /// The closed cell that a level rule ends at, on its left (-1) or its right (1).
@@ -84,8 +107,7 @@ impl Rules {
     }
 }
 
-/// `edges` are those of the rows, from the top.
-fn share(cell: Rect, towards_rows: f64, edges: &[f64], glyphs: &mut Vec<Glyph>) {
+fn share(cell: Rect, rows: &[Rect], glyphs: &mut Vec<Glyph>) {
     let centre = |glyph: &Glyph| area_of(glyph.core()).center();
     let is_inside = |glyph: &Glyph| cell.contains(centre(glyph));
     let own: Vec<&Glyph> = glyphs.iter().filter(|it| is_inside(it)).take(LONGEST_VALUE).collect();
@@ -95,15 +117,15 @@ fn share(cell: Rect, towards_rows: f64, edges: &[f64], glyphs: &mut Vec<Glyph>) 
     if own.is_empty() || own.len() == LONGEST_VALUE || !is_whole || !is_one_value {
         return;
     }
-    let neighbour = |row: &[f64]| {
-        let distance = |glyph: &Glyph| (centre(glyph).x - cell.center().x) * towards_rows;
-        let beside = glyphs.iter().filter(|glyph| {
-            (row[0]..row[1]).contains(&centre(glyph).y) && distance(glyph) > cell.width() / 2.0
-        });
-        beside.map(|glyph| glyph.baseline).min_by(f32::total_cmp)
+    let is_cut = |pair: &[Glyph]| {
+        pair[0].is_in_one_word_with(&pair[1]) && is_inside(&pair[0]) != is_inside(&pair[1])
     };
-    let baselines: Vec<f32> = edges.windows(2).filter_map(neighbour).collect();
-    if baselines.len() < 2 {
+    let first_line = |row: &Rect| {
+        let inside = glyphs.iter().filter(|glyph| row.contains(centre(glyph)));
+        inside.map(|glyph| glyph.baseline).min_by(f32::total_cmp)
+    };
+    let baselines: Vec<f32> = rows.iter().filter_map(first_line).collect();
+    if baselines.len() < 2 || glyphs.windows(2).any(is_cut) {
         return;
     }
 

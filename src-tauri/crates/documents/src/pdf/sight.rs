@@ -16,6 +16,7 @@ pub(super) const PIXELS_PER_POINT: f64 = 2.0;
 const PAPER: Colour = [255; 3];
 /// Between the lightest and the darkest pixel of a place that shows nothing, out of 255.
 const FAINTEST: u8 = 16;
+const BLACK: u8 = 36;
 /// In points. No screen shows smaller type as more than a speck.
 const SMALLEST: f32 = 0.9;
 const REDACTED: &str = "[redacted]";
@@ -98,7 +99,7 @@ impl Scene<'_> {
                 continue;
             }
             match (patch.form, patch.coat.is_opaque) {
-                (Form::Box, true) if patch.coat.is_dark() => return Sight::Redacted,
+                (Form::Box, true) if patch.coat.is_black() => return Sight::Redacted,
                 (Form::Box, true) => return Sight::Hidden,
                 (Form::Picture, _) if self.is_scan => is_under_scan = true,
                 (Form::Picture, true) if !is_invisible => return Sight::Covered,
@@ -134,7 +135,7 @@ impl Scene<'_> {
         if is_under_scan {
             Sight::Layer
         } else if blends && is_plain && !is_unsure {
-            if coat.is_dark() { Sight::Redacted } else { Sight::Hidden }
+            if coat.is_black() { Sight::Redacted } else { Sight::Hidden }
         } else if is_unsure || blends || !is_plain && coat.is_light() {
             Sight::Unsure
         } else {
@@ -149,7 +150,7 @@ fn look(word: &[Glyph], sight: Sight, image: &GrayImage, page: Rect) -> Sight {
     let tones = word.iter().map(|it| even_tone(image, area_of(it.body()).scale_from_origin(scale)));
     let (blank, black) = tones
         .flatten()
-        .fold((0, 0), |(blank, black), tone| (blank + 1, black + usize::from(tone < 90)));
+        .fold((0, 0), |(blank, black), tone| (blank + 1, black + usize::from(tone < BLACK)));
     if black * 2 > word.len() && (sight != Sight::Layer || black > 1) {
         Sight::Redacted
     } else if sight == Sight::Covered || sight == Sight::Unsure && blank == word.len() {

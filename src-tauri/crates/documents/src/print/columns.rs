@@ -8,6 +8,9 @@ use carrel_text::{Block, BlockKind, Cell, Grid, Row, Structure};
 use super::sheet::BETWEEN_CELLS;
 use crate::shape::{columns::Gutters, headers};
 
+/// A first row with a longer cell is no header, but the rest of a table of prose.
+const LONGEST_NAME: usize = 100;
+
 /// A table that ends its page.
 pub(super) struct OpenTable {
     pub gutters: Gutters,
@@ -17,12 +20,13 @@ pub(super) struct OpenTable {
 }
 
 impl OpenTable {
-    pub fn header_of(text: &str, grid: &Grid) -> Vec<Vec<(String, Range<u16>)>> {
+    /// `None` if it has no header to pass on.
+    pub fn of(text: &str, grid: &Grid, gutters: Gutters) -> Option<Self> {
         let cell = |cell: &Cell| (text[cell.bytes.clone()].to_owned(), cell.columns.clone());
-        grid.rows[..grid.header_rows]
-            .iter()
-            .map(|row| row.cells.iter().map(cell).collect())
-            .collect()
+        let rows = grid.rows[..grid.header_rows].iter();
+        let header: Vec<Vec<_>> = rows.map(|row| row.cells.iter().map(cell).collect()).collect();
+        let longest = header.iter().flatten().map(|(name, _)| name.len()).max()?;
+        (longest <= LONGEST_NAME).then(|| Self { gutters, unit: grid.unit.clone(), header })
     }
 }
 

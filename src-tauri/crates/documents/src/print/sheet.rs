@@ -50,11 +50,7 @@ pub(super) fn write(
     structure.blocks = found.blocks;
     let moves = columns::align(&mut text, &mut structure, found.continued.zip(above.as_ref()));
     *open_table = found.last_table.and_then(|(at, gutters)| match &structure.blocks[at].kind {
-        BlockKind::Table(grid) if grid.header_rows > 0 => Some(OpenTable {
-            gutters,
-            unit: grid.unit.clone(),
-            header: OpenTable::header_of(&text, grid),
-        }),
+        BlockKind::Table(grid) => OpenTable::of(&text, grid, gutters),
         _ => None,
     });
     let mut layout = Layout::of_size(sheet.size);
