@@ -20,7 +20,7 @@ pub(super) fn of(
 ) -> Option<String> {
     let mut text = String::new();
     let mut push = |c: char| {
-        let c = shown(c, font, fonts);
+        let c = shown(c, font.or_else(|| stood_in_for(c, glyph)), fonts);
         match symbols::tick_box(c) {
             Some(tick_box) => text.push_str(tick_box),
             None => writing::push_plain(&mut text, c),
@@ -52,6 +52,20 @@ fn shown(stored: char, font: Option<SymbolFont>, fonts: &Fonts) -> char {
         }
         _ => stored,
     }
+}
+
+/// Where LibreOffice lacks Symbol or Wingdings, it draws their codes in one font of its own. The
+/// pictures of Wingdings are solid or large, and the letters and signs of Symbol are neither.
+fn stood_in_for(stored: char, glyph: &Glyph) -> Option<SymbolFont> {
+    let (Glyph::Outline(glyph), '\u{f020}'..='\u{f0ff}') = (glyph, stored) else { return None };
+    glyph.font_data()?.postscript_name.filter(|name| name == "OpenSymbol")?;
+    let outline = glyph.outline();
+    let bounds = outline.bounding_box();
+    let is_picture = outline.area().abs() > 0.7 * bounds.area()
+        || bounds.width().min(bounds.height()) > 600.0
+        || stored >= '\u{f0d0}';
+    let is_sign = matches!(stored, '\u{f02d}' | '\u{f0b7}');
+    Some(if is_picture && !is_sign { SymbolFont::Wingdings } else { SymbolFont::Symbol })
 }
 
 /// A space, a minus, an equals sign or a bullet, which have shapes that nothing else has.

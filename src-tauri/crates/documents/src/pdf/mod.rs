@@ -6,6 +6,7 @@ mod characters;
 mod drawing;
 mod fonts;
 mod forms;
+mod fractions;
 mod labels;
 mod legibility;
 mod marks;
@@ -106,6 +107,7 @@ fn read_page<'a>(
     let (glyphs, marks) = (&mut recording.glyphs, &recording.marks);
     let rules = Rules::of(&marks.rules);
     strikes::mark(glyphs, marks);
+    fractions::write_in_line(glyphs, marks);
     rules.part_cells(glyphs);
     tick_boxes::add(glyphs, marks);
     rules.share_merged_cells(glyphs);

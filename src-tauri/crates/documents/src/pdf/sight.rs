@@ -19,6 +19,7 @@ const FAINTEST: u8 = 16;
 const BLACK: u8 = 36;
 /// In points. No screen shows smaller type as more than a speck.
 const SMALLEST: f32 = 0.9;
+const MOST_OVERTYPED: usize = 200;
 const REDACTED: &str = "[redacted]";
 
 /// What a page holds and doesn't show.
@@ -181,9 +182,13 @@ fn leave_out(glyphs: &mut Vec<Glyph>, sights: &[Sight]) -> Unseen {
     let mut unseen = Unseen::default();
     let mut kept: Vec<Glyph> = Vec::with_capacity(glyphs.len());
     let mut last = Sight::Seen;
-    for (glyph, &sight) in glyphs.drain(..).zip(sights) {
+    let mut covered: Vec<Glyph> = Vec::new();
+    for (mut glyph, &sight) in glyphs.drain(..).zip(sights) {
         match (sight, kept.last_mut()) {
-            (Sight::Hidden, _) => unseen.is_hidden |= glyph.text.contains(char::is_alphanumeric),
+            (Sight::Hidden, _) => {
+                unseen.is_hidden |= glyph.text.contains(char::is_alphanumeric);
+                covered.extend((glyph.spaced && covered.len() < MOST_OVERTYPED).then_some(glyph));
+            }
             (Sight::Redacted, Some(mark)) if last == sight && mark.is_beside(&glyph) => {
                 (mark.left, mark.right) = (mark.left.min(glyph.left), mark.right.max(glyph.right));
             }
@@ -191,7 +196,13 @@ fn leave_out(glyphs: &mut Vec<Glyph>, sights: &[Sight]) -> Unseen {
                 unseen.is_redacted = true;
                 kept.push(Glyph { text: REDACTED.into(), ..glyph });
             }
-            _ => kept.push(glyph),
+            (_, before) => {
+                // What is typed over a word starts a word, though it is seldom quite in its place.
+                if !before.is_some_and(|before| before.is_beside(&glyph)) {
+                    glyph.spaced |= covered.iter().any(|word| word.is_beside(&glyph));
+                }
+                kept.push(glyph);
+            }
         }
         last = sight;
     }

@@ -127,6 +127,8 @@ fn text_that_no_one_can_see_is_left_out() {
     }
     let overtyped = notice() + "1 g 159 697 14 12 re f 0 g " + &show(160.0, 92.0, 10.0, "60");
     assert_eq!(text(&overtyped), "Notice is 60 days.");
+    let askew = notice() + "1 g 156 697 19 12 re f 0 g " + &show(155.0, 92.0, 10.0, "120");
+    assert_eq!(text(&askew), "Notice is 120 days.");
 }
 
 #[test]
@@ -139,6 +141,27 @@ fn marks_stay_apart_from_their_numbers_and_an_ordinal_is_one_word() {
     assert_eq!(set("(Base 101) Tj /F1 7 Tf -2 Ts (2) Tj"), "Base 101₂");
     let ordinal = "(the 15) Tj /F1 6 Tf 5 Ts [-300 (t) -250 (h)] TJ /F1 10 Tf 0 Ts ( day) Tj";
     assert_eq!(set(ordinal), "the 15th day");
+}
+
+#[test]
+fn a_stacked_fraction_is_written_in_its_line_and_a_sums_rule_makes_none() {
+    let halves =
+        show(160.0, 87.0, 8.0, "3") + &show(160.0, 98.0, 8.0, "8") + "159.5 702.5 6 0.4 re f";
+    let around = |before| show(100.0, 92.0, 10.0, before) + &show(171.0, 92.0, 10.0, "of it.");
+    assert_eq!(text(&(around("Each pays") + &halves)), "Each pays 3/8 of it.");
+    assert_eq!(text(&(around("Each has 2") + &halves)), "Each has 2 3/8 of it.");
+    let sum = typed(&["Rent      30", "Total     30"]) + "160 697 m 172 697 l S";
+    assert_eq!(text(&sum), "Rent | 30\nTotal | 30");
+}
+
+#[test]
+fn a_name_and_its_amounts_are_one_column_however_they_are_aligned() {
+    let table = typed(&[
+        "Area     Shop   Sales",
+        "West     Mill            410",
+        "East     Quay Road       385",
+    ]);
+    assert_eq!(text(&table), "Area | Shop | Sales\nWest | Mill | 410\nEast | Quay Road | 385");
 }
 
 #[test]

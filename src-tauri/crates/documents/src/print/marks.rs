@@ -22,7 +22,7 @@ pub(super) fn write(glyphs: &mut Vec<Glyph>, size: f32, baseline: f32) {
         let is_small = first.size < 0.9 * size;
         let is_raised = is_small && first.baseline < baseline - 0.2 * size
             || base.is_some_and(|base| is_raised_over(base, run));
-        let is_lowered = is_small && first.baseline > baseline + 0.1 * size;
+        let is_lowered = is_small && first.baseline > baseline + 0.06 * size;
         let text = String::from_iter(run.iter().map(|glyph| &*glyph.text));
         if run.len() > LONGEST
             || !is_raised && !is_lowered

@@ -82,6 +82,15 @@ pub(super) fn blocks(text: &str, lines: &[Written], above: Option<&OpenTable>) -
         if start < end {
             let rows = &rest[start..end];
             let mut grid = grid(text, rows, &gutters);
+            if let Some((names, body)) = rows.split_at_checked(grid.header_rows)
+                && let (Some(names), false) = (names.last(), body.is_empty())
+                && gutters.join_names(
+                    &names.extents,
+                    &Vec::from_iter(body.iter().map(|row| &row.extents[..])),
+                )
+            {
+                grid = self::grid(text, rows, &gutters);
+            }
             grid.unit = units::of(text, &grid, blocks.latest(text));
             let is_first = rest.len() == lines.len() && is_margin(&rest[..start]);
             if let Some(above) = above.filter(|it| is_first && goes_on(it, text, rows, &grid)) {

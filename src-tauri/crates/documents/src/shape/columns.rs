@@ -8,7 +8,11 @@ pub(crate) type Extent = (f32, f32);
 /// The spaces between columns, from the left: the fewest such that every two neighbours in a row
 /// have one between them. So it doesn't matter how cells are aligned, or which are empty.
 #[derive(Clone)]
-pub(crate) struct Gutters(Vec<Extent>);
+pub(crate) struct Gutters {
+    gaps: Vec<Extent>,
+    /// The columns that turned out to be one with the next.
+    joined: Vec<usize>,
+}
 
 impl Gutters {
     pub fn of<'a>(rows: impl Iterator<Item = &'a [Extent]>) -> Self {
@@ -22,24 +26,48 @@ impl Gutters {
                 _ => gutters.push((left, right)),
             }
         }
-        Self(gutters)
+        Self { gaps: gutters, joined: Vec::new() }
+    }
+
+    /// A name that is set to the left over amounts that are set to the right may share no space
+    /// with them. Joins each column that has only a name to a neighbour that has none, and tells
+    /// whether there was any.
+    pub fn join_names(&mut self, names: &[Extent], body: &[&[Extent]]) -> bool {
+        let taken = |cells: &mut dyn Iterator<Item = Range<usize>>| {
+            let mut taken = vec![false; self.columns()];
+            cells.flatten().filter(|&at| at < self.columns()).for_each(|at| taken[at] = true);
+            taken
+        };
+        let named = taken(&mut self.place(names).into_iter());
+        let filled =
+            taken(&mut body.iter().flat_map(|row| self.place(row)).filter(|it| it.len() == 1));
+        let is_pair = |&at: &usize| {
+            named[at] != named[at + 1] && filled[at] != named[at] && filled[at + 1] != named[at + 1]
+        };
+        self.joined = (1..named.len() - 1).filter(is_pair).collect();
+        self.joined.dedup_by(|next, last| *next == *last + 1);
+        !self.joined.is_empty()
     }
 
     pub fn columns(&self) -> usize {
-        self.0.len() + 1
+        self.gaps.len() + 1 - self.joined.len()
     }
 
     /// The columns that each cell of a row covers: in order, and apart.
     pub fn place(&self, row: &[Extent]) -> Vec<Range<usize>> {
-        let mut free = 0;
+        let merged = |column: usize| column - self.joined.partition_point(|&it| it < column);
+        let (mut free, mut next) = (0, 0);
         let place = |&(left, right): &Extent| {
-            let first = self.0.partition_point(|gutter| gutter.0 <= left);
-            let last = self.0.partition_point(|gutter| gutter.1 < right);
+            let first = self.gaps.partition_point(|gutter| gutter.0 <= left);
+            let last = self.gaps.partition_point(|gutter| gutter.1 < right);
             // A cell that lies within a gutter belongs to the nearer side.
-            let is_nearer_left = last < first && left - self.0[last].0 < self.0[last].1 - right;
+            let is_nearer_left =
+                last < first && left - self.gaps[last].0 < self.gaps[last].1 - right;
             let start = if is_nearer_left { last } else { first }.max(free);
             free = start.max(last) + 1;
-            start..free
+            let start = merged(start).max(next);
+            next = (merged(free - 1) + 1).max(start + 1);
+            start..next
         };
         row.iter().map(place).collect()
     }
