@@ -55,8 +55,7 @@ impl Gutters {
 
     /// The columns that each cell of a row covers: in order, and apart.
     pub fn place(&self, row: &[Extent]) -> Vec<Range<usize>> {
-        let merged = |column: usize| column - self.joined.partition_point(|&it| it < column);
-        let (mut free, mut next) = (0, 0);
+        let mut free = 0;
         let place = |&(left, right): &Extent| {
             let first = self.gaps.partition_point(|gutter| gutter.0 <= left);
             let last = self.gaps.partition_point(|gutter| gutter.1 < right);
@@ -65,11 +64,16 @@ impl Gutters {
                 last < first && left - self.gaps[last].0 < self.gaps[last].1 - right;
             let start = if is_nearer_left { last } else { first }.max(free);
             free = start.max(last) + 1;
-            let start = merged(start).max(next);
-            next = (merged(free - 1) + 1).max(start + 1);
-            start..next
+            start..free
         };
-        row.iter().map(place).collect()
+        let joined = |column: usize| column - self.joined.partition_point(|&it| it < column);
+        let mut cells: Vec<Range<usize>> = Vec::with_capacity(row.len());
+        for columns in row.iter().map(place) {
+            let start = joined(columns.start).max(cells.last().map_or(0, |last| last.start + 1));
+            cells.last_mut().into_iter().for_each(|last| last.end = last.end.min(start));
+            cells.push(start..joined(columns.end - 1).max(start) + 1);
+        }
+        cells
     }
 }
 
