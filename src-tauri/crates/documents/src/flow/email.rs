@@ -85,9 +85,11 @@ pub(super) fn read_parts(
     for part in message.html_bodies() {
         match &part.body {
             PartType::Html(body) => {
-                inline.read_html(&mended(body, message, part), outline, reading)
+                inline.read_html(&mended(body, message, part, reading), outline, reading)
             }
-            PartType::Text(body) => text::read(&text::plain(&mended(body, message, part)), outline),
+            PartType::Text(body) => {
+                text::read(&text::plain(&mended(body, message, part, reading)), outline)
+            }
             _ => {}
         }
     }
@@ -128,9 +130,14 @@ fn as_sent<'a>(message: &'a Message, part: &'a MessagePart) -> Cow<'a, [u8]> {
 }
 
 /// A body that doesn't fit the encoding that it states, or states none, has its encoding guessed.
-fn mended<'a>(body: &'a str, message: &Message, part: &MessagePart) -> Cow<'a, str> {
+fn mended<'a>(
+    body: &'a str,
+    message: &Message,
+    part: &MessagePart,
+    reading: &mut Reading,
+) -> Cow<'a, str> {
     if body.contains(char::REPLACEMENT_CHARACTER)
-        && let Ok((text, false)) = encoding::decode(&as_sent(message, part))
+        && let Ok(text) = encoding::read(&as_sent(message, part), reading)
     {
         return text.into_owned().into();
     }

@@ -60,5 +60,6 @@ fn an_attached_text_file_reads_as_it_does_by_itself_whatever_its_label() {
 fn a_body_that_states_no_encoding_has_it_guessed() {
     let mail = b"From: ann@example.org\r\n\r\nLe loyer s\x92\xe9l\xe8ve \xe0 950 \x80 par mois, payable d\x92avance.";
     let text = "From: ann@example.org\n\nLe loyer s’élève à 950 € par mois, payable d’avance.";
-    assert_eq!(texts(&read(mail, "a.eml").unwrap()), [text]);
+    let read = read(mail, "a.eml").unwrap();
+    assert!(texts(&read) == [text] && read.warnings[0].contains("guessed"));
 }

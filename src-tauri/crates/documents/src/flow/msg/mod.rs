@@ -185,15 +185,11 @@ fn body(
     outline: &mut Outline,
     reading: &mut Reading,
 ) -> Result<Body> {
-    let mut page =
-        properties::decode(&message.bytes(compound, HTML_BODY)?, message.internet_code_page());
-    if page.is_empty() {
-        page = message.text(compound, &[HTML_BODY])?;
-    }
+    let page = message.body(compound, HTML_BODY, reading)?;
     if !page.is_empty() {
         return Ok(Body::Html(page));
     }
-    let plain = message.text(compound, &[PLAIN_BODY])?;
+    let plain = message.body(compound, PLAIN_BODY, reading)?;
     let packed = message.bytes(compound, RICH_BODY)?;
     Ok(match rich_text::unpack(&packed) {
         Some(rich) if rich_text::is_made_from(&rich, "html") => {

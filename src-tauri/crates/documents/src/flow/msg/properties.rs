@@ -6,6 +6,7 @@ use encoding_rs::Encoding;
 
 use crate::{
     encoding,
+    extract::Reading,
     flow::{
         Result,
         binary::{self, Fields},
@@ -36,7 +37,7 @@ impl Properties {
         message.code_page = message
             .encoding(CODE_PAGE)
             .filter(narrow)
-            .or(message.internet_code_page().filter(narrow));
+            .or(message.encoding(INTERNET_CODE_PAGE).filter(narrow));
         Ok(message)
     }
 
@@ -59,10 +60,6 @@ impl Properties {
 
     fn encoding(&self, id: u16) -> Option<&'static Encoding> {
         codepage::to_encoding_no_replacement(self.number(id)?.try_into().ok()?)
-    }
-
-    pub fn internet_code_page(&self) -> Option<&'static Encoding> {
-        self.encoding(INTERNET_CODE_PAGE)
     }
 
     pub fn number(&self, id: u16) -> Option<u32> {
@@ -88,8 +85,10 @@ impl Properties {
     pub fn text(&self, compound: &mut Compound, ids: &[u16]) -> Result<String> {
         for &id in ids {
             let mut text = binary::utf16(&compound.optional(&self.path(id, WIDE))?);
-            if text.is_empty() {
-                text = decode(&compound.optional(&self.path(id, NARROW))?, self.code_page);
+            let narrow = up_to_nul(compound.optional(&self.path(id, NARROW))?);
+            if text.is_empty() && !narrow.is_empty() {
+                let guess = || Some(encoding::decode(&narrow).ok()?.0.into_owned());
+                text = as_stated(&narrow, self.code_page).or_else(guess).unwrap_or_default();
             }
             if !text.trim().is_empty() {
                 return Ok(text);
@@ -97,14 +96,30 @@ impl Properties {
         }
         Ok(String::new())
     }
+
+    /// A body can be stored as bytes too, and the user is told if its encoding was a guess.
+    pub fn body(&self, compound: &mut Compound, id: u16, reading: &mut Reading) -> Result<String> {
+        for (kind, stated) in
+            [(BINARY, self.encoding(INTERNET_CODE_PAGE)), (NARROW, self.code_page)]
+        {
+            let bytes = up_to_nul(compound.optional(&self.path(id, kind))?);
+            if !bytes.is_empty() {
+                return as_stated(&bytes, stated)
+                    .map_or_else(|| Ok(encoding::read(&bytes, reading)?.into_owned()), Ok);
+            }
+        }
+        self.text(compound, &[id])
+    }
 }
 
-/// By the stated code page if the bytes fit it, and else by a guess.
-pub(super) fn decode(bytes: &[u8], stated: Option<&'static Encoding>) -> String {
-    let bytes = bytes.split(|&byte| byte == 0).next().unwrap_or_default();
-    let text = stated.and_then(|it| it.decode_without_bom_handling_and_without_replacement(bytes));
-    let guess = || encoding::decode(bytes).ok().map(|(text, _)| text);
-    text.or_else(guess).unwrap_or_default().into_owned()
+/// The text, if the bytes fit the code page that is stated for them.
+fn as_stated(bytes: &[u8], stated: Option<&'static Encoding>) -> Option<String> {
+    Some(stated?.decode_without_bom_handling_and_without_replacement(bytes)?.into_owned())
+}
+
+fn up_to_nul(mut bytes: Vec<u8>) -> Vec<u8> {
+    bytes.truncate(bytes.iter().position(|&byte| byte == 0).unwrap_or(bytes.len()));
+    bytes
 }
 
 /// The id that this file gives to one of the properties that Outlook knows by a number of its own.
