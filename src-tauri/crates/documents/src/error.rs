@@ -40,6 +40,12 @@ pub enum DocumentError {
     #[error("This TIFF's compression or colours are not supported. Save it as a PDF and add that.")]
     UnsupportedTiff,
     #[error(
+        "Reading HEIC photos takes libheif and its HEVC decoder, which are not installed. Install \
+         them (on Debian or Ubuntu: sudo apt install libheif1, and libheif-plugin-libde265 where \
+         that exists), or save the photo as a JPEG."
+    )]
+    NoHeicDecoder,
+    #[error(
         "This file is in the format of Microsoft Office 95 or earlier, which is not supported. \
          Save it as DOCX, XLSX, PPTX or PDF and add that."
     )]

@@ -1,12 +1,14 @@
 //! One file's way through the worker: its format, its pages, and what the user must be told.
 
+use std::{collections::HashMap, mem};
+
 use carrel_text::numbered;
 use image::GrayImage;
 
 use crate::{
     DocumentError, Extraction, Format, Layout, Limit, Page, Progress, Source, flow,
     limits::MAX_ATTACHMENT_NESTING,
-    ocr::{self, Ocr, OcrError},
+    ocr::{self, Ocr, OcrError, Scan},
     pdf, picture,
     print::Glyph,
     shape,
@@ -21,12 +23,25 @@ pub(crate) struct Reading<'a> {
     /// How many other files this file is inside of.
     depth: usize,
     pub lacked_ocr: bool,
+    /// OCR read only a part of some picture since this was last asked.
+    has_doubt: bool,
+    /// The hash of each embedded picture so far, and whether all of it was read.
+    pub pictures: HashMap<u64, bool>,
 }
 
 impl<'a> Reading<'a> {
     pub fn new(ocr: &'a dyn Ocr, report: &'a dyn Fn(Progress)) -> Self {
         let progress = Progress { page: 1, pages: 1, ocr: false };
-        Self { ocr, report, progress, warnings: Vec::new(), depth: 0, lacked_ocr: false }
+        Self {
+            ocr,
+            report,
+            progress,
+            warnings: Vec::new(),
+            depth: 0,
+            lacked_ocr: false,
+            has_doubt: false,
+            pictures: HashMap::new(),
+        }
     }
 
     /// The pages of a file that this one holds, labelled with its name. One that can't be read
@@ -66,7 +81,7 @@ impl<'a> Reading<'a> {
         let format = Format::detect(&bytes, file_name)?;
         let mut pages = match format {
             Format::Pdf => pdf::read(bytes, password, &mut self),
-            Format::Png | Format::Jpeg | Format::Tiff => picture::read(&bytes, format, &mut self),
+            _ if format.is_picture() => picture::read(&bytes, format, &mut self),
             _ => flow::read(&bytes, format, &mut self),
         }?;
         shape::sequence::check(&mut pages);
@@ -79,16 +94,24 @@ impl<'a> Reading<'a> {
         (self.report)(self.progress);
     }
 
-    pub fn start_ocr(&mut self) {
+    pub fn start_ocr(&self) {
         (self.report)(Progress { ocr: true, ..self.progress });
     }
 
     /// The words in the picture of a page of `size`. If there is no telling, says why.
     pub fn recognize(&mut self, image: &GrayImage, size: (f32, f32)) -> Option<Vec<Glyph>> {
-        let lines = self.ocr.recognize(image);
-        self.lacked_ocr |= lines == Err(OcrError::Missing);
-        let lines = lines.map_err(|error| self.warn(error.to_string())).ok()?;
-        Some(ocr::glyphs(lines, size.0 / image.width() as f32))
+        let scan = Scan::of(image, size, self.ocr, &|| self.start_ocr());
+        self.lacked_ocr |= matches!(scan, Err(OcrError::Missing));
+        let Scan { words, is_partial, warning } =
+            scan.map_err(|error| self.warn(error.to_string())).ok()?;
+        self.has_doubt |= is_partial;
+        warning.into_iter().for_each(|warning| self.warn(warning));
+        Some(words)
+    }
+
+    /// Whether what `recognize` gave since the last call leaves its page partly read.
+    pub fn take_doubt(&mut self) -> bool {
+        mem::take(&mut self.has_doubt)
     }
 
     pub fn warn(&mut self, warning: impl Into<String>) {
@@ -144,7 +167,7 @@ pub(crate) fn render(
     let format = Format::detect(&bytes, "")?;
     let image = match format {
         Format::Pdf => pdf::render(bytes, password, page, width),
-        Format::Png | Format::Jpeg | Format::Tiff => picture::render(&bytes, format, page, width),
+        _ if format.is_picture() => picture::render(&bytes, format, page, width),
         _ => Err(DocumentError::NoSuchPage(page)),
     }?;
     picture::png(&image.into_rgb8()).ok_or(DocumentError::Damaged(format))

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{DocumentError, encoding, flow};
+use crate::{DocumentError, encoding, flow, picture};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -30,6 +30,10 @@ pub enum Format {
     Ppt,
     Msg,
     Xls,
+    Webp,
+    Bmp,
+    Gif,
+    Heic,
 }
 
 const CODE: &[&str] = &[
@@ -40,7 +44,7 @@ const CODE: &[&str] = &[
 ];
 
 /// Each format's stored name, its name for people, and its usual extensions.
-const FORMATS: [(Format, &str, &str, &[&str]); 23] = [
+const FORMATS: [(Format, &str, &str, &[&str]); 27] = [
     (Format::Pdf, "pdf", "PDF", &["pdf"]),
     (Format::Markdown, "markdown", "Markdown", &["md", "markdown", "mdown", "mkd"]),
     (Format::Text, "text", "text", &["txt", "text", "rst"]),
@@ -64,6 +68,10 @@ const FORMATS: [(Format, &str, &str, &[&str]); 23] = [
     (Format::Ppt, "ppt", "PPT", &["ppt", "pps"]),
     (Format::Msg, "msg", "Outlook MSG", &["msg"]),
     (Format::Xls, "xls", "XLS", &["xls", "xlt"]),
+    (Format::Webp, "webp", "WebP", &["webp"]),
+    (Format::Bmp, "bmp", "BMP", &["bmp"]),
+    (Format::Gif, "gif", "GIF", &["gif"]),
+    (Format::Heic, "heic", "HEIC", &["heic", "heif"]),
 ];
 
 /// Mail and web servers put their own lines before a PDF's header, and readers allow it.
@@ -81,7 +89,12 @@ impl Format {
     }
 
     pub fn has_page_images(self) -> bool {
-        matches!(self, Self::Pdf | Self::Png | Self::Jpeg | Self::Tiff)
+        self == Self::Pdf || self.is_picture()
+    }
+
+    pub(crate) fn is_picture(self) -> bool {
+        use Format::{Bmp, Gif, Heic, Jpeg, Png, Tiff, Webp};
+        matches!(self, Png | Jpeg | Tiff | Webp | Bmp | Gif | Heic)
     }
 
     /// The extensions of every format, in lower case: for a file picker, or a watched folder.
@@ -104,12 +117,12 @@ impl Format {
     }
 
     pub(crate) fn detect(bytes: &[u8], file_name: &str) -> Result<Self, DocumentError> {
+        if let Some(picture) = picture::format_of(bytes) {
+            return Ok(picture);
+        }
         let named = Self::from_file_name(file_name);
         match bytes {
             [] => Err(DocumentError::Empty),
-            [0x89, b'P', b'N', b'G', ..] => Ok(Self::Png),
-            [0xff, 0xd8, 0xff, ..] => Ok(Self::Jpeg),
-            [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => Ok(Self::Tiff),
             [b'P', b'K', 3, 4, ..] => flow::packaged_format(bytes),
             [0xd0, 0xcf, 0x11, 0xe0, ..] => flow::compound_format(bytes, named),
             _ if is_pdf(bytes, named) => Ok(Self::Pdf),

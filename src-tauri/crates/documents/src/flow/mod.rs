@@ -81,7 +81,14 @@ pub(crate) fn read(bytes: &[u8], format: Format, reading: &mut Reading) -> Resul
         Format::Odp => odf::read_slides(&mut archive()?, &mut outline, reading)?,
         Format::Epub => epub::read(&mut archive()?, &mut outline, reading)?,
         Format::Ods => odf::read_sheets(&mut archive()?, &mut outline, reading)?,
-        Format::Pdf | Format::Png | Format::Jpeg | Format::Tiff => {
+        Format::Pdf
+        | Format::Png
+        | Format::Jpeg
+        | Format::Tiff
+        | Format::Webp
+        | Format::Bmp
+        | Format::Gif
+        | Format::Heic => {
             return Err(DocumentError::Unsupported);
         }
     }

@@ -1,18 +1,33 @@
 //! Words from pictures of text: Apple Vision on macOS, Tesseract elsewhere.
+//!
+//! `level` prepares the picture, with `light`, `ink` and `rules`. `lines` has the engine read it, and
+//! `scan` tries again another way up or in another language until the words make sense.
 
+mod area;
+mod cells;
+mod ink;
+#[cfg(not(target_os = "macos"))]
+mod languages;
+mod level;
+mod light;
+mod lines;
+mod rules;
+mod scan;
+mod strikes;
+mod strokes;
 #[cfg(not(target_os = "macos"))]
 mod tesseract;
 #[cfg(target_os = "macos")]
 mod vision;
+mod words;
 
-use carrel_text::Standing;
+use area::Area;
 use image::GrayImage;
+pub(crate) use scan::{Scan, may_hold_print};
 #[cfg(not(target_os = "macos"))]
 pub(crate) use tesseract::{Tesseract as System, files, is_available};
 #[cfg(target_os = "macos")]
 pub(crate) use vision::Vision as System;
-
-use crate::print::{Glyph, writing};
 
 /// Vision is part of the system.
 #[cfg(target_os = "macos")]
@@ -26,8 +41,30 @@ pub(crate) fn is_available() -> bool {
 }
 
 pub(crate) trait Ocr {
-    /// The lines that could be read with confidence, in reading order.
-    fn recognize(&self, image: &GrayImage) -> Result<Vec<Vec<Word>>, OcrError>;
+    /// A page's lines, in reading order.
+    fn recognize(&self, image: &GrayImage) -> Result<Vec<Line>, OcrError>;
+
+    /// Lines that run across the whole picture, however wide the gaps in them are.
+    fn recognize_rows(&self, image: &GrayImage) -> Result<Vec<Line>, OcrError> {
+        self.recognize(image)
+    }
+
+    /// Whether `lines` were read from `image` in the right language.
+    fn check_language(&self, _image: &GrayImage, _lines: &[Line]) -> Language {
+        Language::Right
+    }
+}
+
+pub(crate) type Line = Vec<Word>;
+
+#[derive(Debug, PartialEq)]
+#[cfg_attr(target_os = "macos", allow(dead_code))]
+pub(crate) enum Language {
+    Right,
+    /// The engine has changed to a better one.
+    Changed,
+    /// With a warning that says what to install.
+    Missing(String),
 }
 
 #[derive(Debug, PartialEq)]
@@ -36,6 +73,26 @@ pub(crate) struct Word {
     /// Left, top, right and bottom, in pixels.
     pub edges: [f32; 4],
     pub is_doubtful: bool,
+}
+
+impl Word {
+    fn area(&self) -> Area {
+        Area::of(self.edges)
+    }
+}
+
+/// How many bytes of text OCR is sure of.
+fn sure_bytes(lines: &[Line]) -> usize {
+    let sure = lines.iter().flatten().filter(|word| !word.is_doubtful);
+    sure.map(|word| word.text.len()).sum()
+}
+
+/// The share of the text that OCR is sure of. It doubts nothing where it found nothing.
+fn sure_share(lines: &[Line]) -> f32 {
+    match lines.iter().flatten().map(|word| word.text.len()).sum::<usize>() {
+        0 => 1.0,
+        all => sure_bytes(lines) as f32 / all as f32,
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
@@ -48,72 +105,9 @@ pub(crate) enum OcrError {
     Missing,
     #[error("OCR failed on a page. Add the file again; if it fails again, scan that page anew.")]
     Failed,
-    #[cfg_attr(target_os = "macos", allow(dead_code))]
-    #[error(
-        "OCR saw text that it could not make out. Scan it more sharply, or install Tesseract's \
-         data for its language (such as tesseract-ocr-deu) and add the file again."
-    )]
+    #[error("OCR saw text that it could not make out. Scan it more sharply, and add that.")]
     Illegible,
 }
 
-/// Places recognized words on a page, with `points` to the pixel.
-pub(crate) fn glyphs(lines: Vec<Vec<Word>>, points: f32) -> Vec<Glyph> {
-    let angles: Vec<_> = lines.iter().map(|line| angle(line)).collect();
-    let votes = |angle: &i16| angles.iter().filter(|vote| **vote == Some(*angle)).count();
-    // The last of equals wins, so a page of single words is upright.
-    let usual = [270, 180, 90, 0].into_iter().max_by_key(votes).unwrap_or(0);
-
-    let mut glyphs = Vec::new();
-    let mut sizes = Vec::new();
-    for (line, angle) in lines.into_iter().zip(&angles) {
-        let start = glyphs.len();
-        for Word { text, edges, is_doubtful } in line {
-            let mut plain = String::new();
-            text.trim().chars().for_each(|c| writing::push_plain(&mut plain, c));
-            let word =
-                Glyph::filling(plain, angle.unwrap_or(usual), edges.map(|edge| edge * points));
-            if word.size > 0.0 && !word.text.is_empty() {
-                glyphs.push(Glyph { standing: is_doubtful.then_some(Standing::Doubtful), ..word });
-            }
-        }
-        sizes.push((start..glyphs.len(), level(&mut glyphs[start..])));
-    }
-
-    // Lines of one size differ in height, by whether they happen to have tall letters.
-    let mut sorted: Vec<f32> = sizes.iter().map(|(_, size)| *size).collect();
-    sorted.sort_by(f32::total_cmp);
-    let body = sorted.get(sorted.len() / 2).copied().unwrap_or(0.0);
-    for (line, size) in sizes {
-        let size = if (0.65 * body..1.25 * body).contains(&size) { body } else { size };
-        glyphs[line].iter_mut().for_each(|word| word.size = size);
-    }
-    glyphs
-}
-
-/// A word's box hugs its ink. Puts a line's words on one baseline, and gives the line's size.
-fn level(line: &mut [Glyph]) -> f32 {
-    let mut by_size: Vec<_> = line.iter().map(|word| (word.size, word.baseline)).collect();
-    by_size.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let Some(&(size, baseline)) = by_size.get(by_size.len() * 3 / 4) else { return 0.0 };
-    // On a crooked scan the baseline drifts, so each word stays near its own.
-    for word in line {
-        word.baseline = baseline.clamp(word.baseline - 0.2 * size, word.baseline + 0.2 * size);
-    }
-    size * 1.12
-}
-
-/// Which way a line runs, from where its first and last words are.
-fn angle(line: &[Word]) -> Option<i16> {
-    let [first, .., last] = line else { return None };
-    let moved = |side: usize| {
-        last.edges[side] + last.edges[side + 2] - first.edges[side] - first.edges[side + 2]
-    };
-    let leftwards = writing::mostly_right_to_left(line.iter().map(|word| &*word.text));
-    let (across, down) = if leftwards { (-moved(0), -moved(1)) } else { (moved(0), moved(1)) };
-    Some(match (across.abs() >= down.abs(), across >= 0.0, down >= 0.0) {
-        (true, true, _) => 0,
-        (true, false, _) => 180,
-        (false, _, true) => 90,
-        (false, _, false) => 270,
-    })
-}
+#[cfg(test)]
+mod tests;

@@ -1,7 +1,7 @@
 //! The `tesseract` program. The picture goes in and the words come out through pipes alone.
 
 use std::{
-    cell::OnceCell,
+    cell::{OnceCell, RefCell},
     env,
     io::Write,
     path::PathBuf,
@@ -11,42 +11,84 @@ use std::{
 
 use image::GrayImage;
 
-use super::{Ocr, OcrError, Word};
+use super::{
+    Language, Line, Ocr, OcrError, Word,
+    languages::{self, Languages},
+};
 
 const PROGRAM: &str = "tesseract";
-/// Such as `eng+deu`. By default, the languages that are installed.
+/// Such as `eng+deu`. By default, each document's own.
 const LANGUAGES_VARIABLE: &str = "CARREL_OCR_LANGUAGES";
-/// Each language adds to the time of every page, and one package installs them all.
-const MOST_LANGUAGES: usize = 6;
-/// Out of 100. Below it, a line is a photograph's texture or another language's script.
-const LEAST_CONFIDENCE: f32 = 50.0;
-/// A word below this is kept, and marked.
+/// Out of 100. A word below this is kept, and marked.
 const DOUBTFUL: f32 = 60.0;
 const SURE: f32 = 80.0;
+/// A page of which less is sure may be in another script.
+const SURE_OF_SCRIPT: f32 = 0.8;
+const LEAST_SCRIPT_CONFIDENCE: f32 = 1.0;
 
+// Its ways to part a page.
+const SCRIPT_ONLY: &str = "0";
+const COLUMNS: &str = "3";
+const ONE_BLOCK: &str = "6";
+
+/// It keeps to a document's language once it has found it.
 #[derive(Default)]
 pub(crate) struct Tesseract {
-    installed: OnceCell<Vec<String>>,
+    languages: OnceCell<RefCell<Languages>>,
 }
 
-impl Ocr for Tesseract {
-    fn recognize(&self, image: &GrayImage) -> Result<Vec<Vec<Word>>, OcrError> {
-        let installed = self.installed.get_or_init(installed_languages);
-        let languages = choose(installed, env::var(LANGUAGES_VARIABLE).ok().as_deref());
+impl Tesseract {
+    /// As if no other data were installed.
+    #[cfg(test)]
+    pub fn with_only(installed: &[&str]) -> Self {
+        let installed = installed.iter().map(|&name| name.to_owned()).collect();
+        Self { languages: RefCell::new(Languages::new(installed, None)).into() }
+    }
+
+    fn languages(&self) -> &RefCell<Languages> {
+        self.languages.get_or_init(|| {
+            let named = env::var(LANGUAGES_VARIABLE).ok();
+            RefCell::new(Languages::new(installed_languages(), named.as_deref()))
+        })
+    }
+
+    fn read(&self, image: &GrayImage, segmentation: &str) -> Result<Vec<Line>, OcrError> {
+        let languages = self.languages().borrow().in_use();
         if languages.is_empty() {
             return Err(OcrError::Missing);
         }
-        let upright = run(image, &languages, "3").and_then(|table| parse(&table));
-        // Finding which way up a page is takes as long as reading it, so it is a second try.
-        if upright == Err(OcrError::Illegible) && installed.iter().any(|name| name == "osd") {
-            return parse(&run(image, &languages, "1")?);
+        parse(&run(image, &languages, segmentation, "tessedit_create_tsv=1")?)
+    }
+}
+
+impl Ocr for Tesseract {
+    fn recognize(&self, image: &GrayImage) -> Result<Vec<Line>, OcrError> {
+        self.read(image, COLUMNS)
+    }
+
+    fn recognize_rows(&self, image: &GrayImage) -> Result<Vec<Line>, OcrError> {
+        self.read(image, ONE_BLOCK)
+    }
+
+    fn check_language(&self, image: &GrayImage, lines: &[Line]) -> Language {
+        let mut languages = self.languages().borrow_mut();
+        let sure = super::sure_share(lines);
+        if sure < SURE_OF_SCRIPT
+            && let Some(script) = script(image)
+        {
+            let verdict = languages.turn_to_script(&script);
+            if verdict != Language::Right {
+                return verdict;
+            }
         }
-        upright
+        let words = lines.iter().flatten().map(|word| &*word.text);
+        // Misread words look like some language or other.
+        languages.turn_to(&if sure > 0.5 { languages::of(words) } else { Vec::new() })
     }
 }
 
 pub(crate) fn is_available() -> bool {
-    !choose(&installed_languages(), env::var(LANGUAGES_VARIABLE).ok().as_deref()).is_empty()
+    !Tesseract::default().languages().borrow().in_use().is_empty()
 }
 
 /// What the sandbox must leave readable, wherever Tesseract is installed.
@@ -66,23 +108,22 @@ fn installed_languages() -> Vec<String> {
     String::from_utf8_lossy(&listing).lines().skip(1).map(str::to_owned).collect()
 }
 
-fn choose(installed: &[String], wanted: Option<&str>) -> String {
-    let mut languages: Vec<&str> = installed.iter().map(String::as_str).collect();
-    let named: Vec<&str> =
-        wanted.unwrap_or_default().split('+').filter(|name| languages.contains(name)).collect();
-    if !named.is_empty() {
-        return named.join("+");
-    }
-    languages.retain(|name| !matches!(*name, "osd" | "equ" | "snum") && !name.contains('/'));
-    languages.sort_by_key(|name| *name != "eng");
-    languages.truncate(MOST_LANGUAGES);
-    languages.join("+")
+/// Such as "Cyrillic". It takes the `osd` data, and a few lines of print.
+fn script(image: &GrayImage) -> Option<String> {
+    let report = run(image, "osd", SCRIPT_ONLY, "min_characters_to_try=20").ok()?;
+    let field = |name: &str| report.lines().find_map(|line| line.strip_prefix(name));
+    let confidence: f32 = field("Script confidence: ")?.trim().parse().ok()?;
+    (confidence >= LEAST_SCRIPT_CONFIDENCE).then_some(field("Script: ")?.trim().to_owned())
 }
 
-fn run(image: &GrayImage, languages: &str, segmentation: &str) -> Result<String, OcrError> {
+fn run(
+    image: &GrayImage,
+    languages: &str,
+    segmentation: &str,
+    setting: &str,
+) -> Result<String, OcrError> {
     let mut child = Command::new(PROGRAM)
-        .args(["stdin", "stdout", "-l", languages, "--psm", segmentation])
-        .args(["-c", "tessedit_create_tsv=1"])
+        .args(["stdin", "stdout", "-l", languages, "--psm", segmentation, "-c", setting])
         // Its threads spend more time waiting for each other than they save.
         .env("OMP_THREAD_LIMIT", "1")
         .stdin(Stdio::piped())
@@ -104,8 +145,8 @@ fn run(image: &GrayImage, languages: &str, segmentation: &str) -> Result<String,
 }
 
 /// Reads Tesseract's table, in which a row of level 4 starts a line and those of level 5 are words.
-fn parse(table: &str) -> Result<Vec<Vec<Word>>, OcrError> {
-    let mut lines: Vec<Vec<(Word, f32)>> = Vec::new();
+fn parse(table: &str) -> Result<Vec<Line>, OcrError> {
+    let mut lines: Vec<Line> = Vec::new();
     for row in table.lines() {
         match row.split('\t').collect::<Vec<_>>()[..] {
             ["4", ..] => lines.push(Vec::new()),
@@ -113,7 +154,7 @@ fn parse(table: &str) -> Result<Vec<Vec<Word>>, OcrError> {
                 if !text.trim().is_empty() =>
             {
                 let [left, top, width, height, confidence] = [left, top, width, height, confidence]
-                    .map(|number| number.parse().unwrap_or(0.0));
+                    .map(|number| number.parse::<f32>().unwrap_or(0.0));
                 let word = Word {
                     text: text.to_owned(),
                     edges: [left, top, left + width, top + height],
@@ -121,22 +162,14 @@ fn parse(table: &str) -> Result<Vec<Vec<Word>>, OcrError> {
                 };
                 // A speck or a table's rule comes back as a doubtful ":" or "|".
                 if confidence >= SURE || text.contains(char::is_alphanumeric) {
-                    lines.last_mut().ok_or(OcrError::Failed)?.push((word, confidence));
+                    lines.last_mut().ok_or(OcrError::Failed)?.push(word);
                 }
             }
             _ => {}
         }
     }
-    let count = |lines: &[Vec<_>]| lines.iter().map(Vec::len).sum::<usize>();
-    let seen = count(&lines);
-    lines.retain(|line| {
-        let confidence: f32 = line.iter().map(|(_, confidence)| confidence).sum();
-        confidence > LEAST_CONFIDENCE * line.len() as f32
-    });
-    if count(&lines) * 2 < seen {
-        return Err(OcrError::Illegible);
-    }
-    Ok(lines.into_iter().map(|line| line.into_iter().map(|(word, _)| word).collect()).collect())
+    lines.retain(|line| !line.is_empty());
+    Ok(lines)
 }
 
 #[cfg(test)]
@@ -154,25 +187,11 @@ mod tests {
     }
 
     #[test]
-    fn a_doubtful_line_is_dropped_and_a_doubtful_page_is_illegible() {
+    fn a_doubtful_line_is_kept_and_marked_and_a_speck_is_not_a_word() {
         let lines =
             parse(&table(&[&[("Rent", 95), (":", 60), ("due", 40)], &[("ll", 12)]])).unwrap();
-        assert_eq!(lines.len(), 1);
-        assert!(!lines[0][0].is_doubtful);
-        assert_eq!(
-            lines[0][1],
-            Word { text: "due".into(), edges: [10.0, 20.0, 40.0, 60.0], is_doubtful: true }
-        );
-
-        let noise = table(&[&[("12", 90)], &[("RiH", 20), ("zB", 31)]]);
-        assert_eq!(parse(&noise), Err(OcrError::Illegible));
-    }
-
-    #[test]
-    fn installed_languages_are_used_unless_some_of_them_are_named() {
-        let installed = ["deu", "eng", "osd", "script/Latin"].map(String::from);
-        assert_eq!(choose(&installed, None), "eng+deu");
-        assert_eq!(choose(&installed, Some("deu+xyz")), "deu");
-        assert_eq!(choose(&installed[2..], None), "");
+        let words = lines.iter().flatten().map(|word| (&*word.text, word.is_doubtful));
+        assert_eq!(Vec::from_iter(words), [("Rent", false), ("due", true), ("ll", true)]);
+        assert_eq!(lines[1][0].edges, [10.0, 20.0, 40.0, 60.0]);
     }
 }

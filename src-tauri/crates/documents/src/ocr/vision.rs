@@ -13,19 +13,17 @@ use objc2_vision::{
     VNRequest, VNRequestTextRecognitionLevel,
 };
 
-use super::{Ocr, OcrError, Word};
+use super::{Line, Ocr, OcrError, Word};
 use crate::picture;
 
-/// Vision gives about 0.3 to lines that it could read in part, and less to noise.
-const LEAST_CONFIDENCE: f32 = 0.25;
-/// It rates whole lines, so all the words of one below this are marked.
+/// Vision rates whole lines, and gives about 0.3 to one that it could read in part.
 const DOUBTFUL: f32 = 0.4;
 
 #[derive(Default)]
 pub(crate) struct Vision {}
 
 impl Ocr for Vision {
-    fn recognize(&self, image: &GrayImage) -> Result<Vec<Vec<Word>>, OcrError> {
+    fn recognize(&self, image: &GrayImage) -> Result<Vec<Line>, OcrError> {
         let png = picture::png(image).ok_or(OcrError::Failed)?;
         let size = (f64::from(image.width()), f64::from(image.height()));
         autoreleasepool(|_| {
@@ -48,7 +46,6 @@ impl Ocr for Vision {
             Ok(lines
                 .iter()
                 .filter_map(|line| line.topCandidates(1).firstObject())
-                .filter(|line| line.confidence() >= LEAST_CONFIDENCE)
                 .map(|line| words(&line, size))
                 .collect())
         })

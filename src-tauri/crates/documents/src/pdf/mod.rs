@@ -114,6 +114,7 @@ fn read_page<'a>(
     forms::add_values(page, to_page, glyphs, &mut allowance)?;
 
     let mut sheet = pictured.complete(page, recording, unseen, reading);
+    sheet.is_partial |= reading.take_doubt();
     sheet.comments = comments;
     Ok((sheet, unseen))
 }

@@ -3,7 +3,6 @@
 
 use std::{collections::HashSet, sync::atomic::Ordering};
 
-use carrel_text::Standing;
 use hayro::{hayro_interpret::InterpreterSettings, hayro_syntax::page::Page, kurbo::Rect};
 
 use super::{drawing, legibility, marks::area_of, recorder::Recording, sight::Unseen, strikes};
@@ -123,11 +122,8 @@ fn read_picture(
         return Some(());
     }
     let mut words = reading.recognize(&image, (area.width() as f32, area.height() as f32))?;
-    let doubtful = words.iter().filter(|word| word.standing == Some(Standing::Doubtful)).count();
-    if doubtful * 2 < words.len() {
-        words.iter_mut().for_each(|word| word.shift(area.x0 as f32, area.y0 as f32));
-        add_words(words, glyphs);
-    }
+    words.iter_mut().for_each(|word| word.shift(area.x0 as f32, area.y0 as f32));
+    add_words(words, glyphs);
     Some(())
 }
 

@@ -239,6 +239,15 @@ impl Outline {
         }
     }
 
+    /// Has `write` add blocks of their own. A kind and a marker that wait for text go on waiting.
+    pub fn apart(&mut self, write: impl FnOnce(&mut Self)) {
+        self.part();
+        let waiting = (mem::take(&mut self.kind), mem::take(&mut self.marker));
+        write(self);
+        self.end();
+        (self.kind, self.marker) = waiting;
+    }
+
     /// Leaves the current block open.
     pub fn picture(&mut self) {
         self.mark(Block::Picture, 0);
