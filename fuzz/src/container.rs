@@ -11,6 +11,7 @@ use zip::{CompressionMethod, ZipArchive, ZipWriter, write::SimpleFileOptions};
 const MARK: &[u8] = b"\n--part:";
 const ZIP: &[u8] = b"ZIP";
 const COMPOUND: &[u8] = b"CFB";
+const LONGEST_NAME: usize = 31;
 
 /// Any other file is its own input.
 pub fn unwrap(file: Vec<u8>) -> Vec<u8> {
@@ -76,7 +77,9 @@ fn zipped(parts: Vec<(&str, &[u8])>) -> Option<Vec<u8>> {
 
 fn compound(parts: Vec<(&str, &[u8])>) -> Option<Vec<u8>> {
     let mut file = CompoundFile::create_with_version(Version::V3, Cursor::new(Vec::new())).ok()?;
-    for (path, bytes) in parts {
+    // The library doesn't check the length of a name that it is given to write.
+    let fits = |(path, _): &(&str, _)| path.split('/').all(|name| name.len() <= LONGEST_NAME);
+    for (path, bytes) in parts.into_iter().filter(fits) {
         let folder = path.rsplit_once('/').map_or("", |(folder, _)| folder);
         if let Ok(mut stream) =
             file.create_storage_all(folder).and_then(|()| file.create_stream(path))
