@@ -80,11 +80,17 @@ impl<'a> Compound<'a> {
         }
         for whole in ["Package", "package_stream", "CONTENTS"].map(inside) {
             let bytes = self.optional(&whole)?;
-            if bytes.starts_with(b"PK") || bytes.starts_with(b"%PDF") {
+            if [&b"PK"[..], b"%PDF", b"BM"].iter().any(|start| bytes.starts_with(start)) {
                 return Ok(Some((NAME.into(), bytes)));
             }
         }
-        Ok(dropped_file(&self.optional(&inside("\u{1}Ole10Native"))?))
+        // Paint keeps a bitmap here, after its length.
+        Ok(match &self.optional(&inside("\u{1}Ole10Native"))?[..] {
+            [_, _, _, _, bitmap @ ..] if bitmap.starts_with(b"BM") => {
+                Some((NAME.into(), bitmap.to_vec()))
+            }
+            packet => dropped_file(packet),
+        })
     }
 
     /// A folder as a compound file of its own.

@@ -19,7 +19,6 @@ fn mail(headers: &str, part: &[u8]) -> Vec<u8> {
 }
 
 #[test]
-#[ignore = "pictures in a flow are not read yet"]
 fn a_scan_in_the_body_is_read_there_and_a_logo_adds_nothing() {
     let logo = picture::png(&GrayImage::from_fn(160, 60, |x, _| [x as u8].into())).unwrap();
     for how in ["inline", "attachment"] {

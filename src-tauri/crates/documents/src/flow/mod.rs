@@ -46,9 +46,7 @@ use compound::Compound;
 pub(crate) use compound::compound_format;
 use outline::Outline;
 
-use crate::{
-    DocumentError, Format, Page, Source, allowance::Allowance, encoding, extract::Reading,
-};
+use crate::{DocumentError, Format, Page, allowance::Allowance, encoding, extract::Reading};
 
 type Result<T> = std::result::Result<T, DocumentError>;
 
@@ -93,11 +91,7 @@ pub(crate) fn read(bytes: &[u8], format: Format, reading: &mut Reading) -> Resul
         }
     }
     outline.report(reading);
-    let pages = sections::cut(outline.finish()?)?;
-    if pages.iter().any(|page| page.source == Source::Unreadable) {
-        reading.warn("Pictures in this format are not read. To have them read by OCR, save the file as a PDF and add that.");
-    }
-    Ok(pages)
+    sections::cut(outline.finish()?)
 }
 
 #[cfg(test)]

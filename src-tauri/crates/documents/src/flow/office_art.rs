@@ -180,7 +180,7 @@ pub(super) fn picture<'a>(entry: Record<'a>, elsewhere: &'a [u8]) -> Picture<'a>
             return file.get(1..);
         }
         let millimetres = |at: usize| Some(file.u32_at(at)? as f32 / 36_000.0);
-        let (width, height) = (20.0, 3.0);
+        let (width, height) = pictures::SMALLEST_DRAWING;
         Some(if millimetres(20)? < width || millimetres(24)? < height { &[] } else { file })
     };
     file().map_or(Picture::Missing, |file| Picture::File(file_of(file)))

@@ -110,10 +110,10 @@ fn a_docx_has_its_clause_numbers_notes_and_accepted_changes() {
 }
 
 #[test]
-fn a_docx_of_pictures_is_unreadable_and_says_how_to_have_it_read() {
+fn a_docx_of_pictures_is_unreadable_and_says_so() {
     let read = open(&docx("<w:p><w:r><w:drawing><a:blip/></w:drawing></w:r></w:p>"));
     assert_eq!(sources(&read), [Source::Unreadable]);
-    assert!(read.warnings[0].contains("save the file as a PDF"));
+    assert!(read.warnings[0].starts_with("No text could be read"));
 }
 
 pub(super) fn deck() -> Parts {

@@ -20,7 +20,7 @@ use crate::{
 /// In pixels, along the longer side and the shorter. A smaller picture is an icon or a line.
 const SMALLEST: (u32, u32) = (80, 12);
 /// The same in millimetres, for a drawing.
-const SMALLEST_DRAWING: (f32, f32) = (20.0, 3.0);
+pub(super) const SMALLEST_DRAWING: (f32, f32) = (20.0, 3.0);
 
 /// Adds what OCR finds in the picture's file to the outline, where the picture first stands.
 pub(super) fn read(file: &[u8], outline: &mut Outline, reading: &mut Reading) {

@@ -175,7 +175,7 @@ fn an_email_is_read_with_its_attachments_and_a_bad_one_is_named() {
     assert_eq!(texts(&read), [body, "Rent is 950.", ""]);
     assert_eq!(read.pages[1].label.as_deref(), Some("lease.pdf"));
     let named = format!("In the attachment cut.pdf: {}", DocumentError::Truncated);
-    assert_eq!(read.warnings[..2], ["No text could be read on page 3.", &named]);
+    assert_eq!(read.warnings, ["No text could be read on page 3.", &named]);
 }
 
 #[test]

@@ -178,8 +178,8 @@ impl Paragraph {
                 0x442d => self.shading = old_shading(operand),
                 // A number below zero names the same list, and only keeps the paragraph's indents.
                 0x460b => self.list = operand.u16_at(0).unwrap_or(0).cast_signed().unsigned_abs(),
-                0x6649 => self.stated_depth = long,
-                0x664a => self.stated_depth = self.stated_depth.wrapping_add(long),
+                // The second counts from the style's depth, and a style has none.
+                0x6649 | 0x664a => self.stated_depth = long,
                 0xc64d => self.shading = shading(operand),
                 0x3404 => row.is_header = byte != 0,
                 0x5624 => {
@@ -207,12 +207,18 @@ impl Paragraph {
 fn cells(mut definition: &[u8]) -> Option<Vec<Cell>> {
     let count = usize::from(definition.take_u8()?);
     let edges = definition.take_bytes(2 * (count + 1))?;
+    // Writers disagree on which value opens a run of merged cells, and which goes on with it.
+    let mut opener = 0;
     let cell = |index: usize| {
         let edge = |index: usize| edges.u16_at(2 * index).unwrap_or(0).cast_signed();
         let flags = definition.u16_at(20 * index).unwrap_or(0);
+        let joins_left = opener != 0 && ![0, opener].contains(&(flags & 3));
+        if !joins_left {
+            opener = flags & 3;
+        }
         Cell {
             edges: [edge(index), edge(index + 1)],
-            joins_left: flags & 3 == 2,
+            joins_left,
             joins_above: flags >> 5 & 3 == 1,
             shading: None,
         }

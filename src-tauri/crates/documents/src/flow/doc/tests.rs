@@ -285,6 +285,19 @@ fn a_tables_cells_keep_their_columns_across_merged_and_empty_ones() {
 }
 
 #[test]
+fn cells_that_are_merged_by_flags_span_their_columns() {
+    for flags in [[0, 1, 2], [0, 2, 1]] {
+        let edges = [0, 1000, 2000, 3000];
+        let doc = Doc::default().row(&["Site", "Cost", ""], &edges, &flags).row(
+            &["North", "5", "6"],
+            &edges,
+            &[],
+        );
+        assert_eq!(blocks(&doc.line("").read().pages[0])[1], "# 0:Site 1-2:Cost");
+    }
+}
+
+#[test]
 fn a_table_inside_a_cell_is_read_as_a_table() {
     let inner = |more: &[u8]| [IN_TABLE, &[0x49, 0x66, 2, 0, 0, 0, 0x4b, 0x24, 1], more].concat();
     let mut doc = Doc::default();
@@ -393,7 +406,6 @@ fn a_forms_tick_boxes_and_the_chosen_entry_of_a_drop_down_are_read() {
 }
 
 #[test]
-#[ignore = "pictures in a flow are not read yet"]
 fn a_pasted_scan_is_read_by_ocr_or_else_counts_as_unread() {
     let picture = [shape(1, &[(0x104, 1)], &[], &[]), stored_picture(scan())].concat();
     let mut doc = Doc::default().run("\u{1}", &location(0)).line("").line("See above.");
@@ -415,6 +427,17 @@ fn an_embedded_document_is_read_and_an_equation_leaves_a_gap() {
     let read = read(compound(&streams), "").unwrap();
     assert_eq!(texts(&read), ["Pay \u{fffd} as in this.", "The annex."]);
     assert!(read.pages[0].structure.is_partial);
+}
+
+#[test]
+fn a_file_that_was_dropped_on_the_document_is_read_under_its_name() {
+    let doc = Doc::default().text("See \u{13}EMBED Package").run("\u{14}", &location(7));
+    let mut streams = doc.line("\u{1}\u{15}this.").streams();
+    let packet = [&b"\0\0\0\0\x02\0a.csv\0C:\\a.csv\0"[..], &longs(&[0, 0, 7]), b"a;b\n1;2"];
+    streams.push(("ObjectPool/_7/\u{1}Ole10Native".into(), packet.concat()));
+    let read = read(compound(&streams), "").unwrap();
+    assert_eq!(texts(&read), ["See this.", "a | b\n1 | 2"]);
+    assert_eq!(read.pages[1].label.as_deref(), Some("a.csv"));
 }
 
 #[test]

@@ -142,7 +142,6 @@ fn an_attachment_that_is_only_a_link_or_lies_too_deep_is_reported() {
 }
 
 #[test]
-#[ignore = "pictures in a flow are not read yet"]
 fn a_scan_in_the_body_is_read_there() {
     let picture =
         inside(ATTACHMENT, vec![stream("3712001F", wide("1@x")), stream("37010102", scan())]);

@@ -215,7 +215,6 @@ fn a_table_is_found_from_its_cells_edges() {
 }
 
 #[test]
-#[ignore = "pictures in a flow are not read yet"]
 fn a_picture_is_read_by_ocr_and_an_embedded_document_follows_the_slides() {
     let mut packed = flate2::write::ZlibEncoder::new(vec![0; 4], flate2::Compression::fast());
     packed.write_all(&compound(&Doc::default().line("The annex.").streams())).unwrap();
