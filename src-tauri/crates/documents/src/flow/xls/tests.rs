@@ -1,6 +1,6 @@
 use crate::{
     DocumentError, Extraction, Format,
-    flow::binary_fixtures::{assert_survives_damage, compound, words},
+    flow::binary_fixtures::{self, assert_survives_damage, compound, scan, stored_picture, words},
     testing::{blocks, read, texts},
 };
 
@@ -201,6 +201,17 @@ fn a_black_box_takes_out_what_it_covers_and_a_missing_picture_is_unread() {
     let cells = [text(0, 0, 0, "Ann"), number(0, 1, 0, 4417.0)].concat();
     assert_eq!(body(&open(&[cells.clone(), object(2, 1, [0x181, 0, 0], "")])), "Ann | [redacted]");
     assert!(open(&[cells, object(8, 1, [0x4104, 1, 0], "")]).pages[0].structure.is_partial);
+}
+
+#[test]
+fn a_picture_goes_to_ocr_though_it_is_cut_into_several_records() {
+    let store = binary_fixtures::record(0xf001, 1, &[stored_picture(scan())]);
+    let group = binary_fixtures::record(0xf000, 0, &[store]);
+    let parts = group.chunks(500).enumerate();
+    let parts = parts.flat_map(|(at, part)| record(if at == 0 { 0xeb } else { 0x3c }, &[part]));
+    let shared = [shared(), parts.collect()].concat();
+    let sheet = [text(0, 0, 0, "Ann"), object(8, 1, [0x4104, 1, 0], "")].concat();
+    assert!(read(file("Workbook", &stream(0x600, &shared, 0, &sheet)), "").unwrap().lacked_ocr);
 }
 
 #[test]

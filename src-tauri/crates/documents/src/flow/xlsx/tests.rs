@@ -1,5 +1,6 @@
 use crate::{
     DocumentError, Extraction, Limit,
+    flow::binary_fixtures::scan,
     flow::packaged_tests::{Parts, open, with, workbook, zipped},
     testing::{blocks, read, stretches, texts},
 };
@@ -221,6 +222,15 @@ fn a_chart_gives_its_titles_and_is_partly_read_if_its_numbers_are_in_no_cell() {
     );
     let linked = drawn(r#"<pic><blipFill><blip r:link="far"/></blipFill></pic>"#, &[]);
     assert!(linked.pages[0].structure.is_partial);
+}
+
+#[test]
+fn a_picture_goes_to_ocr() {
+    let drawing = r#"<wsDr><pic><blipFill><blip r:embed="image"/></blipFill></pic></wsDr>"#;
+    let file = relate(sheet(&row("", "Keys,5")), "a.xml", &[("drawing", drawing)]);
+    let mut file = relate(file, "drawing", &[("image", "")]);
+    file.iter_mut().find(|part| part.0 == "xl/image").unwrap().1 = scan();
+    assert!(open(&file).lacked_ocr);
 }
 
 #[test]
