@@ -99,6 +99,8 @@ mod binary_fixtures;
 #[cfg(test)]
 mod email_tests;
 #[cfg(test)]
+mod embedded_tests;
+#[cfg(test)]
 mod packaged_tests;
 #[cfg(test)]
 mod random_tests;

@@ -123,6 +123,11 @@ fn the_html_in_markdown_strikes_raises_and_hides_its_text() {
 }
 
 #[test]
+fn an_equation_that_markdown_leaves_open_ends_with_its_paragraph() {
+    assert_eq!(texts(&read("Use <math><mi>x\n\nNext.", "a.md").unwrap()), ["Use x\n\nNext."]);
+}
+
+#[test]
 fn rules_that_would_take_too_long_to_match_are_given_up_with_a_warning() {
     let page = format!("<style>{}</style>{}", "i b{color:red}".repeat(3000), "<b>a ".repeat(3000));
     assert!(read(page, "a.html").unwrap().warnings[0].contains("too many style rules"));

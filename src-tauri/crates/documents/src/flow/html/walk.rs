@@ -127,8 +127,9 @@ impl<'a, 'f, 'r> Walk<'a, 'f, 'r> {
         }
     }
 
-    /// Ends a block, and the runs of text that were left open in it.
+    /// Ends a block, and the runs of text or the equation that were left open in it.
     pub fn end_paragraph(&mut self) {
+        self.close_from(self.open.len() - self.equation.len());
         let runs = self.open.iter().rev().take_while(|it| INLINE.contains(&&*it.identity.name));
         self.close_from(self.open.len() - runs.count());
         self.outline.end();
