@@ -68,7 +68,7 @@ impl Scan {
             _ => None,
         };
 
-        let Attempt { level, lines } = best;
+        let Attempt { level, mut lines } = best;
         let (sure, in_rows) = (sure_share(&lines), level.ink.in_rows());
         let is_print = level.ink.looks_like_print();
         if sure < if is_print && warning.is_none() { LEGIBLE } else { RIGHT_WAY_UP } {
@@ -83,6 +83,10 @@ impl Scan {
             || sure < WHOLE && doubts > 2
             || is_print && unread >= A_FEW_WORDS.max(in_rows.len() / 20);
 
+        // Among so much nonsense, OCR is sure of some by chance.
+        if sure < RIGHT_WAY_UP {
+            lines.iter_mut().flatten().for_each(|word| word.is_doubtful = true);
+        }
         let crossed = strikes::find(&lines, &level);
         let mut words = words::glyphs(lines);
         strikes::mark(&mut words, &crossed, level.ink.letter);
