@@ -61,13 +61,13 @@ fn office_term(element: &Element, shown: &impl Fn(&Element) -> String) -> Term {
         }
         "f" => fraction(&part("num"), &part("den")),
         "sSup" | "sSub" | "sSubSup" => scripted(&part("e"), &part("sub"), &part("sup")),
-        "sPre" => stacked(scripts(&part("sub"), &part("sup")) + " " + &part("e")),
+        "sPre" => stacked(scripts("", &part("sub"), &part("sup")) + " " + &part("e")),
         "limLow" => scripted(&part("e"), &part("lim"), ""),
         "limUpp" => scripted(&part("e"), "", &part("lim")),
         "rad" => root(&part("e"), &part("deg")),
         "nary" => {
             let sign = property("chr").unwrap_or("∫");
-            format!("{sign}{} {}", scripts(&part("sub"), &part("sup")), part("e")).into()
+            format!("{sign}{} {}", scripts("", &part("sub"), &part("sup")), part("e")).into()
         }
         "d" => {
             let inner = each(element, "e").join(first_sign(property("sepChr").unwrap_or("|")));
@@ -120,7 +120,7 @@ fn mathml_term(element: &Element) -> Term {
         "msubsup" | "munderover" => scripted(&part(0), &part(1), &part(2)),
         "mmultiscripts" => {
             let before = element.children().position(|child| child.name == "mprescripts");
-            let pair = |at: usize| scripts(&part(at + 1), &part(at + 2));
+            let pair = |at: usize| scripts("", &part(at + 1), &part(at + 2));
             let after = if matches!(before, Some(..2)) { String::new() } else { pair(0) };
             stacked(before.map(pair).unwrap_or_default() + &part(0) + &after)
         }
@@ -209,22 +209,23 @@ pub(super) fn over(above: &str, below: &str) -> String {
 }
 
 fn root(of: &str, degree: &str) -> Term {
-    stacked(format!("{}√({})", scripts("", degree), of.trim()))
+    stacked(format!("{}√({})", scripts("", "", degree), of.trim()))
 }
 
 fn scripted(base: &str, below: &str, above: &str) -> Term {
     let is_compound = base.trim().chars().skip(1).any(|c| "/+-−^".contains(c));
-    stacked(if is_compound { grouped(base) } else { base.to_owned() } + &scripts(below, above))
+    let base = if is_compound { grouped(base) } else { base.to_owned() };
+    stacked(format!("{base}{}", scripts(&base, below, above)))
 }
 
-fn scripts(below: &str, above: &str) -> String {
-    let script = |text: &str, sign: char, small: fn(&str) -> String| {
+fn scripts(base: &str, below: &str, above: &str) -> String {
+    let script = |text: &str, sign: char, small: fn(&str, &str) -> String| {
         let text = text.trim();
         let is_number = text.contains(|c: char| c.is_ascii_digit())
             && text.chars().all(|c| c.is_ascii_digit() || "+-−".contains(c));
         match text {
             _ if text.chars().all(|c| "′″'*°†".contains(c)) => text.to_owned(),
-            _ if is_number => small(text),
+            _ if is_number => small(text, base),
             _ if text.chars().count() == 1 || is_enclosed(text) => format!("{sign}{text}"),
             _ => format!("{sign}({text})"),
         }
@@ -269,7 +270,7 @@ mod tests {
             ("<r>2</r><f><num><r>1</r></num><den><r>3</r></den></f>", "2 1/3"),
             ("<f><num><r>1</r></num><den><r>2</r></den></f><r>𝑥</r>", "(1/2)x"),
             ("<f><num><r>(a)+(b)</r></num><den><r>2a</r></den></f>", "((a)+(b))/(2a)"),
-            ("<sSup><e><r>10</r></e><sup><r>-3</r></sup></sSup>", "10⁻³"),
+            ("<sSup><e><r>10</r></e><sup><r>-3</r></sup></sSup>", "10^-3"),
             ("<sSup><e><r>e</r></e><sup><r>st</r></sup></sSup>", "e^(st)"),
             ("<sSub><e><r>x</r></e><sub><r>i</r></sub></sSub><r>y</r>", "x_i y"),
             ("<r>2</r><rad><deg><r>3</r></deg><e><r>8</r></e></rad>", "2 ³√(8)"),

@@ -9,7 +9,7 @@ use super::{drawing, legibility, marks::area_of, recorder::Recording, sight::Uns
 use crate::{
     Source,
     extract::Reading,
-    picture,
+    ocr, picture,
     print::{Glyph, Sheet},
     symbols::UNREAD,
 };
@@ -118,7 +118,7 @@ fn read_picture(
     reading.start_ocr();
     let width = (area.width() * OCR_PIXELS_PER_POINT) as u32;
     let image = drawing::draw(page, area, width, &InterpreterSettings::default()).into_luma8();
-    if picture::is_blank(&image) {
+    if !ocr::may_hold_print(&image) {
         return Some(());
     }
     let mut words = reading.recognize(&image, (area.width() as f32, area.height() as f32))?;

@@ -134,11 +134,14 @@ fn text_that_no_one_can_see_is_left_out() {
 #[test]
 fn marks_stay_apart_from_their_numbers_and_an_ordinal_is_one_word() {
     let set = |runs: &str| text(&format!("BT 100 700 Td /F1 10 Tf {runs} ET"));
-    assert_eq!(set("(4.5 x 10) Tj /F1 8 Tf 5.5 Ts (-9) Tj /F1 10 Tf 0 Ts (/L) Tj"), "4.5 x 10⁻⁹/L");
-    assert_eq!(set("(5) Tj /F1 7 Tf 4 Ts (12) Tj"), "5¹²");
-    assert_eq!(set("(Pay 640) Tj 4 Ts (2) Tj"), "Pay 640²");
+    assert_eq!(
+        set("(4.5 x 10) Tj /F1 8 Tf 5.5 Ts (-9) Tj /F1 10 Tf 0 Ts (/L) Tj"),
+        "4.5 x 10^-9/L"
+    );
+    assert_eq!(set("(5) Tj /F1 7 Tf 4 Ts (12) Tj"), "5^12");
+    assert_eq!(set("(Pay 640) Tj 4 Ts (2) Tj"), "Pay 640^2");
     assert_eq!(set("(Pay 640) Tj /F1 7 Tf 4 Ts (a) Tj"), "Pay 640^a");
-    assert_eq!(set("(Base 101) Tj /F1 7 Tf -2 Ts (2) Tj"), "Base 101₂");
+    assert_eq!(set("(Base 101) Tj /F1 7 Tf -2 Ts (2) Tj"), "Base 101_2");
     let ordinal = "(the 15) Tj /F1 6 Tf 5 Ts [-300 (t) -250 (h)] TJ /F1 10 Tf 0 Ts ( day) Tj";
     assert_eq!(set(ordinal), "the 15th day");
 }

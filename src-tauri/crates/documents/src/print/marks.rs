@@ -32,7 +32,15 @@ pub(super) fn write(glyphs: &mut Vec<Glyph>, size: f32, baseline: f32) {
             continue;
         }
         let mut mark = Glyph { right: run[run.len() - 1].right, ..first.clone() };
-        mark.text = if is_raised { writing::raised(&text) } else { writing::lowered(&text) };
+        // A number's last digit may be the glyph before its full stop.
+        let before = String::from_iter(
+            written[written.len().saturating_sub(2)..].iter().map(|it| &*it.text),
+        );
+        mark.text = if is_raised {
+            writing::raised(&text, &before)
+        } else {
+            writing::lowered(&text, &before)
+        };
         // An ordinal's ending is often set a little apart from its number.
         if let Some(base) = base.filter(|base| base.text.ends_with(char::is_numeric))
             && writing::is_ordinal_ending(&text)

@@ -193,7 +193,7 @@ fn signs_bullets_and_leaders_make_no_cells() {
 
 #[test]
 fn a_footnote_mark_does_not_become_part_of_a_number() {
-    check(&[typed(72.0, 100.0, "1,250"), sized(97.0, 96.0, 7.0, "3")], "1,250³");
+    check(&[typed(72.0, 100.0, "1,250"), sized(97.0, 96.0, 7.0, "3")], "1,250^3");
 }
 
 #[test]

@@ -69,13 +69,13 @@ pub fn is_figure(text: &str) -> bool {
         && text.contains(|c: char| c.is_numeric() || "—–-".contains(c))
 }
 
-/// A raised run of text, written so that it can't be taken for more of the number before it.
-pub fn raised(text: &str) -> String {
+/// A raised run of text, written so that it can't be taken for more of a number `before` it.
+pub fn raised(text: &str, before: &str) -> String {
     let is_plain = text.chars().count() > LONGEST_MARK && !text.contains(char::is_numeric)
         || !text.contains(char::is_alphanumeric) && !text.contains(['+', '-', '−'])
         || is_ordinal_ending(text.trim())
         || text.trim() == "TM";
-    if is_plain { text.to_owned() } else { shifted(text, RAISED, '^') }
+    if is_plain { text.to_owned() } else { shifted(text, before, RAISED, '^') }
 }
 
 pub fn is_ordinal_ending(text: &str) -> bool {
@@ -83,8 +83,12 @@ pub fn is_ordinal_ending(text: &str) -> bool {
 }
 
 /// The same for a lowered run. Letters stay as they are: "Cmax" is how people search for it.
-pub fn lowered(text: &str) -> String {
-    if text.contains(char::is_numeric) { shifted(text, LOWERED, '_') } else { text.to_owned() }
+pub fn lowered(text: &str, before: &str) -> String {
+    if text.contains(char::is_numeric) {
+        shifted(text, before, LOWERED, '_')
+    } else {
+        text.to_owned()
+    }
 }
 
 /// A longer run of words is not a mark, but small print that was set high.
@@ -94,14 +98,20 @@ const RAISED: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾";
 const LOWERED: &str = "₀₁₂₃₄₅₆₇₈₉₊₋₋₌₍₎";
 
 /// In Unicode's small forms where it has them all, and otherwise as people type it: "^a", "^(n+1)".
-fn shifted(text: &str, forms: &str, sign: char) -> String {
+/// After a number it is "^3" too, since programs and models that normalize text make "2503" of "250³".
+fn shifted(text: &str, before: &str, forms: &str, sign: char) -> String {
     let mark = text.trim();
+    let is_digit = |c: char| c.is_ascii_digit();
+    let would_fuse = before.strip_suffix(['.', ',']).unwrap_or(before).ends_with(is_digit)
+        && text.trim_start_matches(['+', '-', '−']).starts_with(is_digit);
     let small = |c: char| match c {
         ',' | ' ' | '*' | '†' => Some(c),
         _ => LEVEL.chars().zip(forms.chars()).find(|pair| pair.0 == c).map(|pair| pair.1),
     };
-    let written = mark.chars().map(small).collect::<Option<String>>().unwrap_or_else(|| {
-        let is_whole = mark.chars().count() == 1 || mark.starts_with('(') && mark.ends_with(')');
+    let written = mark.chars().map(small).collect::<Option<String>>();
+    let written = written.filter(|_| !would_fuse).unwrap_or_else(|| {
+        let is_whole =
+            mark.chars().skip(1).all(is_digit) || mark.starts_with('(') && mark.ends_with(')');
         if is_whole { format!("{sign}{mark}") } else { format!("{sign}({mark})") }
     });
     text.replacen(mark, &written, 1)

@@ -16,7 +16,7 @@ enum Content {
 
 fn content(cell: &str) -> Content {
     let is_digit = |c: char| c.is_ascii_digit();
-    // A note's mark may follow a year: "2024(1)" or "2024¹".
+    // A note's mark may follow a year: "2024(1)" or "2024^1".
     let digits = cell.split(|c| !is_digit(c)).next().unwrap_or_default();
     let is_year = digits.len() == 4 && ("1900".."2100").contains(&digits);
     let after = &cell[digits.len()..];
@@ -27,7 +27,7 @@ fn content(cell: &str) -> Content {
     } else if cell.contains(char::is_alphabetic) || !cell.contains(is_digit) || units::is_unit(cell)
     {
         Content::Words
-    } else if is_year && (!after.contains(is_digit) || after.trim_start().starts_with('(')) {
+    } else if is_year && (!after.contains(is_digit) || after.trim_start().starts_with(['(', '^'])) {
         Content::Year
     } else if !digits.is_empty() && (after.starts_with(['-', '/', '–']) || is_dotted_date(cell)) {
         Content::Date

@@ -267,7 +267,7 @@ fn raised_digits_stay_apart_and_symbol_fonts_give_what_they_show() {
         .run("(", &[0x09, 0x6a, 2, 0, 0xfe, 0xf0])
         .line(" done.")
         .read();
-    assert_eq!(texts(&read), ["1,250³ or 50 µg ≥ 5 ± 1 [x] done."]);
+    assert_eq!(texts(&read), ["1,250^3 or 50 µg ≥ 5 ± 1 [x] done."]);
 }
 
 fn with_table() -> Doc {

@@ -117,9 +117,9 @@ fn raised_and_lowered_runs_stay_apart_from_their_numbers_however_they_are_cut() 
         ("", " CO"),
         (down, "2"),
     ];
-    check(&pieces.map(|(properties, text)| run(properties, text)), "15th 10⁻³ CO₂");
+    check(&pieces.map(|(properties, text)| run(properties, text)), "15th 10^-3 CO₂");
     let nudged = r#"<position val="6"/>"#;
-    check(&[run("", "$640"), run(nudged, "2")], "$640²");
+    check(&[run("", "$640"), run(nudged, "2")], "$640^2");
     check(&[run(nudged, "Pay "), run(nudged, "950")], "Pay 950");
 }
 

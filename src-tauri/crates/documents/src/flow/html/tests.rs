@@ -70,7 +70,7 @@ fn symbols_marks_lists_and_forms_read_as_they_are_shown() {
     );
     check(
         "10<sup>-3</sup> 1<sup>st</sup> 5<sup><a>[</a>2]</sup> O<sub>2</sub> $9<span style='position:relative;top:-4pt'>1</span>",
-        "10⁻³ 1st 5[2] O₂ $9¹",
+        "10^-3 1st 5[2] O₂ $9^1",
     );
     check("<ol style='list-style-type:lower-roman' start=4><li>Gas</ol>", "iv. Gas");
     check(

@@ -99,7 +99,7 @@ const WOVEN: &str = r"{\rtf1\ansi\ansicpg1252\fromhtml1 \deff0{\fonttbl{\f0 Aria
 fn a_compressed_body_is_read_as_the_html_or_rtf_that_it_is() {
     let with = |body| open(&message(&[stream("1000001F", wide("Plain.")), body]));
     assert_eq!(texts(&with(rich(WOVEN))), ["Item | Cost\nда | 5 €"]);
-    assert_eq!(texts(&with(rich(r"{\rtf1\ansi Pay 10{\super 2}.}"))), ["Pay 10²."]);
+    assert_eq!(texts(&with(rich(r"{\rtf1\ansi Pay 10{\super 2}.}"))), ["Pay 10^2."]);
     assert_eq!(texts(&with(rich(r"{\rtf1\ansi\fromtext Other.}"))), ["Plain."]);
     let damaged = with(stream("10090102", b"LZFu"));
     assert!(texts(&damaged) == ["Plain."] && damaged.pages[0].structure.is_partial);

@@ -39,7 +39,7 @@ fn styles_strike_raise_hide_and_black_out_text_and_give_it_a_symbol_font() {
     ];
     let body = spans.map(|(name, text)| format!(r#"1<span style-name="{name}">{text}</span>"#));
     let read = document("text", &styles.concat(), &format!("<p>{}</p>", body.join(" ")), &[]);
-    assert_eq!(texts(&read), ["1~~30~~ 1³ 1₂ 1[hidden: a] 1[hidden: b] 1[redacted] 1µ"]);
+    assert_eq!(texts(&read), ["1~~30~~ 1^3 1_2 1[hidden: a] 1[hidden: b] 1[redacted] 1µ"]);
 }
 
 #[test]

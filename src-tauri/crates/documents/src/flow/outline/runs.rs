@@ -116,8 +116,8 @@ impl Outline {
         let shown = match look.shift {
             _ if is_blank => text.to_owned(),
             _ if look.is_redacted() => REDACTED.to_owned(),
-            Some(Shift::Raised) => writing::raised(&look.shown(text)),
-            Some(Shift::Lowered) => writing::lowered(&look.shown(text)),
+            Some(Shift::Raised) => writing::raised(&look.shown(text), ""),
+            Some(Shift::Lowered) => writing::lowered(&look.shown(text), ""),
             _ => look.shown(text).into_owned(),
         };
         if (self.runs.edit_is_open || !is_blank)
@@ -153,8 +153,8 @@ impl Outline {
         let is_plain = is_bracketed || text.chars().count() > LONGEST_MARK;
         let written = match shift {
             _ if is_plain => text,
-            Shift::Lowered => writing::lowered(&text),
-            _ => writing::raised(&text),
+            Shift::Lowered => writing::lowered(&text, &self.text.letters),
+            _ => writing::raised(&text, &self.text.letters),
         };
         self.runs.keeps_apart |= is_plain;
         self.write_as(&written, standing);

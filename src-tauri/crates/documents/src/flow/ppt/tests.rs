@@ -145,7 +145,10 @@ fn formatted() -> Streams {
 
 #[test]
 fn raised_struck_and_white_text_and_symbols_read_as_they_show() {
-    assert_eq!(texts(&open(&formatted())), ["$120¹ for 50 µg in ~~March~~ May [hidden: or never]"]);
+    assert_eq!(
+        texts(&open(&formatted())),
+        ["$120^1 for 50 µg in ~~March~~ May [hidden: or never]"]
+    );
 }
 
 #[test]

@@ -45,10 +45,10 @@ fn runs_are_struck_raised_and_in_symbol_fonts_and_a_hidden_slide_is_marked() {
         "<m><oMath><rad><e><r><t>2</t></r></e></rad></oMath></m>".into(),
     ];
     let shape = shape(0, None, &format!("<p>{}</p>", runs.concat()));
-    assert_eq!(texts(&deck(&format!("<s>{shape}</s>"), &[])), ["$120¹ ~~May~~ 5 µm √(2)"]);
+    assert_eq!(texts(&deck(&format!("<s>{shape}</s>"), &[])), ["$120^1 ~~May~~ 5 µm √(2)"]);
     assert_eq!(
         texts(&deck(&format!(r#"<s show="0">{shape}</s>"#), &[])),
-        ["[hidden: $120¹ May 5 µm √(2)]"]
+        ["[hidden: $120^1 May 5 µm √(2)]"]
     );
 }
 

@@ -31,7 +31,7 @@ fn text_is_struck_hidden_and_blacked_out() {
 fn symbols_marks_and_equations_read_as_they_are_shown() {
     check(
         r"50 {\f1 m}g {\f1\'b3} {\f2\u-3842\'fe}Yes 10{\super 3} 15{\super th} H{\sub 2}O",
-        "50 µg ≥ [x] Yes 10³ 15th H₂O",
+        "50 µg ≥ [x] Yes 10^3 15th H₂O",
     );
     check(r#"7 {\field{\*\fldinst SYMBOL 177 \\f "Symbol" \\s 12}{\fldrslt\f1}} 2"#, "7 ± 2");
     check(r"{\listtext\f2 \'a7\tab}Keys", "• Keys");

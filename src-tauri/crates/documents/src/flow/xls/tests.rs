@@ -115,7 +115,7 @@ fn each_kind_of_value_reads_as_excel_shows_it() {
     assert_eq!(read.format, Format::Xls);
     assert_eq!(
         body(&read),
-        "7.5% | 2024-02-29 | -12.5 | 1.5 | 1,250³ | Café€ | #DIV/0! | due | TRUE | 0"
+        "7.5% | 2024-02-29 | -12.5 | 1.5 | 1,250^3 | Café€ | #DIV/0! | due | TRUE | 0"
     );
 }
 

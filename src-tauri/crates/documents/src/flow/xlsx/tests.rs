@@ -123,7 +123,7 @@ fn runs_are_struck_raised_and_lowered_by_themselves() {
         run(r#"<vertAlign val="superscript"/>"#, "3"),
     ];
     let cell = format!(r#"<row><c s="1" t="inlineStr"><is>{}</is></c></row>"#, runs.concat());
-    assert_eq!(body(&open(&sheet(&cell))), "~~30~~60 t of CO₂ at 1,250³");
+    assert_eq!(body(&open(&sheet(&cell))), "~~30~~60 t of CO₂ at 1,250^3");
 }
 
 #[test]

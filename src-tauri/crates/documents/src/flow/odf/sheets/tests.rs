@@ -82,7 +82,7 @@ fn styles_strike_hide_and_redact_and_the_automatic_colour_shows_on_black() {
     let read = open(&file("", &format!("{column}{}", row("", &cells))));
     assert_eq!(
         body(&read),
-        "~~30~~ | [hidden: white] | [redacted] | seen | [x] | [hidden: 7] | ~~9~~1,250³"
+        "~~30~~ | [hidden: white] | [redacted] | seen | [x] | [hidden: 7] | ~~9~~1,250^3"
     );
     assert!(read.warnings[0].contains("blacked out"));
 }
