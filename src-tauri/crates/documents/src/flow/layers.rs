@@ -73,7 +73,7 @@ pub(super) enum Cover {
     /// It is off the slide, or behind a box.
     Hidden,
     Blacked,
-    /// A black box lies on a part of the shape.
+    /// A black box lies within the shape. Which of its words that covers is not known.
     PartlyBlacked,
 }
 
@@ -117,7 +117,9 @@ impl Layers {
         let boxes = self.all[index + 1..].iter().filter_map(|layer| {
             let is_opaque = layer.is_box && matches!(layer.fill, Paint::Solid(_));
             let over = layer.area.filter(|over| is_opaque && over.overlaps(area, THINNEST_BOX))?;
-            Some((over.holds(area), layer.fill.is_dark()))
+            // A design's dark band overlaps the empty end of many a text box.
+            let is_over_words = area.holds(over) && over.width > over.height;
+            Some((over.holds(area), layer.fill.is_dark() && (over.holds(area) || is_over_words)))
         });
         match boxes.max() {
             Some((true, true)) => Cover::Blacked,

@@ -82,10 +82,16 @@ fn white_text_on_a_cell_a_table_style_or_a_shape_is_live() {
 }
 
 #[test]
-fn a_black_box_in_front_of_the_text_is_warned_of() {
+fn a_paragraph_with_a_black_box_in_front_of_it_is_left_out() {
     let body = r#"<p><t>Ann</t><drawing><anchor><extent cy="150000"/><wrapNone/><graphic><graphicData><wsp><spPr>
         <prstGeom prst="rect"/><solidFill><srgbClr val="000000"/></solidFill></spPr></wsp></graphicData></graphic></anchor></drawing></p>"#;
-    assert!(open(&package(body, &[])).warnings[0].contains("black box"));
+    let read = open(&package(&format!("<p><t>Witness:</t></p>{body}<p><t>End.</t></p>"), &[]));
+    assert_eq!(texts(&read), ["Witness:\n\n[redacted]\n\nEnd."]);
+    assert!(read.pages[0].structure.is_partial && read.warnings[1].contains("black box"));
+
+    let stray = open(&package(&format!("<p><t>Bo</t></p>{}", body.replace("<t>Ann</t>", "")), &[]));
+    assert_eq!(texts(&stray), ["Bo"]);
+    assert!(stray.warnings[0].contains("between paragraphs"));
 }
 
 #[test]

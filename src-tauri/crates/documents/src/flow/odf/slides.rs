@@ -101,7 +101,9 @@ impl<'a> Walk<'a, '_, '_, '_> {
                 self.outline.redacted(&words);
                 return self.outline.end();
             }
-            Cover::PartlyBlacked if !words.trim().is_empty() => self.outline.black_box(),
+            Cover::PartlyBlacked if !words.trim().is_empty() => {
+                return self.outline.withhold_shape();
+            }
             _ => {}
         }
         let outer = self.outline.hide_if(cover == Cover::Hidden || is_switched_off(shape));

@@ -25,6 +25,8 @@ pub(super) struct Outline {
     /// A list's bullet or number, which waits for the item's text.
     marker: String,
     text: Text,
+    /// Whether the block that ended last had any.
+    ended_with_text: bool,
     /// That of the text to come, and that of the last stretch if it is still open.
     standing: Option<Standing>,
     open_stretch: Option<Standing>,
@@ -40,6 +42,7 @@ impl Outline {
             kind: Kind::default(),
             marker: String::new(),
             text: Text::default(),
+            ended_with_text: false,
             standing: None,
             open_stretch: None,
             runs: Runs::default(),
@@ -188,6 +191,7 @@ impl Outline {
         let (kind, marker) = (mem::take(&mut self.kind), mem::take(&mut self.marker));
         let mut text = mem::take(&mut self.text);
         text.trim_end();
+        self.ended_with_text = text.len() > 0;
         if text.len() == 0 {
             // A paragraph that was deleted whole is shown where the next one starts.
             self.text.edits = text.edits;
@@ -362,7 +366,12 @@ impl Outline {
     }
 
     fn push(&mut self, block: Block) {
+        self.latest_blocks().push(block);
+    }
+
+    /// Those of the open cell, or else of the document.
+    fn latest_blocks(&mut self) -> &mut Vec<Block> {
         let cell = self.tables.iter_mut().rev().find_map(Table::open_cell);
-        cell.unwrap_or(&mut self.blocks).push(block);
+        cell.unwrap_or(&mut self.blocks)
     }
 }

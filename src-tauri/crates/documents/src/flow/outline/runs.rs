@@ -8,7 +8,7 @@ use super::Outline;
 use crate::{
     extract::Reading,
     flow::{
-        block::{Change, Edit},
+        block::{Block, Change, Edit, Kind, Text},
         look::{Look, Shift},
     },
     print::writing,
@@ -37,6 +37,8 @@ pub(super) struct Runs {
     has_changes: bool,
     has_redactions: bool,
     has_black_boxes: bool,
+    /// Black boxes that are anchored in no text.
+    has_stray_boxes: bool,
 }
 
 impl Outline {
@@ -92,9 +94,29 @@ impl Outline {
         }
     }
 
-    /// A black shape lies on text, and only laying the text out would tell on which words.
+    /// A black shape is anchored in the paragraph that has just ended. Only laying the text out
+    /// would tell which words it covers, so the whole paragraph goes.
     pub fn black_box(&mut self) {
+        let has_text = self.ended_with_text;
+        match self.latest_blocks().last_mut().filter(|_| has_text) {
+            Some(Block::Text { text, marker, .. }) => {
+                (*text, *marker) = (Text { letters: REDACTED.into(), ..Text::default() }, 0);
+                self.withheld();
+            }
+            _ => self.runs.has_stray_boxes = true,
+        }
+    }
+
+    /// Stands in for a slide's shape that has a black box on a part of it.
+    pub fn withhold_shape(&mut self) {
+        self.block(Kind::Paragraph, REDACTED);
+        self.withheld();
+    }
+
+    /// More was left out than a black box covers.
+    fn withheld(&mut self) {
         self.runs.has_black_boxes = true;
+        self.unread();
     }
 
     /// Has the text to come count as a tracked insertion by this author, who may be nameless.
@@ -139,7 +161,16 @@ impl Outline {
             reading.warn("Some text is blacked out, and was left out. The file still holds it, so anyone who has the file can read it.");
         }
         if self.runs.has_black_boxes {
-            reading.warn("A black box may lie over some text. The file still holds that text, and it was read with the rest.");
+            reading.warn(
+                "A black box lies over some text, which the file still holds. Its whole paragraph \
+                 or text box was left out. To have the rest read, save the file as a PDF and add that.",
+            );
+        }
+        if self.runs.has_stray_boxes {
+            reading.warn(
+                "A black box stands between paragraphs. If it covers text, that text was read: \
+                 save the file as a PDF and add that instead.",
+            );
         }
     }
 

@@ -89,7 +89,9 @@ impl Walk<'_, '_> {
                 self.outline.set_standing(outer);
             }
             if cover == Cover::PartlyBlacked && (record.kind == GROUP || !text.is_blank()) {
-                self.outline.black_box();
+                self.outline.withhold_shape();
+                self.outline.set_standing(outer);
+                continue;
             }
             let is_blacked = cover == Cover::Blacked;
             let setting =

@@ -121,7 +121,10 @@ impl Walk<'_, '_, '_> {
                     self.outline.end();
                     continue;
                 }
-                Cover::PartlyBlacked if has_words => self.outline.black_box(),
+                Cover::PartlyBlacked if has_words => {
+                    self.outline.withhold_shape();
+                    continue;
+                }
                 _ => {}
             }
             let outer = self.outline.hide_if(shape.is_hidden || cover == Cover::Hidden);

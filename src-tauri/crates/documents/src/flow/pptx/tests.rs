@@ -71,7 +71,12 @@ fn text_is_judged_by_what_lies_under_it_and_over_it() {
         (shape(-20, None, &plain), "[hidden: Rent]", ""),
         (shape(0, None, &plain) + &shape(0, Some("FFFFFF"), ""), "[hidden: Rent]", ""),
         (shape(0, None, &plain) + &shape(0, Some("000000"), ""), "[redacted]", "blacked out"),
-        (shape(0, None, &plain) + &shape(5, Some("000000"), ""), "Rent", "black box"),
+        (shape(0, None, &plain) + &shape(5, Some("000000"), ""), "Rent", ""),
+        (
+            shape(0, None, &plain) + &shape(0, Some("000000"), "").replace("9000000", "2000000"),
+            "[redacted]",
+            "black box",
+        ),
         (
             shape(0, None, &plain) + &shape(0, Some("000000"), "") + "<timing><spTgt/></timing>",
             "Rent",
