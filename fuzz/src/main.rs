@@ -10,7 +10,7 @@
 
 mod container;
 
-use std::{env, fs, path::Path, process, sync::LazyLock};
+use std::{env, fs, panic, path::Path, process, sync::LazyLock};
 
 /// A longer input is slow to read, and its mutations mostly miss.
 const LONGEST_SEED: usize = 200_000;
@@ -18,7 +18,7 @@ const LONGEST_SEED: usize = 200_000;
 static FILE_NAME: LazyLock<String> =
     LazyLock::new(|| format!("a.{}", env::var("FUZZ_PARSER").expect("FUZZ_PARSER is set")));
 
-libfuzzer_sys::fuzz_target!(init: seed_if_asked(), |input: &[u8]| {
+libfuzzer_sys::fuzz_target!(init: set_up(), |input: &[u8]| {
     let file = container::wrap(input);
     if let Some(path) = env::var_os("FUZZ_SAVE_AS") {
         fs::write(path, &file).expect("the file can be saved");
@@ -26,6 +26,16 @@ libfuzzer_sys::fuzz_target!(init: seed_if_asked(), |input: &[u8]| {
     // An error is a right answer. Only a panic, a hang or a flood of memory is a finding.
     drop(carrel_documents::extract_unguarded(file, &FILE_NAME));
 });
+
+fn set_up() {
+    seed_if_asked();
+    // The readers catch the panics of some libraries. One that nothing catches still ends the run.
+    let abort = panic::take_hook();
+    panic::set_hook(Box::new(move |panic| match panic.location() {
+        Some(place) if place.file().contains("/registry/") => eprintln!("a library {panic}"),
+        _ => abort(panic),
+    }));
+}
 
 fn seed_if_asked() {
     let Some(folder) = env::var_os("FUZZ_SEED_INTO") else { return };

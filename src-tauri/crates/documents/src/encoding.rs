@@ -1,6 +1,6 @@
 //! Bytes to text. chardet names the encoding, and encoding_rs decodes it.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, panic::catch_unwind};
 
 use chardet::{DetectOptions, utils::DETERMINISTIC_CONFIDENCE};
 use encoding_rs::*;
@@ -80,14 +80,20 @@ fn decode_as<'a>(
 
 /// The encoding, and whether chardet had only the frequencies of letters to go by.
 fn detect(bytes: &[u8]) -> (&'static Encoding, bool) {
-    let options = DetectOptions {
-        include_encodings: Some(ENCODINGS.iter().map(|(name, _)| name.to_string()).collect()),
-        max_bytes: usize::MAX,
-        compat_names: false,
-        ..DetectOptions::default()
+    let among_all_but = |left_out: &str, bytes: &[u8]| {
+        let names = ENCODINGS.iter().map(|(name, _)| name.to_string());
+        let options = DetectOptions {
+            include_encodings: Some(names.filter(|name| name != left_out).collect()),
+            max_bytes: usize::MAX,
+            compat_names: false,
+            ..DetectOptions::default()
+        };
+        catch_unwind(|| chardet::detect_with(bytes, &options).ok())
     };
     let ask = |bytes| {
-        let result = chardet::detect_with(bytes, &options).ok()?;
+        // Its check of GB18030 panics on some bytes that are none, such as Windows-1252's "€5–9".
+        let result =
+            among_all_but("", bytes).or_else(|_| among_all_but("gb18030", bytes)).ok()??;
         let known = ENCODINGS.iter().find(|(name, _)| result.encoding.as_deref() == Some(name))?.1;
         let is_unicode = known.output_encoding() == UTF_8;
         Some((known, !is_unicode && result.confidence < DETERMINISTIC_CONFIDENCE))
@@ -120,6 +126,14 @@ mod tests {
         ];
         for (encoding, text) in cases {
             assert_eq!(decode(&encoding.encode(text).0).unwrap().0, text, "{}", encoding.name());
+        }
+    }
+
+    #[test]
+    fn bytes_that_nearly_make_a_long_gb18030_character_are_read() {
+        for text in ["Seats cost €5–9 each, payable at the café.", "Le code ÿ1ª8 a été payé."]
+        {
+            assert_eq!(decode(&WINDOWS_1252.encode(text).0).unwrap().0, text);
         }
     }
 

@@ -65,9 +65,7 @@ impl<'a> PictureFile<'a> {
         let answer = match self.format {
             Format::Png => PngDecoder::new(bytes).and_then(|it| it.is_apng()),
             Format::Webp => WebPDecoder::new(bytes).map(|it| it.has_animation()),
-            Format::Gif => {
-                GifDecoder::new(bytes).map(|it| matches!(it.into_frames().nth(1), Some(Ok(_))))
-            }
+            Format::Gif => gif(self.bytes).map(|it| matches!(it.into_frames().nth(1), Some(Ok(_)))),
             _ => Ok(false),
         };
         answer.unwrap_or(false)
@@ -89,7 +87,7 @@ impl<'a> PictureFile<'a> {
             Format::Png => decode_by(PngDecoder::new(Cursor::new(bytes)), format),
             Format::Webp => decode_by(WebPDecoder::new(Cursor::new(bytes)), format),
             Format::Bmp => decode_by(BmpDecoder::new(Cursor::new(bytes)), format),
-            Format::Gif => decode_by(GifDecoder::new(Cursor::new(bytes)), format),
+            Format::Gif => decode_by(gif(bytes), format),
             Format::Jpeg => decode_jpeg(bytes),
             Format::Tiff => tiff::decode(bytes, self.pages[page]),
             Format::Heic => heic::decode(bytes, self.pages[page]),
@@ -101,6 +99,13 @@ impl<'a> PictureFile<'a> {
         image.apply_orientation(orientation.unwrap_or(Orientation::NoTransforms));
         Ok(image)
     }
+}
+
+/// A frame states a size of its own, and is given memory for it before any pixel is read.
+fn gif(bytes: &[u8]) -> ImageResult<GifDecoder<Cursor<&[u8]>>> {
+    let mut decoder = GifDecoder::new(Cursor::new(bytes))?;
+    decoder.set_limits(image::Limits::default())?;
+    Ok(decoder)
 }
 
 fn on_white(image: DynamicImage) -> DynamicImage {

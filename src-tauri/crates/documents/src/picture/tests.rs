@@ -217,3 +217,13 @@ fn a_damaged_picture_is_drawn_or_refused_and_some_are_each() {
     }
     assert!(outcomes.iter().all(|&count| count > 0), "{outcomes:?}");
 }
+
+#[test]
+fn a_gif_that_claims_a_vast_screen_or_frame_is_refused_before_memory_is_taken_for_it() {
+    let gif = |screen: &[u8]| {
+        let frame = b"\x2c\0\0\0\0\xff\xff\xff\xff\0\x02\x02\x44\x01\0\x3b";
+        read([b"GIF89a", screen, b"\x80\0\0\0\0\0\xff\xff\xff", frame].concat(), "a.gif")
+    };
+    assert_eq!(gif(&[0xff; 4]), Err(DocumentError::PastLimit(crate::Limit::ImageSize)));
+    assert_eq!(gif(&[1, 0, 1, 0]), Err(DocumentError::Damaged(Format::Gif)));
+}
