@@ -75,6 +75,11 @@ impl<'a> Compound<'a> {
     pub fn object(&mut self, folder: &str) -> Result<Option<(String, Vec<u8>)>> {
         const NAME: &str = "Embedded file";
         let inside = |name: &str| format!("{folder}/{name}");
+        // A chart of Microsoft Graph has a workbook's stream, with other records in it.
+        const GRAPH: u16 = 0x0680;
+        if (&self.optional(&inside("Workbook"))?[..]).u16_at(4) == Some(GRAPH) {
+            return Ok(None);
+        }
         if MAIN_STREAMS.iter().any(|(stream, _)| self.has(&inside(stream))) {
             return Ok(Some((NAME.into(), self.as_file(folder)?)));
         }

@@ -430,6 +430,15 @@ fn an_embedded_document_is_read_and_an_equation_leaves_a_gap() {
 }
 
 #[test]
+fn a_chart_of_microsoft_graph_is_not_taken_for_an_empty_workbook() {
+    let doc = Doc::default().text("See \u{13}EMBED MSGraph.Chart.8").run("\u{14}", &location(7));
+    let mut streams = doc.line("\u{1}\u{15}.").streams();
+    streams.push(("ObjectPool/_7/Workbook".into(), words(&[0x809, 4, 0x680, 5, 0xa, 0])));
+    let read = read(compound(&streams), "").unwrap();
+    assert!(texts(&read) == ["See \u{fffd}."] && read.pages[0].structure.is_partial);
+}
+
+#[test]
 fn a_file_that_was_dropped_on_the_document_is_read_under_its_name() {
     let doc = Doc::default().text("See \u{13}EMBED Package").run("\u{14}", &location(7));
     let mut streams = doc.line("\u{1}\u{15}this.").streams();
