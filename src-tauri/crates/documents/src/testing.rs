@@ -35,7 +35,7 @@ fn read_by(ocr: &dyn Ocr, bytes: Vec<u8>, name: &str, password: Option<&str>) ->
 }
 
 /// `scripts/fuzz` starts from the first few files that each test reads.
-fn keep_as_seed(bytes: &[u8], name: &str) {
+pub fn keep_as_seed(bytes: &[u8], name: &str) {
     const MOST_FOR_A_TEST: usize = 12;
     thread_local!(static KEPT: Cell<usize> = const { Cell::new(0) });
     if let Some(folder) = env::var_os("CARREL_FUZZ_SEEDS")

@@ -10,7 +10,7 @@ use super::*;
 use crate::{
     Limit, extract,
     fixtures::{SCANNED_TEXT, lettering},
-    testing::{damage, read, read_with_ocr, sources, texts},
+    testing::{damage, keep_as_seed, read, read_with_ocr, sources, texts},
 };
 
 fn scan() -> GrayImage {
@@ -60,6 +60,7 @@ fn halves() -> GrayImage {
 
 #[track_caller]
 fn assert_shows_halves(file: &[u8], format: Format) {
+    keep_as_seed(file, "");
     assert_eq!(Format::detect(file, "download"), Ok(format));
     let drawn = extract::render(file.to_vec(), None, 1, 16).unwrap();
     let drawn = image::load_from_memory(&drawn).unwrap().into_luma8();
