@@ -19,6 +19,8 @@
   WriteRegStr SHCTX "Software\Classes\Applications\carrel.exe\SupportedTypes" ".csv" ""
   WriteRegStr SHCTX "Software\Classes\Applications\carrel.exe\SupportedTypes" ".md" ""
   WriteRegStr SHCTX "Software\Classes\Applications\carrel.exe\SupportedTypes" ".txt" ""
+  WriteRegStr SHCTX "Software\Classes\Applications\carrel.exe\SupportedTypes" ".vtt" ""
+  WriteRegStr SHCTX "Software\Classes\Applications\carrel.exe\SupportedTypes" ".srt" ""
 !macroend
 
 !macro NSIS_HOOK_POSTUNINSTALL

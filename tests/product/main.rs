@@ -31,6 +31,7 @@ mod replies;
 mod rereading;
 mod sandbox;
 mod search;
+mod seen;
 mod serve;
 mod snapshots;
 mod summaries;

@@ -33,6 +33,7 @@ impl Cli<'_> {
             Collections::Watch { name, folder, .. } => {
                 let id = self.collection(&name)?.id;
                 self.carrel.library.watch_folder(&id, folder.as_deref()).await?;
+                self.files_in(folder.as_slice()).await;
                 self.carrel.imports.catch_up(Some(&id), &self.job).await?;
                 let collection = self.collection(&id)?;
                 self.print(&collection, || match &collection.folder {

@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use carrel_core::{Collection, Document, Error, ErrorCode, ExtractedPage, Removal, Result};
+use carrel_core::{
+    Collection, Contents, Document, Error, ErrorCode, ExtractedPage, Removal, Result,
+};
 use serde_json::json;
 
 use super::{Cli, access::Keeping, arguments::Docs, terminal, wording};
@@ -18,7 +20,7 @@ impl Cli<'_> {
             .await?;
         extracted.warnings.iter().for_each(|warning| self.display.note(warning));
 
-        let page = |ExtractedPage { page, label, text, source }: &ExtractedPage| {
+        let page = |ExtractedPage { page, label, text, source, .. }: &ExtractedPage| {
             let label = label.as_ref().map(|label| format!(" ({label})")).unwrap_or_default();
             let text = if text.is_empty() { &format!("[{}]", source.name()) } else { text };
             format!("--- Page {page}{label} ---\n{text}\n\n")
@@ -39,7 +41,12 @@ impl Cli<'_> {
                     .imports
                     .catch_up(collection.map(|it| it.id.as_str()), &self.job)
                     .await?;
-                self.list(&self.documents_of(collection)?)
+                let documents = self.documents_of(collection)?;
+                let warnings = documents.iter().flat_map(|Document { file, warnings, .. }| {
+                    warnings.iter().map(move |warning| format!("\n{file}: {warning}"))
+                });
+                let text = || listed(&documents) + &String::from_iter(warnings);
+                self.print(&json!({ "documents": documents }), text)
             }
             Docs::Add { files, password_stdin, .. } => {
                 let password = password_stdin.then(terminal::read_secret).transpose()?;
@@ -66,10 +73,19 @@ impl Cli<'_> {
     /// Adds files and folders to the vault.
     pub(super) async fn add_all(&self, paths: &[PathBuf]) -> Result<Vec<Document>> {
         let mut documents = Vec::new();
-        for file in self.carrel.imports.files_in(paths).await {
+        for file in self.files_in(paths).await.files {
             documents.push(self.add(&file, None).await?);
         }
         Ok(documents)
+    }
+
+    /// Says what it passes over in folders.
+    pub(super) async fn files_in(&self, paths: &[PathBuf]) -> Contents {
+        let contents = self.carrel.imports.files_in(paths).await;
+        if let Some(note) = wording::passed_over(&contents.passed_over) {
+            self.display.note(&note);
+        }
+        contents
     }
 
     /// Goes on past a file that fails.
@@ -79,7 +95,7 @@ impl Cli<'_> {
         password: Option<&str>,
         collection: Option<&Collection>,
     ) -> Result<()> {
-        let files = self.carrel.imports.files_in(paths).await;
+        let Contents { files, passed_over } = self.files_in(paths).await;
         let mut added = Vec::new();
         for file in &files {
             match self.add(file, password).await {
@@ -98,7 +114,7 @@ impl Cli<'_> {
             }
         }
         self.carrel.search.index(Some(&added), &self.job).await?;
-        self.list(&added)?;
+        self.print(&json!({ "documents": added, "passed_over": passed_over }), || listed(&added))?;
         match files.len() - added.len() {
             0 => Ok(()),
             failed => Err(Error::failed(format!(
@@ -141,22 +157,23 @@ impl Cli<'_> {
         };
         Ok(self.carrel.library.collection_documents(id)?.into_iter().rev().collect())
     }
+}
 
-    fn list(&self, documents: &[Document]) -> Result<()> {
-        let row = |document: &Document| {
-            let Document { id, file, pages, page_noun, bytes, .. } = document;
-            let (pages, size) = (wording::count(*pages, page_noun), wording::size(*bytes));
-            [id.clone(), file.clone(), pages, size, report(document)]
-        };
-        self.print(&json!({ "documents": documents }), || wording::table(documents.iter().map(row)))
-    }
+fn listed(documents: &[Document]) -> String {
+    let row = |document: &Document| {
+        let Document { id, file, pages, page_noun, bytes, .. } = document;
+        let (pages, size) = (wording::count(*pages, page_noun), wording::size(*bytes));
+        [id.clone(), file.clone(), pages, size, report(document)]
+    };
+    wording::table(documents.iter().map(row))
 }
 
 /// Whatever about the import was out of the ordinary.
 fn report(
-    Document { ocr, blank, unreadable, warnings, other_names, page_noun, .. }: &Document,
+    Document { ocr, blank, unreadable, partial, warnings, other_names, page_noun, .. }: &Document,
 ) -> String {
-    let kinds = [("by OCR", ocr), ("blank", blank), ("unreadable", unreadable)];
+    let kinds =
+        [("by OCR", ocr), ("blank", blank), ("unreadable", unreadable), ("partly read", partial)];
     let mut parts: Vec<String> = kinds
         .iter()
         .filter(|(_, pages)| !pages.is_empty())

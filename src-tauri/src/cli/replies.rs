@@ -191,7 +191,8 @@ impl Cli<'_> {
 }
 
 fn passages(title: &str, passages: &[Citation]) -> Option<String> {
-    let passage = |it: &Citation| wording::passage(&it.file, &it.place, &wording::quote(it));
+    let passage =
+        |it: &Citation| wording::passage(&it.file, &wording::source_place(it), &wording::quote(it));
     let text = String::from_iter(passages.iter().map(passage));
     (!text.is_empty()).then(|| format!("{title}\n\n{}\n", text.trim_end()))
 }

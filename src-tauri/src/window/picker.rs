@@ -36,10 +36,10 @@ pub async fn backup(app: &AppHandle) -> Option<PathBuf> {
     picked.await.ok()?.pop()
 }
 
-/// Asks where to save `text`, and does. False if the user closes the picker.
-pub async fn save(app: &AppHandle, name: &str, text: String) -> Result<bool> {
+/// Asks where to save `content`, and does. False if the user closes the picker.
+pub async fn save(app: &AppHandle, name: &str, content: impl AsRef<[u8]>) -> Result<bool> {
     let Some(path) = file_to_save(app, name).await else { return Ok(false) };
-    let written = tokio::fs::write(path, text).await;
+    let written = tokio::fs::write(path, content).await;
     written
         .map(|()| true)
         .map_err(|error| Error::failed(format!("The file can't be saved: {error}")))

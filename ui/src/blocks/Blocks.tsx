@@ -1,5 +1,5 @@
-import { Fragment } from "react";
-import type { Drawn, DrawnCell, Run, Standing, TextRange } from "../ipc/bindings";
+import { Fragment, type ReactNode } from "react";
+import type { Change, Drawn, DrawnCell, Run, Standing, TextRange } from "../ipc/bindings";
 import { piecesOf } from "./pieces";
 import "./blocks.css";
 
@@ -14,16 +14,27 @@ export interface Highlighted extends TextRange {
 const WIDE_CELL = 20;
 
 const STANDINGS: Record<Standing, string> = {
-  struck: "Struck out in the document",
-  hidden: "Hidden in the document",
+  struck: "Struck out in the document, so answers leave it out",
+  hidden: "Hidden in the document, so answers leave it out",
   doubtful: "This may have been misread",
 };
 
+interface Props {
+  blocks: Drawn[];
+  marks?: Highlighted[];
+  /** What stands above a table. Its index counts the tables of `blocks`. */
+  aboveTable?: (index: number) => ReactNode;
+}
+
 /** A document's text, as core has laid it out. */
-export function Blocks({ blocks, marks = [] }: { blocks: Drawn[]; marks?: Highlighted[] }) {
+export function Blocks({ blocks, marks = [], aboveTable }: Props) {
+  const tables = blocks.filter((block) => block.kind === "table");
   return blocks.map((block, index) =>
     block.kind === "table" ? (
-      <Table key={index} table={block} marks={marks} />
+      <Fragment key={index}>
+        {aboveTable?.(tables.indexOf(block))}
+        <Table table={block} marks={marks} />
+      </Fragment>
     ) : (
       <Text key={index} block={block} marks={marks} />
     ),
@@ -31,10 +42,18 @@ export function Blocks({ blocks, marks = [] }: { blocks: Drawn[]; marks?: Highli
 }
 
 function Text(props: { block: Extract<Drawn, { kind: "text" }>; marks: Highlighted[] }) {
-  const { look, level, marker, runs } = props.block;
+  const { look, level, marker, runs, time } = props.block;
+  const isDeleted = [...marker, ...runs].every(({ change }) => change?.is_deletion);
   const Tag = look === "heading" ? "h3" : look === "code" ? "pre" : "p";
   return (
-    <Tag className="block" data-look={look} data-level={level} dir="auto">
+    <Tag
+      className="block"
+      data-look={look}
+      data-level={level}
+      data-time={time}
+      data-deleted={isDeleted}
+      dir="auto"
+    >
       {marker.length > 0 && (
         <span className="block-marker">
           <Runs runs={marker} marks={props.marks} />{" "}
@@ -78,7 +97,13 @@ function Table(props: { table: Extract<Drawn, { kind: "table" }>; marks: Highlig
 }
 
 function Runs({ runs, marks }: { runs: Run[]; marks: Highlighted[] }) {
-  return runs.map(({ start: from, text, standing }) => {
+  return runs.map(({ start: from, text, standing, change }, key) => {
+    if (change?.is_deletion)
+      return (
+        <del key={key} data-change="deleted" title={byAuthor("Deleted", change)}>
+          {text}
+        </del>
+      );
     const pieces = piecesOf({ start: from, end: from + text.length }, marks).map(
       ({ start, end, mark }) => {
         const letters = text.slice(start - from, end - from);
@@ -90,12 +115,22 @@ function Runs({ runs, marks }: { runs: Run[]; marks: Highlighted[] }) {
         );
       },
     );
-    if (!standing) return <Fragment key={from}>{pieces}</Fragment>;
+    const content = change ? (
+      <ins data-change="inserted" title={byAuthor("Inserted", change)}>
+        {pieces}
+      </ins>
+    ) : (
+      pieces
+    );
+    if (!standing) return <Fragment key={key}>{content}</Fragment>;
     const Tag = standing === "struck" ? "del" : "span";
     return (
-      <Tag key={from} data-standing={standing} title={STANDINGS[standing]}>
-        {pieces}
+      <Tag key={key} data-standing={standing} title={STANDINGS[standing]}>
+        {content}
       </Tag>
     );
   });
 }
+
+const byAuthor = (done: string, { author }: Change) =>
+  `${done}${author ? ` by ${author}` : ""}, as a tracked change`;

@@ -135,7 +135,7 @@ function DropTarget({ local }: { local: boolean }) {
         >
           Choose files
         </Button>
-        <small>PDF, Word, text, Markdown and more, or a whole folder</small>
+        <small>PDF, Word, Excel, e-mail, scans and more, or a whole folder</small>
       </div>
     </div>
   );

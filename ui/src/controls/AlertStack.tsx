@@ -1,4 +1,4 @@
-import { attempt, dismissAlert, useAlerts } from "./alerts";
+import { attempt, dismissAlert, useAlerts, useNews } from "./alerts";
 import { Button } from "./Button";
 import { Note } from "./Note";
 import { undo, useToasts } from "./toasts";
@@ -8,6 +8,11 @@ export function AlertStack() {
     <div className="alerts" aria-live="polite">
       {useAlerts().map((message) => (
         <Note key={message} tone="error" onDismiss={() => dismissAlert(message)}>
+          {message}
+        </Note>
+      ))}
+      {useNews().map((message) => (
+        <Note key={message} onDismiss={() => dismissAlert(message)}>
           {message}
         </Note>
       ))}

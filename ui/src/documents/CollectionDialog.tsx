@@ -1,6 +1,6 @@
 import { FilePlus, Files, FolderPlus, FolderSync, Plus, X } from "lucide-react";
 import { useState } from "react";
-import { attempt } from "../controls/alerts";
+import { attempt, tell } from "../controls/alerts";
 import { Button, IconButton } from "../controls/Button";
 import { Dialog } from "../controls/Dialog";
 import { Menu } from "../controls/Menu";
@@ -23,7 +23,7 @@ export function CollectionDialog({ collection, onClose }: Props) {
   const [choosing, setChoosing] = useState(false);
   if (choosing) return <Chooser collection={collection} onClose={() => setChoosing(false)} />;
 
-  const pick = (folder: boolean) => () => attempt(commands.queuePicked(folder, id));
+  const pick = (folder: boolean) => () => attempt(commands.queuePicked(folder, id).then(tell));
   const sources = [
     { label: "Choose files…", icon: FilePlus, onSelect: pick(false) },
     { label: "Choose a folder…", icon: FolderPlus, onSelect: pick(true) },
@@ -65,7 +65,10 @@ export function CollectionDialog({ collection, onClose }: Props) {
           </Button>
         </Menu>
         {!folder && (
-          <Button icon={FolderSync} onClick={() => change(commands.watchPickedFolder(id))}>
+          <Button
+            icon={FolderSync}
+            onClick={() => change(commands.watchPickedFolder(id).then(tell))}
+          >
             Watch a folder…
           </Button>
         )}

@@ -5,12 +5,13 @@ import { count, pageList } from "../words/quantities";
 import { extent } from "./describe";
 
 export function ImportReport({ document, onClose }: { document: Document; onClose: () => void }) {
-  const { file, pages, pages_read: read, ocr, blank, unreadable, warnings } = document;
+  const { file, pages, pages_read: read, ocr, blank, unreadable, partial, warnings } = document;
   const which = (numbers: number[]) => (numbers.length === 0 ? "none" : pageList(numbers));
   const facts = {
     Read: `${read.toLocaleString("en")} of ${count(pages, document.page_noun)}`,
     "Recognized from a picture (OCR)": which(ocr),
     Blank: which(blank),
+    "Read only in part": which(partial),
     Unreadable: which(unreadable),
     ...(document.other_names.length > 0 && { "Also added as": document.other_names.join(", ") }),
   };

@@ -1,6 +1,6 @@
 import { newChat, storedChat } from "../chat/chats";
 import { useDesks } from "../chat/desks";
-import { attempt } from "../controls/alerts";
+import { attempt, tell } from "../controls/alerts";
 import { commands } from "../ipc/bindings";
 import { fill, refreshReviews, useReviews } from "../review/reviews";
 import { refreshLibrary } from "./library";
@@ -18,12 +18,12 @@ export function receiveOffers(): Promise<unknown> {
     const origin = await commands.offersOrigin();
     if (origin === null) return;
     if (origin === "window" && table) {
-      await commands.queueOffers(null, table.id);
+      tell(await commands.queueOffers(null, table.id));
       growing.add(table.id);
     } else {
       if (origin === "desktop") newChat();
       const key = origin === "desktop" ? useDesks.getState().current : onScreen;
-      await commands.queueOffers((await storedChat(key)).id, null);
+      tell(await commands.queueOffers((await storedChat(key)).id, null));
     }
     await refreshQueue();
   };

@@ -44,9 +44,13 @@ export const commands = {
 	pickFiles: (folder: boolean) => __TAURI_INVOKE<void>("pick_files", { folder }),
 	/**  Where the files came from that wait to be told their place, if any do. */
 	offersOrigin: () => __TAURI_INVOKE<Origin | null>("offers_origin"),
-	queueOffers: (chat: string | null, review: string | null) => __TAURI_INVOKE<null>("queue_offers", { chat, review }),
-	/**  Opens a picker, and queues the choice for a collection or for the library alone. */
-	queuePicked: (folder: boolean, collection: string | null) => __TAURI_INVOKE<null>("queue_picked", { folder, collection }),
+	/**  Tells what it passed over in folders, if anything. */
+	queueOffers: (chat: string | null, review: string | null) => __TAURI_INVOKE<string | null>("queue_offers", { chat, review }),
+	/**
+	 *  Opens a picker, and queues the choice for a collection or for the library alone. Tells what it
+	 *  passed over.
+	 */
+	queuePicked: (folder: boolean, collection: string | null) => __TAURI_INVOKE<string | null>("queue_picked", { folder, collection }),
 	listImports: () => __TAURI_INVOKE<ImportQueue>("list_imports"),
 	retryImport: (id: number, password: string | null) => __TAURI_INVOKE<null>("retry_import", { id, password }),
 	/**  Cancels a file, or dismisses its failure. */
@@ -64,7 +68,8 @@ export const commands = {
 	deleteCollection: (id: string) => __TAURI_INVOKE<null>("delete_collection", { id }),
 	addToCollection: (id: string, documents: Document[]) => __TAURI_INVOKE<null>("add_to_collection", { id, documents }),
 	removeFromCollection: (id: string, document: string) => __TAURI_INVOKE<null>("remove_from_collection", { id, document }),
-	watchPickedFolder: (id: string) => __TAURI_INVOKE<null>("watch_picked_folder", { id }),
+	/**  Tells what it passes over there. */
+	watchPickedFolder: (id: string) => __TAURI_INVOKE<string | null>("watch_picked_folder", { id }),
 	stopWatching: (id: string) => __TAURI_INVOKE<null>("stop_watching", { id }),
 	listModels: () => __TAURI_INVOKE<ModelList>("list_models"),
 	installSearchModels: (task: Channel<Update>) => __TAURI_INVOKE<null>("install_search_models", { task }),
@@ -144,6 +149,10 @@ export const commands = {
 	pageImage: (document: string, page: number, width: number) => __TAURI_INVOKE<TAURI_RESPONSE>("page_image", { document, page, width }),
 	countMatches: (document: string, query: string) => __TAURI_INVOKE<MatchCount[]>("count_matches", { document, query }),
 	pageMatches: (document: string, page: number, query: string) => __TAURI_INVOKE<PageMatch[]>("page_matches", { document, page, query }),
+	/**  For the clipboard. `index` counts the page's tables, from 0. */
+	tableText: (document: string, page: number, index: number) => __TAURI_INVOKE<string>("table_text", { document, page, index }),
+	/**  Asks where to save it. */
+	saveTable: (document: Document, page: number, index: number, format: TableFormat) => __TAURI_INVOKE<null>("save_table", { document, page, index, format }),
 };
 
 /* Constants */
@@ -165,6 +174,12 @@ export type CarrelError = {
 };
 
 export type Cause = "low_power" | "low_battery" | "warm" | "hot" | "critical" | "memory";
+
+export type Change = {
+	/**  If so, the run is not in the page's text, and takes no room there. */
+	is_deletion: boolean,
+	author: string | null,
+};
 
 export type Chat = {
 	id: string,
@@ -211,8 +226,10 @@ export type Citation = {
 	/**  Where the quote stands in the page's text, as UTF-8. A citation may be stored without it. */
 	bytes: Range<number> | null,
 	cut: Cuts,
-	/**  How the quote looks, if it has rows of a table or text that is not live. Else empty. */
+	/**  How the quote looks, if it has rows of a table, a comment or text that is not plainly live. */
 	blocks: Drawn[],
+	/**  The figures of the quote that OCR was unsure of. */
+	doubtful: string[],
 };
 
 /**  A sentence of the answer. Each `text` stands in the answer exactly, in this order. */
@@ -255,6 +272,10 @@ export type Coverage = {
 	/**  Those of `read` that it was given only parts of. */
 	excerpts: number[],
 	unreadable: number[],
+	/**  The pages that gave text, and show more that could not be read. */
+	partial: number[],
+	/**  Whether struck or hidden text was kept from the model. */
+	withheld: boolean,
 	paging: Paging,
 	/**  Where the file numbers no pages, and only some of it was given: the names of those places. */
 	places: string[],
@@ -324,22 +345,28 @@ export type Document = {
 	blank: number[],
 	/**  Pages that show something, but gave no text. */
 	unreadable: number[],
+	/**  Pages that gave text, and show more that could not be read. */
+	partial: number[],
 	/**  What the parser had to say when the file was added. */
 	warnings: string[],
 	bytes: number,
 };
 
-/**  A quote, number, date or name of a claim that is not where it should be. */
+/**  A quote, number, date, name or word of a claim that the cited text doesn't bear out. */
 export type Doubt = {
 	/**  As it stands in the claim. */
 	text: string,
 	/**  Whether the documents hold it somewhere, though the cited text doesn't. */
 	elsewhere: boolean,
+	/**  Set if it is there, but only as text that is struck, hidden or doubtful. */
+	standing?: Standing | null,
 };
 
 export type Drawn = { kind: "text"; look: Look; 
 /**  A heading's level or a clause's depth, from 1, and else 0. */
-level: number; marker: Run[]; runs: Run[] } | 
+level: number; marker: Run[]; runs: Run[]; 
+/**  When it begins in a recording, such as "12:05". */
+time?: string | null } | 
 /**
  *  As in HTML: a row has a cell for each column that no cell from above covers. The `unit`
  *  is left out where the header or the line above says it.
@@ -622,6 +649,14 @@ export type Overview = {
 	key_sentences: Citation[],
 };
 
+/**  A reviewer's comment, which the page's picture doesn't show. */
+export type PageComment = {
+	text: string,
+	/**  Whether the highlighted passage starts in it. */
+	is_cited: boolean,
+	rect: Highlight,
+};
+
 /**  A place where the words that the user is looking for stand. */
 export type PageMatch = {
 	range: TextRange,
@@ -636,14 +671,25 @@ export type PageOutline = {
 	/**  Width and height in points, if the page has an image. */
 	size: [number, number] | null,
 	characters: number,
+	/**  It is from a file inside the document, which `label` names. */
+	is_attached: boolean,
+	/**  Whether it has tracked changes. */
+	has_changes: boolean,
+};
+
+export type PageTable = {
+	/**  Which of the page's tables it is, from 0. */
+	index: number,
+	rect: Highlight,
 };
 
 /**  A page as the viewer shows it. */
-export type PageView = { kind: "image"; words: PageWord[]; highlights: Highlight[] } | { kind: "text"; blocks: Drawn[]; highlight: TextRange | null };
+export type PageView = { kind: "image"; words: PageWord[]; highlights: Highlight[]; comments: PageComment[]; tables: PageTable[] } | { kind: "text"; blocks: Drawn[]; highlight: TextRange | null };
 
 export type PageWord = {
 	/**  With the space or line end that follows it, if any. */
 	text: string,
+	is_struck: boolean,
 	rect: Highlight,
 };
 
@@ -739,6 +785,8 @@ export type Run = {
 	start: number,
 	text: string,
 	standing: Standing | null,
+	/**  Only the viewer is given tracked changes. */
+	change: Change | null,
 };
 
 /**  The models with which search goes by meaning too. */
@@ -831,6 +879,8 @@ export type SummaryPlan = {
 };
 
 export type TAURI_RESPONSE = null;
+
+export type TableFormat = "csv" | "xlsx";
 
 /**  A part of a page's text, in UTF-16 units as JavaScript counts. */
 export type TextRange = {

@@ -21,13 +21,14 @@ export function CitationChip({ citation, hedge, named }: Props) {
   const checked = hedge
     ? "This is the closest passage, but it doesn’t match the sentence well. Check it yourself:"
     : "Most of this sentence’s words, and all of its numbers, are in this passage:";
+  const misread = citation.doubtful.map((figure) => `\n\n“${figure}” may have been misread.`);
   return (
     <button
       type="button"
       className={hedge ? "citation citation-closest" : "citation"}
       aria-label={`${hedge ?? "Source:"} ${named ? `${file} ${place}` : `${place} of ${file}`}`}
       aria-current={shown}
-      title={`${checked}\n\n${quoteOf(citation)}`}
+      title={`${checked}\n\n${quoteOf(citation)}${misread.join("")}`}
       onClick={() => openPassage(citation)}
     >
       {hedge && <span>{hedge} </span>}

@@ -1,4 +1,5 @@
 import { useCallback } from "react";
+import { hasStanding } from "../blocks/standing";
 import { Dialog } from "../controls/Dialog";
 import { Busy } from "../controls/JobProgress";
 import { Note } from "../controls/Note";
@@ -20,6 +21,12 @@ export function GivenDialog(props: { chat: string; reply: number; onClose: () =>
     >
       {!value && !error && <Busy />}
       {error && <Note tone="error">{error}</Note>}
+      {value?.passages.some(({ blocks }) => hasStanding(blocks, "struck", "hidden")) && (
+        <Note>
+          Text that is struck out, or hidden (in a dashed box), is shown in its place. The model was
+          not given it.
+        </Note>
+      )}
       {value && (
         <Passages
           whole

@@ -14,7 +14,7 @@ const cite = (...starts: number[]) =>
         header_rows: 1,
         rows: starts.map((start) => [
           {
-            runs: [{ start, text: `${start}`, standing: null }],
+            runs: [{ start, text: `${start}`, standing: null, change: null }],
             columns: 1,
             rows: 1,
             is_figure: true,

@@ -1,5 +1,6 @@
 import { Plus } from "lucide-react";
 import { useState } from "react";
+import { tell } from "../controls/alerts";
 import { Button, IconButton } from "../controls/Button";
 import { AddMenu } from "../documents/AddMenu";
 import { CollectionDialog } from "../documents/CollectionDialog";
@@ -33,7 +34,7 @@ export function LibraryList({ onGo }: { onGo: () => void }) {
       <Group
         heading="Documents"
         action={
-          <AddMenu pick={(folder) => commands.queuePicked(folder, null)}>
+          <AddMenu pick={(folder) => commands.queuePicked(folder, null).then(tell)}>
             <IconButton icon={Plus} label="Add documents without a chat" />
           </AddMenu>
         }

@@ -14,3 +14,8 @@ test("an excerpt starts at a word shortly before the match", () => {
 test("a query's punctuation is not a pattern", () => {
   expect(excerpt("Rent (net)", "(.*")).toEqual(["Rent (net)"]);
 });
+
+test("a number is marked with its commas, and a word with its hyphen", () => {
+  const pieces = ["A ", "sub-lease", " at ", "12,500", "."];
+  expect(excerpt(pieces.join(""), "sublease 12500")).toEqual(pieces);
+});

@@ -9,7 +9,13 @@ export function excerpt(passage: string, query: string): string[] {
   const words = query.match(/[\p{L}\p{N}]+/gu) ?? [];
   const long = words.filter((word) => word.length > 3);
   if (words.length === 0) return [text];
-  const pattern = new RegExp(`(${(long.length > 0 ? long : words).join("|")})`, "iu");
+  // "12500" finds "12,500", and "sublease" finds "sub-lease".
+  const spellings = (word: string) =>
+    word.replace(/\d(?=\d)/g, "$&,?").replace(/\p{L}(?=\p{L})/gu, "$&-?");
+  const pattern = new RegExp(
+    `(${(long.length > 0 ? long : words).map(spellings).join("|")})`,
+    "iu",
+  );
 
   const first = text.search(pattern);
   if (first <= LEAD) return text.split(pattern);

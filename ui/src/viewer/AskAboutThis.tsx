@@ -7,6 +7,7 @@ import { Button } from "../controls/Button";
 import type { Document } from "../ipc/bindings";
 import { useReviews } from "../review/reviews";
 import { closeViewer } from "./place";
+import { selectedWords } from "./selection";
 
 /** The room that the button needs: half its width, and its height with a gap. */
 const HALF_WIDTH = 80;
@@ -59,7 +60,10 @@ export function AskAboutThis({
   );
 }
 
-const selectedText = () => getSelection()?.toString().replace(/\s+/g, " ").trim() ?? "";
+function selectedText(): string {
+  const selection = getSelection();
+  return selection?.rangeCount ? selectedWords(selection.getRangeAt(0)) : "";
+}
 
 function spotBelowSelection(scroller: HTMLElement) {
   const selection = getSelection();

@@ -3,10 +3,13 @@ import { Note } from "../controls/Note";
 import type { Highlight } from "../ipc/bindings";
 import { pageImage } from "../ipc/pageImage";
 import { toError } from "../ipc/error";
+import { CommentPin } from "./CommentPin";
 import { drawInTurn } from "./drawing";
-import { CAPTION } from "./geometry";
+import { CAPTION, percent } from "./geometry";
+import { TableMenu } from "./TableMenu";
 import { TextLayer } from "./TextLayer";
-import { SETTLE_MS, unmarked, UNREADABLE, usePage, type PageProps } from "./usePage";
+import { UnreadNote } from "./UnreadNote";
+import { SETTLE_MS, unmarked, usePage, type PageProps } from "./usePage";
 
 const WIDEST_IMAGE = 4000;
 
@@ -14,7 +17,8 @@ export const ImagePage = memo(function ImagePage(props: PageProps) {
   const { document, page, label, width, passage, sought } = props;
   const height = props.height - CAPTION;
   const { view, quoted, matches, error: textError } = usePage(props);
-  const { words = null, highlights = [] } = view?.kind === "image" ? view : {};
+  const image = view?.kind === "image" ? view : undefined;
+  const { words = null, highlights = [], comments = [], tables = [] } = image ?? {};
   const frame = useRef<HTMLDivElement>(null);
   const [picture, setPicture] = useState<{ png?: Blob; error?: string }>({});
 
@@ -70,10 +74,27 @@ export const ImagePage = memo(function ImagePage(props: PageProps) {
           />
         ))}
         {png && words && <TextLayer words={words} width={width} height={height} />}
+        {tables.map(({ index, rect }) => (
+          <div
+            key={index}
+            className="page-table"
+            style={{ top: percent(rect.y), height: percent(rect.height) }}
+          >
+            <span style={{ left: percent(rect.x), width: percent(rect.width) }} />
+            <TableMenu small {...{ document, page, index }} />
+          </div>
+        ))}
+        {comments.map((comment, index) => (
+          <CommentPin
+            key={`${index} ${comment.is_cited}`}
+            comment={comment}
+            earlier={comments.slice(0, index)}
+          />
+        ))}
         <div className="page-notes">
           {error && <Note tone="error">{error}</Note>}
           {quoted && highlights.length === 0 && <Note>{unmarked(passage)}</Note>}
-          {document.unreadable.includes(page) && <Note tone="warning">{UNREADABLE}</Note>}
+          <UnreadNote document={document} page={page} />
         </div>
         {quoted && <p className="unseen">The cited passage: {passage?.quote}</p>}
       </div>
@@ -85,8 +106,6 @@ function distanceFromView(element: Element | null): number {
   const { top = 0, bottom = 0 } = element?.getBoundingClientRect() ?? {};
   return Math.max(top - innerHeight / 2, innerHeight / 2 - bottom, 0);
 }
-
-const percent = (fraction: number) => `${fraction * 100}%`;
 
 function Boxes({ rects, look, sought }: { rects: Highlight[]; look: string; sought: boolean }) {
   return rects.map(({ x, y, width, height }, index) => (

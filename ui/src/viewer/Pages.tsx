@@ -38,22 +38,26 @@ export function Pages({ scroller, document, outlines, passage, found, zoom, onPa
     [reflows, outlines, width, zoom],
   );
   const matched = useMemo(() => new Set(found?.counts.map(({ page }) => page)), [found]);
-  const Page = reflows ? TextPage : ImagePage;
 
   if (width <= 0) return null;
   return (
     <Strip {...{ scroller, slots, reflows, goal, onPage }} viewHeight={height}>
-      {(page, slot) => (
-        <Page
-          {...slot}
-          document={document}
-          page={page}
-          label={outlines[page - 1]?.label ?? null}
-          passage={passage?.page === page ? passage : null}
-          query={found && matched.has(page) ? found.query : null}
-          sought={goal.page === page ? goal.mark : undefined}
-        />
-      )}
+      {(page, slot) => {
+        const Page = slot.reflows ? TextPage : ImagePage;
+        return (
+          <Page
+            width={slot.width}
+            height={slot.height}
+            document={document}
+            page={page}
+            label={outlines[page - 1]?.label ?? null}
+            attached={outlines[page - 1]?.is_attached ?? false}
+            passage={passage?.page === page ? passage : null}
+            query={found && matched.has(page) ? found.query : null}
+            sought={goal.page === page ? goal.mark : undefined}
+          />
+        );
+      }}
     </Strip>
   );
 }

@@ -15,7 +15,7 @@ interface Props {
   scroller: HTMLElement;
   viewHeight: number;
   slots: Slot[];
-  /** Whether the slots' heights are guesses, which measuring replaces. */
+  /** Whether all of the slots do. */
   reflows: boolean;
   goal: Goal;
   /** Hears which page the user is on. */
@@ -90,14 +90,14 @@ export function Strip({ scroller, viewHeight, slots, reflows, goal, onPage, chil
   return (
     <div
       className={reflows ? "strip strip-text" : "strip"}
-      style={reflows ? { minHeight: length } : { height: length, width }}
+      style={reflows ? { minHeight: length } : { minHeight: length, width }}
     >
       <div style={{ height: edges[first] }} />
       {slots.slice(first, last + 1).map((slot, offset) => {
         const page = first + offset + 1;
         const height = measured.get(page) ?? slot.height;
         return (
-          <div key={page} ref={reflows ? measure : null} className="slot" data-page={page}>
+          <div key={page} ref={slot.reflows ? measure : null} className="slot" data-page={page}>
             {children(page, height === slot.height ? slot : { ...slot, height })}
           </div>
         );

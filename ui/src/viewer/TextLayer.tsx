@@ -31,7 +31,11 @@ export const TextLayer = memo(function TextLayer({ words, width, height }: Props
         const near = words[index + 1]?.rect.x === word.rect.x ? index + 1 : index - 1;
         const rises = ((words[near]?.rect.y ?? 0) - word.rect.y) * (near - index) < 0;
         return (
-          <span key={index} style={{ transform: fit(word, width, height, rises) }}>
+          <span
+            key={index}
+            data-struck={word.is_struck || undefined}
+            style={{ transform: fit(word, width, height, rises) }}
+          >
             {word.text}
           </span>
         );

@@ -1,12 +1,16 @@
+import { EyeOff, Paperclip } from "lucide-react";
 import { memo } from "react";
 import { Blocks, type Highlighted } from "../blocks/Blocks";
+import { hasStanding } from "../blocks/standing";
 import { Note } from "../controls/Note";
 import { isNumbered } from "../documents/describe";
-import { unmarked, UNREADABLE, usePage, type PageProps } from "./usePage";
+import { TableMenu } from "./TableMenu";
+import { UnreadNote } from "./UnreadNote";
+import { unmarked, usePage, type PageProps } from "./usePage";
 
-/** A section, slide or sheet in the reading view. */
+/** A section, slide, sheet or attachment in the reading view. */
 export const TextPage = memo(function TextPage(props: PageProps) {
-  const { document, page, height, passage, sought } = props;
+  const { document, page, label, attached, height, passage, sought } = props;
   const { view, quoted, matches, error } = usePage(props);
   if (error) return <Note tone="error">{error}</Note>;
   if (view?.kind !== "text") return <div style={{ height }} aria-busy />;
@@ -21,7 +25,14 @@ export const TextPage = memo(function TextPage(props: PageProps) {
 
   return (
     <div className="page-text">
-      {isNumbered(document) && (
+      {attached && (
+        <p className="page-caption page-attachment">
+          <Paperclip aria-label="Attachment" />
+          <span className="truncate">{label}</span>
+          <span className="page-rule" />
+        </p>
+      )}
+      {!attached && isNumbered(document) && (
         <p className="page-caption">
           <span className="page-rule" />
           <span>
@@ -30,8 +41,18 @@ export const TextPage = memo(function TextPage(props: PageProps) {
         </p>
       )}
       {quoted && !highlight && <Note>{unmarked(passage)}</Note>}
-      {document.unreadable.includes(page) && <Note tone="warning">{UNREADABLE}</Note>}
-      <Blocks blocks={blocks} marks={marks} />
+      <UnreadNote document={document} page={page} />
+      {hasStanding(blocks, "hidden") && (
+        <p className="page-legend">
+          <EyeOff aria-hidden />
+          Text in a dashed box is hidden in the file, so answers leave it out.
+        </p>
+      )}
+      <Blocks
+        blocks={blocks}
+        marks={marks}
+        aboveTable={(index) => <TableMenu {...{ document, page, index }} />}
+      />
     </div>
   );
 });

@@ -1,4 +1,4 @@
-import { Search, X, ZoomIn, ZoomOut } from "lucide-react";
+import { FileDiff, Search, X, ZoomIn, ZoomOut } from "lucide-react";
 import { useCallback, useEffect, useEffectEvent, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import { isShortcut } from "../app/shortcuts";
@@ -36,6 +36,7 @@ function Reading({ place, document }: { place: Place; document: Document | undef
   );
   const [page, setPage] = useState(() => useViewer.getState().goal.page);
   const [zoom, setZoom] = useState(1);
+  const [showsChanges, setShowsChanges] = useState(true);
   const [finding, setFinding] = useState(false);
   const [found, setFound] = useState<Found | null>(null);
   const [scroller, setScroller] = useState<HTMLElement | null>(null);
@@ -106,6 +107,14 @@ function Reading({ place, document }: { place: Place; document: Document | undef
             {isNumbered(document) && <Pager page={page} outlines={outlines} />}
             <div className="viewer-group">
               <OutlineButton document={document.id} page={page} />
+              {outlines.some((outline) => outline.has_changes) && (
+                <IconButton
+                  icon={FileDiff}
+                  label="Show tracked changes"
+                  aria-pressed={showsChanges}
+                  onClick={() => setShowsChanges(!showsChanges)}
+                />
+              )}
               <IconButton
                 icon={ZoomOut}
                 label="Zoom out"
@@ -140,6 +149,7 @@ function Reading({ place, document }: { place: Place; document: Document | undef
         role="region"
         aria-label="Pages"
         tabIndex={0}
+        data-changes={showsChanges}
         style={{ fontSize: `${zoom}rem` }}
       >
         {content()}

@@ -6,6 +6,8 @@ const page = (width: number, height: number): PageOutline => ({
   label: null,
   size: [width, height],
   characters: 0,
+  is_attached: false,
+  has_changes: false,
 });
 
 test("an offset belongs to the page that it is on, or to the nearest", () => {
@@ -28,6 +30,14 @@ test("the usual page fills the pane, a wider one fits it, and a narrower one kee
     [300, 150],
     [300, 400],
     [150, 150],
+  ]);
+});
+
+test("an attachment among pictures is text, as wide as the usual page", () => {
+  const attachment = { ...page(0, 0), size: null, is_attached: true };
+  expect(imageSlots([page(600, 800), attachment], 300, 1)).toMatchObject([
+    { reflows: false },
+    { reflows: true, width: 300 },
   ]);
 });
 

@@ -4,14 +4,21 @@ import type { PageOutline } from "../ipc/bindings";
 export interface Slot {
   width: number;
   height: number;
+  /** Whether it holds text, so that its height is a guess, which measuring replaces. */
+  reflows: boolean;
 }
+
+export const percent = (fraction: number) => `${fraction * 100}%`;
 
 export const CAPTION = 32;
 const WIDEST_PAGE = 960;
 /** WebKit lays out nothing taller than 2^25 pixels. */
 const TALLEST_STRIP = 32_000_000;
 
-/** The usual page fills `room` at a zoom of 1. A wider one is shrunk to that, a narrower one not. */
+/**
+ * The usual page fills `room` at a zoom of 1. A wider one is shrunk to that, a narrower one not.
+ * An attachment has no picture, and is set as text.
+ */
 export function imageSlots(outlines: PageOutline[], room: number, zoom: number): Slot[] {
   const sizes = outlines.map(({ size }): [number, number] => {
     const [width, height] = size ?? [0, 0];
@@ -24,10 +31,12 @@ export function imageSlots(outlines: PageOutline[], room: number, zoom: number):
   });
   const length = shares.reduce((sum, { height }) => sum + height, 0);
   const scale = Math.min(Math.min(room, WIDEST_PAGE) * zoom, TALLEST_STRIP / length);
-  return shares.map(({ width, height }) => ({
-    width: Math.floor(width * scale),
-    height: Math.round(height * scale) + CAPTION,
-  }));
+  const texts = textSlots(outlines, Math.floor(scale), zoom);
+  return shares.map(({ width, height }, index) => {
+    const asText = outlines[index]?.is_attached ? texts[index] : undefined;
+    const slot = { width: Math.floor(width * scale), height: Math.round(height * scale) + CAPTION };
+    return asText ?? { ...slot, reflows: false };
+  });
 }
 
 /** Guesses, which stand until a section is first shown. */
@@ -37,6 +46,7 @@ export function textSlots(outlines: PageOutline[], room: number, zoom: number): 
   return outlines.map(({ characters }) => ({
     width: room,
     height: Math.round((characters / charactersInLine + 2) * 1.6 * em) + CAPTION,
+    reflows: true,
   }));
 }
 

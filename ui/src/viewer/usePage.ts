@@ -7,6 +7,8 @@ export interface PageProps {
   document: Document;
   page: number;
   label: string | null;
+  /** It is from a file inside the document, which `label` names. */
+  attached: boolean;
   width: number;
   height: number;
   /** The cited passage, if it is on this page. */
@@ -43,8 +45,6 @@ export function usePage({ document: { id }, page, passage, query }: PageProps) {
     error,
   };
 }
-
-export const UNREADABLE = "No text could be read here, so answers leave it out.";
 
 export const unmarked = (passage: Quoted | null) =>
   `The passage could not be marked on this page. It reads: “${passage?.quote ?? ""}”`;

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::{
     answer::Claim,
-    corpus::{Corpus, Depth, excerpts_at},
+    corpus::{Corpus, Depth, excerpts_at, partly_read},
     draft::Draft,
     evidence::Evidence,
     passages,
@@ -22,6 +22,11 @@ pub struct Checked {
 
 /// Ties each sentence to the corpus, as a reply's sentences are.
 pub async fn check(corpus: &dyn Corpus, text: &str, job: &Job) -> Result<Checked> {
+    if let Some(names) = partly_read(corpus) {
+        job.notice(format!(
+            "Part of {names} could not be read, so what is not found may be there."
+        ));
+    }
     let mut draft = Draft::default();
     for sentence in carrel_text::sentences(text) {
         let found = corpus.find(sentence, &[], Depth::Keywords).await?;

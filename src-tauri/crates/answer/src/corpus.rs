@@ -4,7 +4,7 @@ use std::{fmt::Debug, ops::Range};
 
 use async_trait::async_trait;
 use carrel_error::Result;
-use carrel_text::{Excerpt, Page, Paging, Span, Words};
+use carrel_text::{Excerpt, Page, Paging, Span, Words, some_of};
 use serde::Deserialize;
 use specta::Type;
 
@@ -24,6 +24,9 @@ pub trait Corpus: Debug + Sync {
     /// Whether any one passage holds the words. True if that can't be told.
     fn holds(&self, words: Words) -> bool;
 
+    /// The same, of the documents' own live text: nothing struck or hidden, and no comment.
+    fn says(&self, words: Words) -> bool;
+
     /// A section of a summary that was written before. `recipe` holds all that it depends on.
     fn note(&self, document: &str, recipe: &str) -> Result<Option<String>>;
 
@@ -41,6 +44,8 @@ pub struct Source {
     pub text_bytes: usize,
     /// Pages that show something, and gave no text.
     pub unreadable: Vec<u32>,
+    /// Pages that gave text, and show more that could not be read.
+    pub partial: Vec<u32>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, Type)]
@@ -98,6 +103,13 @@ impl Source {
         }
         Ok(excerpts)
     }
+}
+
+/// The names of the documents that show something that could not be read, if any do.
+pub(crate) fn partly_read(corpus: &dyn Corpus) -> Option<String> {
+    let lacks = |source: &&Source| !(source.unreadable.is_empty() && source.partial.is_empty());
+    let names = Vec::from_iter(corpus.sources().iter().filter(lacks).map(|it| it.name.clone()));
+    (!names.is_empty()).then(|| some_of(&names))
 }
 
 /// All pages of all documents, or `None` if they plainly take more than so many tokens.

@@ -21,6 +21,12 @@ pub struct Coverage {
     #[serde(default)]
     pub excerpts: Vec<u32>,
     pub unreadable: Vec<u32>,
+    /// The pages that gave text, and show more that could not be read.
+    #[serde(default)]
+    pub partial: Vec<u32>,
+    /// Whether struck or hidden text was kept from the model.
+    #[serde(default)]
+    pub withheld: bool,
     #[serde(default)]
     pub paging: Paging,
     /// Where the file numbers no pages, and only some of it was given: the names of those places.
@@ -38,6 +44,7 @@ pub(crate) struct PagesRead(BTreeMap<String, BTreeMap<u32, PageRead>>);
 #[derive(Debug, Clone, Default)]
 struct PageRead {
     is_whole: bool,
+    has_unsaid: bool,
     places: Vec<String>,
 }
 
@@ -47,6 +54,7 @@ impl PagesRead {
             let pages = self.0.entry(excerpt.document.clone()).or_default();
             let page = pages.entry(excerpt.page.number).or_default();
             page.is_whole |= excerpt.is_whole_page();
+            page.has_unsaid |= excerpt.page.unsaid(excerpt.bytes()).next().is_some();
             if !excerpt.page.paging.is_numbered() && !excerpt.is_header() {
                 page.places.push(excerpt.place());
             }
@@ -55,9 +63,11 @@ impl PagesRead {
 
     /// Counts blank pages too: one who has read all of the text has left nothing out.
     pub fn add_whole(&mut self, source: &Source) {
-        let pages = (1..=source.pages).filter(|page| !source.unreadable.contains(page));
-        let whole = PageRead { is_whole: true, places: Vec::new() };
-        self.0.insert(source.id.clone(), pages.map(|page| (page, whole.clone())).collect());
+        let pages = self.0.entry(source.id.clone()).or_default();
+        for number in (1..=source.pages).filter(|page| !source.unreadable.contains(page)) {
+            let page = pages.entry(number).or_default();
+            (page.is_whole, page.places) = (true, Vec::new());
+        }
     }
 
     pub fn coverage(&self, source: &Source) -> Coverage {
@@ -74,6 +84,8 @@ impl PagesRead {
             read: read().map(|(&page, _)| page).collect(),
             excerpts: read().filter(|(_, page)| !page.is_whole).map(|(&page, _)| page).collect(),
             unreadable: source.unreadable.clone(),
+            partial: source.partial.clone(),
+            withheld: read().any(|(_, page)| page.has_unsaid),
         }
     }
 }

@@ -11,7 +11,7 @@ use std::{
 
 use carrel_text::{self as text, Citation, Doubt, Excerpt, Fact, Sort};
 
-use crate::{corpus::Corpus, lookup::Lookup};
+use crate::{corpus::Corpus, lookup::Lookup, standing};
 
 /// Shares of a claim's weight: that its best quote must hold to be cited at all, that a second
 /// quote must add, and that all quotes must hold for the claim to count as supported.
@@ -28,6 +28,9 @@ const QUESTION_WEIGHT: f64 = 0.1;
 const MAX_SENTENCE: usize = 500;
 /// So many quotes that hold the same are told apart by where they stand.
 const MOST_EQUALS: usize = 32;
+/// With one of these, a claim or its question is about what a reviewer said.
+const OF_COMMENTS: &str = "annotation annotations comment commented commenter comments remark \
+    remarks reviewer reviewers";
 
 #[derive(Debug, Default)]
 pub(crate) struct Evidence<'a> {
@@ -38,8 +41,10 @@ pub(crate) struct Evidence<'a> {
     sentences: usize,
     asked: String,
     question: HashSet<String>,
-    /// All of the excerpts, with their files' names.
+    /// The excerpts' own live text, with their files' names.
     source: String,
+    /// The reviewers' comments among them.
+    comments: String,
     documents: Option<Lookup<'a>>,
 }
 
@@ -51,6 +56,7 @@ struct Quote {
     stems: HashSet<String>,
     /// For a quote of two sentences, the stems that only the one has, and only the other.
     halves: Option<[HashSet<String>; 2]>,
+    is_comment: bool,
 }
 
 #[derive(Debug, Default, PartialEq)]
@@ -76,26 +82,37 @@ impl<'a> Evidence<'a> {
     }
 
     fn add(&mut self, excerpt: &Excerpt) {
-        self.source.extend([&excerpt.file, "\n", excerpt.text(), "\n"]);
+        let (page, all) = (&excerpt.page, excerpt.bytes());
+        self.source.extend([&excerpt.file, "\n", &page.own_text(all), "\n"]);
+        self.comments.extend(page.comments(all).iter().map(|bytes| page.live(bytes) + "\n"));
         let index = self.excerpts.len();
         self.excerpts.push(excerpt.clone());
-        let quote = |bytes, stems, halves| Quote { excerpt: index, bytes, stems, halves };
-        let bytes = |part| excerpt.bytes_of(part);
+        let quote = |bytes: Range<usize>, stems, halves| {
+            let is_comment = !page.comments(&bytes).is_empty();
+            Quote { excerpt: index, bytes, stems, halves, is_comment }
+        };
+        let live = page.blanked(all);
+        let bytes = |part: &str| {
+            let start = all.start + part.trim().as_ptr().addr() - live.as_ptr().addr();
+            start..start + part.trim().len()
+        };
         let mut previous: Option<(&str, HashSet<String>)> = None;
-        for sentence in text::sentences(excerpt.text()) {
+        for sentence in text::sentences(&live).into_iter().filter(|it| !it.trim().is_empty()) {
             let parts = if sentence.len() > MAX_SENTENCE {
                 text::chunks(sentence, MAX_SENTENCE)
             } else {
                 vec![sentence]
             };
             for &part in &parts {
-                let stems = text::stems(part);
+                let stems = text::stems(&page.live(&bytes(part)));
                 stems.iter().for_each(|stem| *self.frequency.entry(stem.clone()).or_default() += 1);
                 self.sentences += 1;
                 self.quotes.push(quote(bytes(part), stems.clone(), None));
                 // Only whole sentences adjoin with nothing between them.
                 let whole = (parts.len() == 1).then_some((sentence, stems));
-                if let (Some((first, a)), Some((second, b))) = (&previous, &whole) {
+                if let (Some((first, a)), Some((second, b))) = (&previous, &whole)
+                    && page.comments(&bytes(first)).len() == page.comments(&bytes(second)).len()
+                {
                     self.quotes.push(quote(
                         bytes(first).start..bytes(second).end,
                         a | b,
@@ -108,7 +125,7 @@ impl<'a> Evidence<'a> {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.quotes.is_empty()
+        self.excerpts.is_empty()
     }
 
     /// Whether the excerpts hold exactly this.
@@ -116,62 +133,99 @@ impl<'a> Evidence<'a> {
         self.source.contains(text)
     }
 
+    /// A comment is cited only where the document's own text falls short, and it bears out only
+    /// what is said to be from a comment.
     pub fn support(&self, claim: &str) -> Support {
+        let (own, _) = self.support_from(claim, false);
+        if own.supported || self.comments.is_empty() {
+            return own;
+        }
+        let (any, cites_comment) = self.support_from(claim, true);
+        let words = [text::words(claim), text::words(&self.asked)].concat();
+        let is_attributed = OF_COMMENTS.split(' ').any(|word| words.iter().any(|it| it == word));
+        if cites_comment {
+            Support { supported: any.supported && is_attributed, ..any }
+        } else {
+            own
+        }
+    }
+
+    /// Also tells whether a comment is cited.
+    fn support_from(&self, claim: &str, with_comments: bool) -> (Support, bool) {
         let mut open = text::stems(claim);
         // "Yes." is about what was asked.
         if open.iter().all(|stem| stem == "yes" || stem == "no") && !open.is_empty() {
-            let nearest = self.best(&self.question, self.weight(self.question.iter()), CITED);
-            return Support {
-                citations: Vec::from_iter(nearest.map(|quote| self.citation(quote))),
-                ..Support::default()
-            };
+            let total = self.weight(self.question.iter());
+            let nearest = self.best(&self.question, total, CITED, with_comments);
+            let citations = Vec::from_iter(nearest.map(|it| self.quoted(it).citation()));
+            let is_comment = nearest.is_some_and(|quote| quote.is_comment);
+            return (Support { citations, ..Support::default() }, is_comment);
         }
 
         let total = self.weight(open.iter());
-        let (mut citations, mut cited) = (Vec::new(), String::new());
+        let (mut quoted, mut cited, mut cites_comment) = (Vec::new(), String::new(), false);
         for least in [CITED, ALSO_CITED] {
-            let Some(quote) = self.best(&open, total, least) else { break };
-            if !citations.is_empty() && !shares_a_word(&open, &quote.stems) {
+            let Some(quote) = self.best(&open, total, least, with_comments) else { break };
+            if !quoted.is_empty() && !shares_a_word(&open, &quote.stems) {
                 break;
             }
-            let citation = self.citation(quote);
+            let excerpt = self.quoted(quote);
             let words = open.intersection(&quote.stems).filter(|stem| !text::is_number(stem));
-            if citations.is_empty() || self.weight(words) / total >= VOUCHES {
-                cited.extend([&citation.quote, "\n"]);
+            if quoted.is_empty() || self.weight(words) / total >= VOUCHES {
+                cited.extend([&excerpt.page.live(excerpt.bytes()), "\n"]);
             }
             open.retain(|stem| !quote.stems.contains(stem));
-            citations.push(citation);
+            cites_comment |= quote.is_comment;
+            quoted.push(excerpt);
         }
-        let facts = text::facts(claim);
-        let doubts = Vec::from_iter(facts.iter().filter_map(|fact| self.doubt(fact, &cited)));
+        let doubt = |fact: &Fact| match fact.is_in(&cited) {
+            true => standing::misread(fact, &quoted),
+            false => {
+                standing::unsaid_fact(fact, &quoted).or_else(|| self.doubt(fact, cites_comment))
+            }
+        };
+        let mut doubts = Vec::from_iter(text::facts(claim).iter().filter_map(doubt));
         // A number in another spelling has now been checked as a fact.
         open.retain(|stem| !text::is_number(stem));
-        let enough = !citations.is_empty() && 1.0 - self.weight(open.iter()) / total >= SUPPORTED;
-        Support { supported: enough && doubts.is_empty(), citations, doubts }
+        let enough = !quoted.is_empty() && 1.0 - self.weight(open.iter()) / total >= SUPPORTED;
+        open.retain(|stem| !doubts.iter().any(|it| text::stems(&it.text).contains(stem)));
+        doubts.extend(standing::unsaid_words(claim, &open, &quoted));
+        let citations = quoted.iter().map(Excerpt::citation).collect();
+        (Support { supported: enough && doubts.is_empty(), citations, doubts }, cites_comment)
     }
 
-    fn citation(&self, Quote { excerpt, bytes, .. }: &Quote) -> Citation {
+    fn quoted(&self, Quote { excerpt, bytes, .. }: &Quote) -> Excerpt {
         let excerpt = &self.excerpts[*excerpt];
-        excerpt.part(&excerpt.page.text[bytes.clone()]).citation()
+        excerpt.part(&excerpt.page.text[bytes.clone()])
     }
 
-    /// A figure must stand in the cited text. A name or a quote need only be the documents' own:
-    /// a sentence says "the company" where its claim gives the name.
-    fn doubt(&self, fact: &Fact, cited: &str) -> Option<Doubt> {
-        if fact.is_in(cited) {
-            return None;
-        }
-        let elsewhere =
-            self.documents.as_ref().is_some_and(|it| it.holds(fact)) || fact.is_in(&self.source);
+    /// For a fact that the cited text lacks. A figure must stand there. A name or a quote need only
+    /// be the documents' own: a sentence says "the company" where its claim gives the name.
+    fn doubt(&self, fact: &Fact, cites_comment: bool) -> Option<Doubt> {
+        let is_said = fact.is_in(&self.source)
+            || (cites_comment && fact.is_in(&self.comments))
+            || self.documents.as_ref().is_some_and(|it| it.says(fact));
         // The year that was asked about stands in a table's header, and not in the row.
         let is_figure = matches!(fact.sort, Sort::Number | Sort::Date) && !fact.is_in(&self.asked);
-        (is_figure || !elsewhere).then(|| Doubt { text: fact.text.into(), elsewhere })
+        if is_said && !is_figure {
+            return None;
+        }
+        let elsewhere = is_said || fact.is_in(&self.comments);
+        let unsaid = standing::unsaid_fact(fact, if elsewhere { &[] } else { &self.excerpts });
+        Some(unsaid.unwrap_or(Doubt { text: fact.text.into(), elsewhere, standing: None }))
     }
 
     /// The quote that holds the most of `stems`, if that is at least the share `least` of `total`.
-    fn best(&self, stems: &HashSet<String>, total: f64, least: f64) -> Option<&Quote> {
+    fn best(
+        &self,
+        stems: &HashSet<String>,
+        total: f64,
+        least: f64,
+        with_comments: bool,
+    ) -> Option<&Quote> {
         let question_total = self.weight(self.question.iter()).max(1.0);
-        let scored = self.quotes.iter().filter_map(|quote| {
+        let quotes = self.quotes.iter().filter(|quote| with_comments || !quote.is_comment);
+        let scored = quotes.filter_map(|quote| {
             let share = self.weight(stems.intersection(&quote.stems)) / total;
             let topical = self.weight(self.question.intersection(&quote.stems)) / question_total;
             let cost = if quote.halves.is_some() { PAIR_COST } else { 0.0 };

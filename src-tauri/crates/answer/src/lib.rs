@@ -19,6 +19,7 @@ mod prompts;
 mod question;
 mod record;
 mod refusal;
+mod standing;
 mod summary;
 #[cfg(test)]
 mod testing;

@@ -8,11 +8,11 @@ use crate::corpus::Corpus;
 pub(crate) struct Lookup<'a>(pub &'a dyn Corpus);
 
 impl Lookup<'_> {
-    /// A name's words may stand in any order, in one passage.
-    pub fn holds(&self, fact: &Fact) -> bool {
+    /// In their own live text. A name's words may stand in any order, in one passage.
+    pub fn says(&self, fact: &Fact) -> bool {
         match fact.sort {
-            Sort::Name => self.0.holds(Words::All(&text::search_terms(fact.text))),
-            Sort::Quote | Sort::Date | Sort::Number => self.0.holds(Words::Any(&fact.spellings())),
+            Sort::Name => self.0.says(Words::All(&text::search_terms(fact.text))),
+            Sort::Quote | Sort::Date | Sort::Number => self.0.says(Words::Any(&fact.spellings())),
         }
     }
 
@@ -29,7 +29,7 @@ impl Lookup<'_> {
         match fact.sort {
             Sort::Name => (fact.text.split(' ').filter(|word| word.contains(char::is_lowercase)))
                 .all(|word| self.0.holds(Words::Any(&[word.to_owned()]))),
-            _ => self.holds(fact),
+            _ => self.0.holds(Words::Any(&fact.spellings())),
         }
     }
 }

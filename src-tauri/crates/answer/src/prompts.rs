@@ -115,6 +115,21 @@ pub(crate) fn summarize_together(
     ]
 }
 
+/// What the model gets of an excerpt. A small model takes struck or hidden text for live however it
+/// is marked, so that is left out.
+pub(crate) fn given_text(excerpt: &Excerpt) -> String {
+    let (page, bytes) = (&excerpt.page, excerpt.bytes());
+    let (mut text, mut at) = (String::new(), bytes.start);
+    for comment in page.comments(bytes) {
+        text += &page.live(&(at..comment.start));
+        if page.all_unsaid(&comment).is_none() {
+            write!(text, "[A reviewer's comment, not the document: {}]", page.live(&comment)).ok();
+        }
+        at = comment.end;
+    }
+    (text + &page.live(&(at..bytes.end))).trim_end().into()
+}
+
 /// Excerpts under their file names and page numbers.
 fn quoted(excerpts: &[Excerpt], names_files: bool) -> String {
     let mut text = String::new();
@@ -123,9 +138,16 @@ fn quoted(excerpts: &[Excerpt], names_files: bool) -> String {
             writeln!(text, "Document: {}\n", of_one_file[0].file).ok();
         }
         for excerpt in of_one_file {
+            let given = given_text(excerpt);
+            if given.is_empty() {
+                continue;
+            }
+            let page = &excerpt.page;
+            let from = page.attachment().map(|name| format!("(From the {name})\n"));
             let unit =
                 excerpt.unstated_unit().map(|unit| format!("({unit})\n")).unwrap_or_default();
-            writeln!(text, "[Page {}]\n{unit}{}\n", excerpt.page.number, excerpt.text()).ok();
+            writeln!(text, "[Page {}]\n{}{unit}{given}\n", page.number, from.unwrap_or_default())
+                .ok();
         }
     }
     text

@@ -8,13 +8,15 @@ use crate::{
     absent::{self, Absent},
     answer::{Answer, Ending},
     author::{Finish, Prompt, Role, Sequel, Turn},
-    corpus::{self, Depth, Found, excerpts_at},
+    corpus::{self, Depth, Found, excerpts_at, partly_read},
     coverage,
+    draft::Draft,
     lookup::Lookup,
     passages,
     plan::SummaryPlan,
     prompts::{self, Manner},
     record::Record,
+    refusal::is_refusal,
     writer::{Desk, Step, Writer},
 };
 
@@ -128,7 +130,9 @@ async fn write(writer: &mut Writer<'_>, question: Question<'_>) -> Result<Ending
         },
     };
     writer.label("this reply");
-    match writer.write(step).await? {
+    let finish = writer.write(step).await?;
+    warn_of_unread(&mut writer.record);
+    match finish {
         Finish::Length => Ok(Ending::Cut),
         _ if writer.record.draft.text().is_empty() => {
             Err(Error::failed("The model wrote no answer. Try again, or choose another model"))
@@ -151,8 +155,7 @@ async fn find(record: &mut Record<'_>, question: Question<'_>, depth: Depth) -> 
 /// about that, or else beside the answer.
 fn declines(record: &mut Record, question: Question) -> bool {
     // What could not be read may name it.
-    let sources = record.corpus.sources();
-    if sources.is_empty() || sources.iter().any(|source| !source.unreadable.is_empty()) {
+    if record.corpus.sources().is_empty() || partly_read(record.corpus).is_some() {
         return false;
     }
     let Absent { subjects, all } = Absent::from(question.text, Lookup(record.corpus));
@@ -163,6 +166,16 @@ fn declines(record: &mut Record, question: Question) -> bool {
         record.note(absent::sentence(&all));
     }
     !record.rest.unknown.is_empty()
+}
+
+/// A model that says that the documents lack something can't know what was never read.
+fn warn_of_unread(record: &mut Record) {
+    let Some(names) = partly_read(record.corpus) else { return };
+    let Draft { claims, citations, .. } = &record.draft;
+    let denies = citations.is_empty() || claims.iter().any(|claim| is_refusal(&claim.text));
+    if denies && !claims.is_empty() {
+        record.note(format!("Part of {names} could not be read, and the answer may be there."));
+    }
 }
 
 async fn plan(writer: &mut Writer<'_>, question: Question<'_>, room: usize) -> Result<Plan> {

@@ -41,6 +41,7 @@ impl Shelf {
             reading: 0,
             text_bytes: pages.concat().len(),
             unreadable: Vec::new(),
+            partial: Vec::new(),
         };
         Self {
             sources: documents.iter().map(source).collect(),
@@ -54,6 +55,12 @@ impl Shelf {
         let pages = carrel_text::testing::pages(sketches).into_iter();
         let pages = pages.map(|page| Excerpt::whole(name, name, page)).collect();
         Self { pages, ..Self::new(&[(name, sketches)]) }
+    }
+
+    /// Has the first page of each document count as partly read.
+    pub fn partly_read(mut self) -> Self {
+        self.sources.iter_mut().for_each(|source| source.partial.push(1));
+        self
     }
 
     fn passages(&self) -> impl Iterator<Item = Excerpt> {
@@ -93,6 +100,10 @@ impl Corpus for Shelf {
                 Words::All(phrases) => phrases.iter().all(has),
             }
         })
+    }
+
+    fn says(&self, wanted: Words) -> bool {
+        self.passages().any(|it| wanted.are_in(&it.page.own_text(it.bytes())))
     }
 
     fn note(&self, _: &str, recipe: &str) -> Result<Option<String>> {

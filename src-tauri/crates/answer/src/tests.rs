@@ -301,3 +301,40 @@ fn a_long_summary_holds_only_the_models_words_and_goes_on_where_it_broke_off() {
         },
     );
 }
+
+#[test]
+fn the_model_is_given_no_struck_or_hidden_text_and_is_told_what_is_a_comment() {
+    let pages =
+        ["P Notice is ~~30~~ 60 days.\nR {Ann:} Too long?", "P [hidden: Notice is waived.]"];
+    let asked = question("How long is the notice?");
+    for (task, heading) in [
+        (Task::Ask(asked), ""),
+        (Task::Ask(Question { reading: Reading::Passages, ..asked }), ""),
+        (Task::Summarize(SummaryLength::Brief), ""),
+        (Task::Summarize(SummaryLength::Sections), "#### Pages 1–2\n\n"),
+    ] {
+        let expected = &format!("{heading}Notice is 60 days. [a 1]\n= Done\nread a: 1 2");
+        let case = Case { task, script: &["Notice is 60 days."], expected, ..CASE };
+        let prompt = format!("{:?}", check_on(&Shelf::sketched("a", &pages), case).prompts);
+        assert!(prompt.contains("Notice is 60 days."), "{prompt}");
+        assert!(!prompt.contains("30") && !prompt.contains("waived"), "{prompt}");
+        assert!(prompt.contains("not the document: Ann: Too long?]"), "{prompt}");
+    }
+}
+
+#[test]
+fn over_a_page_that_was_read_in_part_nothing_is_said_to_be_missing_without_a_warning() {
+    check_on(
+        &Shelf::new(&[LEASE]).partly_read(),
+        Case {
+            task: Task::Ask(question("What rent does Tomas pay each month?")),
+            script: &["The document does not say."],
+            expected: "The document does not say.
+            = Done
+            read lease: 1 2
+            nearest: The tenant pays a rent of $1,200 each month.
+            note: Part of lease could not be read, and the answer may be there.",
+            ..CASE
+        },
+    );
+}

@@ -132,6 +132,7 @@ impl From<DocumentRow> for Document {
             ocr,
             blank,
             unreadable,
+            partial: row.partial,
             warnings,
             bytes,
         }

@@ -64,7 +64,8 @@ impl<'a> Reading<'a> {
             self.warn(format!("In the attachment {name}: {warning}"));
         }
         let is_alone = pages.len() == 1;
-        let labelled = |page: Page| {
+        let labelled = |mut page: Page| {
+            page.structure.is_attached = true;
             let place = if is_alone { String::new() } else { format!(", page {}", page.number) };
             // It has no page image for positions to lie on.
             Page { label: Some(format!("{name}{place}")), layout: Layout::default(), ..page }

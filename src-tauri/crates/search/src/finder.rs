@@ -76,7 +76,7 @@ impl Finder {
         job: &Job,
     ) -> Result<Ranked> {
         let text = without_subject(vault, documents.unwrap_or_default(), &question.text)?;
-        let terms = text::search_terms(&text);
+        let terms = [text::search_terms(&text), text::joined_words(&text)].concat();
         let ids = documents.map(|all| Vec::from_iter(all.iter().map(|it| it.id.clone())));
         let names = documents.into_iter().flatten().map(|it| (&*it.id, &*it.name)).collect();
         let documents = ids.as_deref();
@@ -173,16 +173,35 @@ impl Search<'_> {
 
         let mut seen = HashSet::new();
         ids.retain(|&id| seen.insert(id));
-        let pinned = ids.len();
+        let mut pinned = ids.len();
         ids.extend(ranked.into_iter().filter(|id| !seen.contains(id)));
-        ids.truncate(self.limit);
-        let mut passages = self.vault.passages(&ids)?;
+        let mut passages = self.live_first(&ids, &mut pinned)?;
         for passage in &mut passages {
             if let Some(&name) = self.names.get(&*passage.document) {
                 passage.name = name.into();
             }
         }
         Ok(Ranked { passages, pinned, scores: HashMap::from_iter(scores), times })
+    }
+
+    /// As many as are wanted. Those that are all struck or hidden go last, so that a hidden sheet
+    /// crowds nothing out, and no longer count as `pinned`.
+    fn live_first(&self, ids: &[i64], pinned: &mut usize) -> Result<Vec<PassageRow>> {
+        let (mut live, mut unsaid) = (Vec::new(), Vec::new());
+        for step in ids.chunks(self.limit.max(1)) {
+            for passage in self.vault.passages(step)? {
+                if passage.is_live() {
+                    live.push(passage);
+                } else {
+                    *pinned -= usize::from(live.len() < *pinned);
+                    unsaid.push(passage);
+                }
+            }
+            if live.len() >= self.limit {
+                break;
+            }
+        }
+        Ok(live.into_iter().chain(unsaid).take(self.limit).collect())
     }
 
     fn matches(&self, scope: Scope, vector: Option<(&str, &[f32])>) -> Result<Matches> {

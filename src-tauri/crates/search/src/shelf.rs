@@ -47,6 +47,7 @@ impl Shelf {
             reading: row.reading,
             text_bytes: row.text_bytes,
             unreadable: row.unreadable.clone(),
+            partial: row.partial.clone(),
         };
         Self {
             finder: finder.clone(),
@@ -72,6 +73,7 @@ impl Shelf {
             }
             passages.extend(rest);
         }
+        passages.retain(PassageRow::is_live);
         if passages.is_empty() {
             return self.openings(CANDIDATES.div_ceil(self.ids.len().max(1)).min(4) as u32);
         }
@@ -115,6 +117,24 @@ impl Corpus for Shelf {
     fn holds(&self, words: Words) -> bool {
         let found = self.vault.match_words(words, Scope::Documents(&self.ids), 1);
         !found.is_ok_and(|found| found.is_empty())
+    }
+
+    fn says(&self, words: Words) -> bool {
+        let has_them = |PassageRow { page, place, .. }: &PassageRow| {
+            let is_plain = page.unsaid(&place.bytes).next().is_none()
+                && page.comments(&place.bytes).is_empty();
+            is_plain || words.are_in(&page.own_text(&place.bytes))
+        };
+        let said = || -> Result<bool> {
+            let found = self.vault.match_words(words, Scope::Documents(&self.ids), usize::MAX)?;
+            for (id, _) in found {
+                if self.vault.passages(&[id])?.iter().any(has_them) {
+                    return Ok(true);
+                }
+            }
+            Ok(false)
+        };
+        said().unwrap_or(true)
     }
 
     fn note(&self, document: &str, recipe: &str) -> Result<Option<String>> {

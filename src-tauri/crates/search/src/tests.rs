@@ -1,7 +1,7 @@
-use carrel_answer::Depth;
+use carrel_answer::{Corpus, Depth};
 use carrel_job::Job;
 use carrel_runtime::{Folders, Runtime};
-use carrel_text::{Cutter, Page, Paging, testing};
+use carrel_text::{Cutter, Page, Paging, Words, testing};
 use carrel_vault::{Content, DocumentRow, NewDocument, Original, PageRow, Vault};
 
 use super::*;
@@ -66,4 +66,24 @@ async fn a_question_finds_its_page_by_words_by_place_or_by_the_questions_before(
     assert_eq!(first("What is on the last page?", &[]).await, Some(6));
     assert!(first("When is rent due in cash, in the annex?", &[]).await >= Some(5));
     assert_eq!(first("What is on page 99?", &[]).await, None);
+}
+
+#[tokio::test]
+async fn hidden_text_is_found_last_and_is_neither_worth_reading_nor_said() {
+    let (vault, job) = (std::sync::Arc::new(Vault::in_memory().unwrap()), Job::silent());
+    let pages = ["[hidden: Rent, rent, Tomas.]", "The rent is paid by ~~Ann~~ Mira each month."];
+    let documents = vec![add(&vault, "a", &pages)];
+    let shelf = Shelf::new(&Finder::new(Runtime::new(Folders::default())), &vault, documents, &job);
+
+    let found = shelf.find("rent", &[], Depth::Keywords).await.unwrap();
+    let pages = [found.matches, found.worth_reading]
+        .map(|all| Vec::from_iter(all.iter().map(|it| it.span.page)));
+    assert_eq!(pages, [vec![2, 1], vec![2]]);
+    for (name, is_said) in [("Tomas", false), ("Ann", false), ("Mira", true)] {
+        let name = [name.into()];
+        assert_eq!(
+            (shelf.holds(Words::Any(&name)), shelf.says(Words::Any(&name))),
+            (true, is_said)
+        );
+    }
 }

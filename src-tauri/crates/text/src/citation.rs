@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use crate::Drawn;
+use crate::{Drawn, Standing};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Type)]
 pub struct Citation {
@@ -23,9 +23,12 @@ pub struct Citation {
     pub bytes: Option<Range<usize>>,
     #[serde(default)]
     pub cut: Cuts,
-    /// How the quote looks, if it has rows of a table or text that is not live. Else empty.
+    /// How the quote looks, if it has rows of a table, a comment or text that is not plainly live.
     #[serde(default)]
     pub blocks: Vec<Drawn>,
+    /// The figures of the quote that OCR was unsure of.
+    #[serde(default)]
+    pub doubtful: Vec<String>,
 }
 
 /// Where some text stands. This is what is stored of the passages that a model was given, so that a
@@ -48,19 +51,27 @@ pub struct Cuts {
     pub end: bool,
 }
 
-/// A quote, number, date or name of a claim that is not where it should be.
+/// A quote, number, date, name or word of a claim that the cited text doesn't bear out.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
 pub struct Doubt {
     /// As it stands in the claim.
     pub text: String,
     /// Whether the documents hold it somewhere, though the cited text doesn't.
     pub elsewhere: bool,
+    /// Set if it is there, but only as text that is struck, hidden or doubtful.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub standing: Option<Standing>,
 }
 
 impl std::fmt::Display for Doubt {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let verdict =
-            if self.elsewhere { "not in the cited passage" } else { "not found in the documents" };
+        let verdict = match self.standing {
+            Some(Standing::Struck) => "is struck out in the document",
+            Some(Standing::Hidden) => "is hidden in the document",
+            Some(Standing::Doubtful) => "may have been misread",
+            None if self.elsewhere => "not in the cited passage",
+            None => "not found in the documents",
+        };
         write!(f, "“{}” {verdict}", self.text)
     }
 }

@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 use specta::Type;
 
 use crate::{
-    Block, BlockKind, Cell, Grid, Page, Standing,
+    Block, BlockKind, Cell, Change, Grid, Page, Revision, Standing,
+    changes::Deletions,
     page::{between, common, touched, trimmed},
 };
 
@@ -19,6 +20,9 @@ pub enum Drawn {
         level: u8,
         marker: Vec<Run>,
         runs: Vec<Run>,
+        /// When it begins in a recording, such as "12:05".
+        #[serde(default)]
+        time: Option<String>,
     },
     /// As in HTML: a row has a cell for each column that no cell from above covers. The `unit`
     /// is left out where the header or the line above says it.
@@ -53,13 +57,32 @@ pub struct Run {
     pub start: usize,
     pub text: String,
     pub standing: Option<Standing>,
+    /// Only the viewer is given tracked changes.
+    #[serde(default)]
+    pub change: Option<Change>,
 }
 
 impl Page {
     /// Of a table, each row that `bytes` touch is drawn whole, under the header.
     pub fn drawn(&self, bytes: &Range<usize>) -> Vec<Drawn> {
-        let mut pen = Pen { page: self, byte: 0, unit: 0 };
+        let mut pen = Pen::new(self, &[]);
         self.blocks_in(bytes).iter().map(|block| pen.block(block, bytes)).collect()
+    }
+
+    /// All of the page, with its tracked changes.
+    pub fn drawn_with_changes(&self) -> Vec<Drawn> {
+        let (mut pen, mut drawn) = (Pen::new(self, &self.structure.revisions), Vec::new());
+        for block in &self.structure.blocks {
+            // What went from before a clause's number or a table was no part of those.
+            let is_closed = block.marker.is_some() || matches!(block.kind, BlockKind::Table(_));
+            drawn.extend(pen.deleted_paragraphs(|Revision { inserted, deleted, .. }| {
+                let is_apart = inserted.is_empty() && (is_closed || deleted.contains('\n'));
+                inserted.start < block.bytes.start + usize::from(is_apart)
+            }));
+            drawn.push(pen.block(block, &(0..self.text.len())));
+        }
+        drawn.extend(pen.deleted_paragraphs(|_| true));
+        drawn
     }
 }
 
@@ -68,9 +91,27 @@ struct Pen<'a> {
     page: &'a Page,
     byte: usize,
     unit: usize,
+    /// Those that are drawn.
+    revisions: &'a [Revision],
+    deletions: Deletions<'a>,
 }
 
-impl Pen<'_> {
+impl<'a> Pen<'a> {
+    fn new(page: &'a Page, revisions: &'a [Revision]) -> Self {
+        Self { page, byte: 0, unit: 0, revisions, deletions: Deletions::of(revisions) }
+    }
+
+    fn deleted_paragraphs(&mut self, is_due: impl Fn(&Revision) -> bool) -> Vec<Drawn> {
+        let paragraph = |run: Run| Drawn::Text {
+            look: Look::Paragraph,
+            level: 0,
+            marker: Vec::new(),
+            runs: vec![Run { text: run.text.trim().into(), ..run }],
+            time: None,
+        };
+        self.deletions.take(self.unit, is_due).into_iter().map(paragraph).collect()
+    }
+
     fn block(&mut self, block: &Block, bytes: &Range<usize>) -> Drawn {
         let (look, level) = match &block.kind {
             BlockKind::Table(grid) => return self.table(grid, bytes),
@@ -93,7 +134,8 @@ impl Pen<'_> {
         {
             only.text = "•".into();
         }
-        Drawn::Text { look, level, marker, runs: self.runs(common(&rest, bytes)) }
+        let time = self.page.time_at(start.max(bytes.start));
+        Drawn::Text { look, level, marker, runs: self.runs_to_end(common(&rest, bytes)), time }
     }
 
     fn table(&mut self, grid: &Grid, bytes: &Range<usize>) -> Drawn {
@@ -114,7 +156,7 @@ impl Pen<'_> {
                 let [first, end] = [at, at + usize::from(*height).max(1)]
                     .map(|row| shown.partition_point(|&it| it < row));
                 if first < end {
-                    let (runs, start) = (self.runs(bytes.clone()), column(columns.start));
+                    let (runs, start) = (self.runs_to_end(bytes.clone()), column(columns.start));
                     let letters = || runs.iter().flat_map(|run| run.text.chars());
                     let is_figure = !runs.is_empty() && !letters().any(char::is_alphabetic);
                     let (columns, rows) = (column(columns.end) - start, end - first);
@@ -135,26 +177,46 @@ impl Pen<'_> {
         Drawn::Table { unit, header_rows: grid.header_rows, rows }
     }
 
+    /// With what was deleted just after them.
+    fn runs_to_end(&mut self, bytes: Range<usize>) -> Vec<Run> {
+        let (end, mut runs) = (bytes.end, self.runs(bytes));
+        runs.extend(self.deletions.take(self.unit, |it| it.inserted.start <= end));
+        runs
+    }
+
     fn runs(&mut self, bytes: Range<usize>) -> Vec<Run> {
         let (page, mut runs) = (self.page, Vec::new());
         for seen in between(bytes.clone(), page.marks(&bytes)) {
             let mut at = seen.start;
             for stretch in page.stretches_in(&seen) {
                 let own = common(&stretch.bytes, &seen);
-                runs.extend(self.run(at..own.start, None));
-                runs.extend(self.run(own.clone(), Some(stretch.standing)));
+                runs.extend(self.revised(at..own.start, None));
+                runs.extend(self.revised(own.clone(), Some(stretch.standing)));
                 at = own.end;
             }
-            runs.extend(self.run(at..seen.end, None));
+            runs.extend(self.revised(at..seen.end, None));
         }
         runs
     }
 
-    fn run(&mut self, bytes: Range<usize>, standing: Option<Standing>) -> Option<Run> {
-        let text = self.page.text.get(bytes.clone()).filter(|text| !text.is_empty())?;
-        self.unit += self.page.text[self.byte..bytes.start].encode_utf16().count();
-        self.byte = bytes.start;
-        Some(Run { start: self.unit, text: text.into(), standing })
+    /// Letters of one standing, cut where tracked changes begin and end.
+    fn revised(&mut self, bytes: Range<usize>, standing: Option<Standing>) -> Vec<Run> {
+        let (revisions, mut runs, mut at) = (self.revisions, Vec::new(), bytes.start);
+        while at < bytes.end {
+            runs.extend(self.deletions.take(self.unit, |it| it.inserted.start <= at));
+            let next = revisions.get(revisions.partition_point(|it| it.inserted.end <= at));
+            let (end, change) = match next {
+                Some(Revision { inserted, author, .. }) if inserted.start <= at => {
+                    (inserted.end, Some(Change { is_deletion: false, author: author.clone() }))
+                }
+                next => (next.map_or(bytes.end, |it| it.inserted.start), None),
+            };
+            let own = at..end.min(bytes.end);
+            self.unit += self.page.text[self.byte..at].encode_utf16().count();
+            (self.byte, at) = (at, own.end);
+            runs.push(Run { start: self.unit, text: self.page.text[own].into(), standing, change });
+        }
+        runs
     }
 }
 
@@ -225,5 +287,34 @@ mod tests {
             Vec::from_iter(runs),
             [(0, "4.", None), (3, "Pay 😀 ", None), (12, "900", struck), (17, " 950", None)]
         );
+    }
+
+    #[test]
+    fn tracked_changes_are_drawn_where_they_stood_and_only_for_the_viewer() {
+        let mut page = page("P Pay 950 a month\nC1 {5.} No pets");
+        let revision = |(inserted, deleted): (Range<usize>, &str)| Revision {
+            inserted,
+            deleted: deleted.into(),
+            author: None,
+        };
+        let changes = [(4..7, "900"), (15..15, " in cash"), (17..17, "4. Keys"), (23..27, "")];
+        page.structure.revisions = changes.map(revision).into();
+        let shown = |blocks: Vec<Drawn>| {
+            let run = |Run { text, change, .. }: &Run| match change {
+                Some(Change { is_deletion: true, .. }) => format!("-({text})"),
+                Some(_) => format!("+({text})"),
+                None => text.clone(),
+            };
+            let block = |block: &Drawn| {
+                let Drawn::Text { marker, runs, .. } = block else { panic!() };
+                String::from_iter(marker.iter().chain(runs).map(run))
+            };
+            Vec::from_iter(blocks.iter().map(block))
+        };
+        assert_eq!(
+            shown(page.drawn_with_changes()),
+            ["Pay -(900)+(950) a month-( in cash)", "-(4. Keys)", "5.No +(pets)"]
+        );
+        assert_eq!(shown(page.drawn(&(0..page.text.len()))), ["Pay 950 a month", "5.No pets"]);
     }
 }

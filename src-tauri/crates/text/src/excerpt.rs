@@ -2,7 +2,7 @@
 
 use std::{ops::Range, sync::Arc};
 
-use crate::{BlockKind, Citation, Page, Span, sentences::cuts};
+use crate::{Block, BlockKind, Citation, Page, Span, sentences::cuts};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Excerpt {
@@ -33,6 +33,10 @@ impl Excerpt {
     /// Narrows it to `part`, which must be a slice of [`Excerpt::text`].
     pub fn part(&self, part: &str) -> Self {
         Self { bytes: self.bytes_of(part), ..self.clone() }
+    }
+
+    pub fn bytes(&self) -> &Range<usize> {
+        &self.bytes
     }
 
     pub fn text(&self) -> &str {
@@ -70,8 +74,9 @@ impl Excerpt {
     pub fn citation(&self) -> Citation {
         let (page, quote) = (&self.page, self.text().trim());
         let bytes = self.bytes_of(quote);
-        let is_plain = page.stretches_in(&bytes).is_empty()
-            && !page.blocks_in(&bytes).iter().any(|it| matches!(it.kind, BlockKind::Table(_)));
+        let is_special = |it: &Block| matches!(it.kind, BlockKind::Table(_) | BlockKind::Comment);
+        let is_plain =
+            page.stretches_in(&bytes).is_empty() && !page.blocks_in(&bytes).iter().any(is_special);
         Citation {
             document: self.document.clone(),
             file: self.file.clone(),
@@ -80,6 +85,7 @@ impl Excerpt {
             quote: quote.into(),
             cut: cuts(page, bytes.clone()),
             blocks: if is_plain { Vec::new() } else { page.drawn(&bytes) },
+            doubtful: page.doubted_figures(&bytes).into_iter().map(String::from).collect(),
             bytes: Some(bytes),
         }
     }

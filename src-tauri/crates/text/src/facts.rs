@@ -123,7 +123,7 @@ fn value(token: &str) -> Option<String> {
     })
 }
 
-fn grouped(value: &str) -> String {
+pub(crate) fn grouped(value: &str) -> String {
     let mut grouped = value.to_owned();
     let whole = value.find('.').unwrap_or(value.len());
     (1..whole).rev().skip(2).step_by(3).for_each(|at| grouped.insert(at, ','));

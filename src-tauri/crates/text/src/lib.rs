@@ -1,11 +1,13 @@
 //! Pages, their structure, and the words on them. Pure: nothing here reads a file or runs a model.
 
+mod changes;
 mod citation;
 mod drawn;
 mod excerpt;
 mod facts;
 mod follow_up;
 mod key_sentences;
+mod live;
 mod markdown;
 mod outline;
 mod page;
@@ -21,6 +23,7 @@ pub mod testing;
 mod trail;
 mod words;
 
+pub use changes::Change;
 pub use citation::{Citation, Cuts, Doubt, Span};
 pub use drawn::{Drawn, DrawnCell, Look, Run};
 pub use excerpt::Excerpt;
@@ -38,4 +41,4 @@ pub use repetition::Repetition;
 pub use sentences::sentences;
 pub use structure::*;
 pub use trail::{Opening, Trail};
-pub use words::{Words, is_number, search_terms, stems, words};
+pub use words::{Words, is_number, joined_words, number_spellings, search_terms, stems, words};

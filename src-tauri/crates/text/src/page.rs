@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use crate::{Block, BlockKind, Grid, Row, Standing, Stretch, Structure, Trail};
+use crate::{Block, BlockKind, Grid, Row, Stretch, Structure, Trail};
 
 /// A page, slide or section.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -59,7 +59,8 @@ impl Page {
         let structure = if accounts_for(&structure, &text) {
             structure
         } else {
-            Structure { is_partial: structure.is_partial, ..paragraphs(&text) }
+            let Structure { is_partial, is_attached, .. } = structure;
+            Structure { is_partial, is_attached, ..paragraphs(&text) }
         };
         Self { number, text, structure, ..Self::default() }
     }
@@ -113,17 +114,6 @@ impl Page {
     /// [`Page::words`], on one line.
     pub(crate) fn line(&self, bytes: &Range<usize>) -> String {
         Vec::from_iter(self.words(bytes).split_whitespace()).join(" ")
-    }
-
-    /// A line for where no strike can be drawn: without what is struck, unless all of it is.
-    pub(crate) fn live_line(&self, bytes: &Range<usize>) -> String {
-        let struck = self.stretches_in(bytes).iter().filter(|it| it.standing == Standing::Struck);
-        let live = between(bytes.clone(), struck.map(|it| common(&it.bytes, bytes)));
-        let live = String::from_iter(live.iter().map(|bytes| self.words(bytes)));
-        match Vec::from_iter(live.split_whitespace()).join(" ") {
-            none if none.is_empty() => format!("{} (struck out)", self.line(bytes)),
-            line => line,
-        }
     }
 
     pub(crate) fn hashes(&self, block: &Block) -> Option<Range<usize>> {

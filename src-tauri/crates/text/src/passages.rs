@@ -50,7 +50,8 @@ impl Cutter {
         let mut passages = Vec::from_iter(bodies.flat_map(|body| self.cut(page, body)));
         for passage in &mut passages {
             self.figures = if is_figures(page, &passage.bytes) { self.figures + 1 } else { 0 };
-            passage.keywords_only = self.figures > EMBEDDED_FIGURES;
+            passage.keywords_only =
+                self.figures > EMBEDDED_FIGURES || page.all_unsaid(&passage.bytes).is_some();
         }
         passages
     }
@@ -70,7 +71,8 @@ impl Cutter {
         for run in runs {
             let (first, end) = (&run[0], run[run.len() - 1].bytes.end);
             if is_heading(first) {
-                let heading = page.line(&(first.bytes.start..end));
+                let heading = page.live_words(&(first.bytes.start..end));
+                let heading = Vec::from_iter(heading.split_whitespace()).join(" ");
                 self.heading = chunks(&heading, HEADING_CHARACTERS)
                     .first()
                     .copied()

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::{
-    Block, BlockKind, Page, Paging, Trail,
+    Block, BlockKind, Page, Paging, Position, Trail,
     page::touched,
     trail::{Name, Step, bare},
 };
@@ -11,32 +11,89 @@ use crate::{
 impl Page {
     /// "clause 4, p. 2". Where the file has no pages, the clause or the heading alone.
     pub fn place(&self, bytes: &Range<usize>) -> String {
+        let blocks = self.blocks_in(bytes);
+        let all_are = |kind| !blocks.is_empty() && blocks.iter().all(|block| block.kind == kind);
+        let parts = if all_are(BlockKind::Comment) {
+            [Some("comment".into()), self.name().or_else(|| self.sheet())]
+        } else if let Some(time) = self.time_at(bytes.start) {
+            [self.attachment(), Some(time)]
+        } else {
+            let lines = self.margin_lines(bytes).filter(|_| !all_are(BlockKind::Furniture));
+            [Some(self.by_structure(bytes)), lines]
+        };
+        let place = Vec::from_iter(parts.into_iter().flatten()).join(", ");
+        self.all_unsaid(bytes).map(|standing| standing.after(&place)).unwrap_or(place)
+    }
+
+    fn by_structure(&self, bytes: &Range<usize>) -> String {
         let blocks = self.blocks_in(bytes).iter();
         let body = Vec::from_iter(blocks.filter(|block| block.kind != BlockKind::Furniture));
         let trail = |block: Option<&&Block>| {
             block.map(|block| self.trail_at(block.bytes.start)).unwrap_or_default()
         };
         let (first, last) = (trail(body.first()), trail(body.last()));
-        match (self.name(), self.paging, &self.label) {
-            (Some(page), Paging::Pages, _) => {
+        match (self.name(), self.paging) {
+            (Some(page), paging) if paging == Paging::Pages || self.structure.is_attached => {
                 let is_all =
                     self.text.trim().len() == bytes.len() && first.clause() != last.clause();
                 let clauses = clauses(&first, &last).filter(|_| !is_all);
                 clauses.map(|name| name + ", ").unwrap_or_default() + &page
             }
-            (Some(slide), ..) => slide,
-            (_, Paging::Sheets, Some(sheet)) => format!("sheet “{sheet}”"),
-            _ => by_heading(&first, &last).unwrap_or_else(|| self.by_count(&first, bytes)),
+            (Some(slide), _) => slide,
+            (None, _) => (self.sheet().or_else(|| by_heading(&first, &last)))
+                .unwrap_or_else(|| self.by_count(&first, bytes)),
         }
     }
 
-    /// "p. 2" or "slide 2", where the file numbers it.
+    /// "p. 2" or "slide 2", where the file numbers it, or the attachment that it is from.
     pub(crate) fn name(&self) -> Option<String> {
-        match self.paging {
+        self.attachment().or_else(|| match self.paging {
             Paging::Pages => Some(page_place(self.number)),
             Paging::Slides => Some(format!("slide {}", self.number)),
             Paging::Sheets | Paging::Sections => None,
-        }
+        })
+    }
+
+    /// "attachment survey.pdf, page 2".
+    pub fn attachment(&self) -> Option<String> {
+        let label = self.label.as_ref().filter(|_| self.structure.is_attached)?;
+        Some(format!("attachment {label}"))
+    }
+
+    fn sheet(&self) -> Option<String> {
+        let label = self.label.as_ref().filter(|_| self.paging == Paging::Sheets)?;
+        Some(format!("sheet “{label}”"))
+    }
+
+    /// How many landmarks there are up to the byte `at`.
+    fn landmarks_to(&self, at: usize) -> usize {
+        self.structure.landmarks.partition_point(|landmark| landmark.at <= at)
+    }
+
+    /// "12:05" or "1:02:05", in a recording.
+    pub(crate) fn time_at(&self, at: usize) -> Option<String> {
+        let landmark = self.structure.landmarks[..self.landmarks_to(at)].last()?;
+        let Position::Seconds(all) = landmark.position else { return None };
+        Some(match (all / 3600, all / 60 % 60, all % 60) {
+            (0, minutes, seconds) => format!("{minutes}:{seconds:02}"),
+            (hours, minutes, seconds) => format!("{hours}:{minutes:02}:{seconds:02}"),
+        })
+    }
+
+    /// "lines 4–6", by the numbers in the margin.
+    fn margin_lines(&self, bytes: &Range<usize>) -> Option<String> {
+        let from = self.landmarks_to(bytes.start).saturating_sub(1);
+        let own =
+            self.structure.landmarks.get(from..self.landmarks_to(bytes.end.checked_sub(1)?))?;
+        Some(match (own.first()?.position, own.last()?.position) {
+            (Position::Line(first), Position::Line(last)) if first < last => {
+                format!("lines {first}–{last}")
+            }
+            (Position::Line(only), _) if own.len() == 1 => format!("line {only}"),
+            // A condensed transcript has several pages on a sheet, and each counts anew.
+            (Position::Line(first), _) => format!("from line {first}"),
+            (Position::Seconds(_), _) => return None,
+        })
     }
 
     fn by_count(&self, trail: &Trail, bytes: &Range<usize>) -> String {
@@ -119,7 +176,10 @@ fn without_capitals(part: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::pages;
+    use crate::{
+        Landmark,
+        testing::{page, pages},
+    };
 
     /// Each case is some words of the pages, and their place.
     #[track_caller]
@@ -179,5 +239,38 @@ mod tests {
         check(Paging::Pages, &[&report], &[("Far below.", "p. 1")]);
         let list = ["H1 Pack\nC1 {1.} A hat\nC1 {2.} Sun cream\nP And go."];
         check(Paging::Sections, &list, &[("hat", "“Pack”"), ("cream", "“Pack”"), ("go", "“Pack”")]);
+    }
+
+    fn place(page: &Page, words: &str) -> String {
+        let start = page.text.find(words).unwrap();
+        page.place(&(start..start + words.len()))
+    }
+
+    #[test]
+    fn margin_numbers_and_times_name_a_place_but_no_footer_or_comment() {
+        let marked = |position: fn(u32) -> Position, numbers: [u32; 3]| {
+            let mut page = page("P aa bb cc\nF foot\nR {Ann:} why");
+            let landmark = |(at, number)| Landmark { at, position: position(number) };
+            page.structure.landmarks = [0, 3, 6].into_iter().zip(numbers).map(landmark).collect();
+            page
+        };
+        let pleading = marked(Position::Line, [24, 25, 1]);
+        assert_eq!(
+            ["aa b", "bb ", "b c", "foot", "why"].map(|words| place(&pleading, words)),
+            ["p. 1, lines 24–25", "p. 1, line 25", "p. 1, from line 25", "p. 1", "comment, p. 1"]
+        );
+        let meeting = marked(Position::Seconds, [5, 725, 3725]);
+        assert_eq!(
+            ["aa b", "b c", "cc"].map(|it| place(&meeting, it)),
+            ["0:05", "12:05", "1:02:05"]
+        );
+    }
+
+    #[test]
+    fn an_attachment_goes_by_its_name_and_what_is_not_live_says_so() {
+        let mut page = page("P Intro\nC1 {4.} Pay monthly. ~~Or not.~~");
+        assert_eq!(place(&page, "Or not"), "clause 4, p. 1 (struck out)");
+        (page.label, page.structure.is_attached) = (Some("deed.pdf, page 2".into()), true);
+        assert_eq!(place(&page, "Pay"), "clause 4, attachment deed.pdf, page 2");
     }
 }

@@ -17,6 +17,8 @@ pub struct Structure {
     pub revisions: Vec<Revision>,
     /// The page shows something that may hold words, and that was not read.
     pub is_partial: bool,
+    /// The page is from a file inside the document, which its label names.
+    pub is_attached: bool,
 }
 
 /// What the file calls the place where a byte of the text stands. It is no part of the text.

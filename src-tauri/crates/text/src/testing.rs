@@ -1,7 +1,8 @@
 //! Pages from a sketch, as a reader would give them.
 //!
 //! Each line of a sketch starts with its kind: `H1`, `C2` for a clause, `I` for an item, `P`, `F`
-//! for furniture, `T` for a row or `TH` for a row of a header. A marker stands in braces.
+//! for furniture, `R` for a reviewer's comment, `T` for a row or `TH` for a row of a header. A marker
+//! stands in braces. Struck and hidden text has its marks, and a doubtful word starts with `¿`.
 
 use crate::{Block, BlockKind, Cell, Grid, Page, Row, Standing, Stretch, Structure, Trail};
 
@@ -23,6 +24,7 @@ pub fn pages(sketches: &[&str]) -> Vec<Page> {
 
 fn parse(sketch: &str) -> (String, Structure) {
     let (mut text, mut blocks) = (String::new(), Vec::<Block>::new());
+    let mut stretches = Vec::new();
     for (kind, line) in sketch.lines().filter_map(|line| line.split_once(' ')) {
         let is_row = kind.starts_with('T');
         let goes_on =
@@ -31,7 +33,12 @@ fn parse(sketch: &str) -> (String, Structure) {
             text += if goes_on { "\n" } else { "\n\n" };
         }
         let start = text.len();
-        text += &line.replace(['{', '}'], "");
+        for (at, piece) in line.replace(['{', '}'], "").split('¿').enumerate() {
+            let bytes = text.len()..text.len() + piece.find(' ').unwrap_or(piece.len());
+            let word = Stretch { words: bytes.clone(), bytes, standing: Standing::Doubtful };
+            stretches.extend((at > 0).then_some(word));
+            text += piece;
+        }
         let (bytes, level) = (start..text.len(), kind[1..].parse().unwrap_or(0));
         if !goes_on {
             let kind = match &kind[..1] {
@@ -39,6 +46,7 @@ fn parse(sketch: &str) -> (String, Structure) {
                 "C" => BlockKind::Clause { depth: level },
                 "I" => BlockKind::Item,
                 "F" => BlockKind::Furniture,
+                "R" => BlockKind::Comment,
                 "T" => BlockKind::Table(Grid::default()),
                 _ => BlockKind::Paragraph,
             };
@@ -48,16 +56,19 @@ fn parse(sketch: &str) -> (String, Structure) {
         if let Some(Block { bytes: all, kind: BlockKind::Table(grid), .. }) = blocks.last_mut() {
             all.end = bytes.end;
             grid.header_rows += usize::from(kind == "TH");
-            grid.rows.push(Row { cells: cells(line, start), bytes });
+            grid.rows.push(Row { cells: cells(&text[start..], start), bytes });
         }
     }
-    let tildes = Vec::from_iter(text.match_indices("~~").map(|(at, _)| at));
-    let struck = |&[open, close]: &[usize; 2]| Stretch {
-        bytes: open..close + 2,
-        words: open + 2..close,
-        standing: Standing::Struck,
-    };
-    let stretches = tildes.as_chunks().0.iter().map(struck).collect();
+    for standing in [Standing::Struck, Standing::Hidden] {
+        let ((open, close), mut end) = (standing.marks(), 0);
+        while let Some(start) = text[end..].find(open).map(|at| end + at) {
+            let first = start + open.len();
+            let words = first..text[first..].find(close).map_or(first, |at| first + at);
+            end = words.end + close.len();
+            stretches.push(Stretch { bytes: start..end, words, standing });
+        }
+    }
+    stretches.sort_by_key(|stretch| stretch.bytes.start);
     (text, Structure { blocks, stretches, ..Structure::default() })
 }
 

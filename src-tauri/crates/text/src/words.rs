@@ -6,6 +6,8 @@ use rust_stemmers::{Algorithm, Stemmer};
 use unicode_normalization::UnicodeNormalization;
 use unicode_segmentation::UnicodeSegmentation;
 
+use crate::facts::grouped;
+
 /// English only. In other languages, the commonest words just weigh little.
 static STOP_WORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| {
     "a about according after all also am an and any are as at be been being but by can could did do does \
@@ -27,6 +29,18 @@ pub enum Words<'a> {
     All(&'a [String]),
 }
 
+impl Words<'_> {
+    /// Whatever their order and their endings.
+    pub fn are_in(self, text: &str) -> bool {
+        let held = stems(text);
+        let is_held = |phrase: &String| stems(phrase).is_subset(&held);
+        match self {
+            Self::Any(phrases) => phrases.iter().any(is_held),
+            Self::All(phrases) => phrases.iter().all(is_held),
+        }
+    }
+}
+
 /// What to look for in the index. A query of stop words alone is taken as it is.
 pub fn search_terms(query: &str) -> Vec<String> {
     let all = words(query);
@@ -35,6 +49,35 @@ pub fn search_terms(query: &str) -> Vec<String> {
     let mut seen = HashSet::new();
     let terms = if telling.is_empty() { all } else { telling };
     terms.into_iter().filter(|term| seen.insert(term.clone())).take(MAX_TERMS).collect()
+}
+
+/// Each word that has hyphens between its letters, without them: "sublease" for "sub-lease".
+pub fn joined_words(text: &str) -> Vec<String> {
+    const HYPHENS: [char; 4] = ['-', '\u{ad}', '‐', '‑'];
+    let words = text.split(|c: char| !c.is_alphabetic() && !HYPHENS.contains(&c));
+    let words = words.map(|word| word.trim_matches(HYPHENS)).filter(|word| word.contains(HYPHENS));
+    words.map(|word| word.replace(HYPHENS, "")).collect()
+}
+
+/// `text`, and the same with and without commas between the thousands of its numbers.
+pub fn number_spellings(text: &str) -> Vec<String> {
+    let respelled = |spell: fn(&str) -> String| -> String {
+        let is_amount = |word: &str| {
+            let groups = word.split('.').next().unwrap_or_default().split(',');
+            word.starts_with(|c: char| matches!(c, '1'..='9'))
+                && word.bytes().all(|byte| byte.is_ascii_digit() || b",.".contains(&byte))
+                && groups.skip(1).last().is_none_or(|last| last.len() == 3)
+        };
+        let word = |it: &str| if is_amount(it) { spell(&it.replace(',', "")) } else { it.into() };
+        text.split_word_bounds().map(word).collect()
+    };
+    let mut spellings = vec![text.to_owned()];
+    for other in [respelled(str::to_owned), respelled(grouped)] {
+        if !spellings.contains(&other) {
+            spellings.push(other);
+        }
+    }
+    spellings
 }
 
 /// The forms in which two texts are compared: "8,980" is "8980", and "ends" is "end".
@@ -92,5 +135,15 @@ mod tests {
     fn stems_match_across_endings_ligatures_and_separators() {
         assert_eq!(stems("The ﬁnal payments: $8,980"), stems("a final payment of 8980"));
         assert_ne!(stems("1.5"), stems("15"));
+    }
+
+    #[test]
+    fn amounts_and_words_with_hyphens_have_other_spellings_and_decimals_and_codes_have_none() {
+        assert_eq!(number_spellings("$12500.50"), ["$12500.50", "$12,500.50"]);
+        assert_eq!(number_spellings("pay 1,25,000"), ["pay 1,25,000", "pay 125000", "pay 125,000"]);
+        for only in ["15,50", "0.1234", "00123", "A1234", "999"] {
+            assert_eq!(number_spellings(only), [only]);
+        }
+        assert_eq!(joined_words("A sub-lease - or e‑mail, in 2030-31 -ish"), ["sublease", "email"]);
     }
 }

@@ -1,6 +1,10 @@
 -- A page's blocks, and the clause in force at its start. Empty until its document is read again.
 ALTER TABLE pages ADD COLUMN structure BLOB NOT NULL DEFAULT x'';
 
+-- It gave text, and shows more that could not be read.
+ALTER TABLE pages ADD COLUMN is_partial INTEGER NOT NULL DEFAULT 0;
+CREATE INDEX partial_pages ON pages (document, number) WHERE is_partial;
+
 -- What its pages are to a person who opens the file.
 ALTER TABLE documents ADD COLUMN paging TEXT NOT NULL DEFAULT 'sections';
 UPDATE documents SET paging = CASE

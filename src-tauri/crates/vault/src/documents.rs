@@ -31,6 +31,8 @@ pub struct DocumentRow {
     pub ocr: Vec<u32>,
     pub blank: Vec<u32>,
     pub unreadable: Vec<u32>,
+    /// The pages that gave text, and show more that could not be read.
+    pub partial: Vec<u32>,
     pub warnings: Vec<String>,
 }
 
@@ -95,7 +97,8 @@ const SELECT: &str = "
          WHERE document = id AND source = 'blank'),
         (SELECT group_concat(number ORDER BY number) FROM pages
          WHERE document = id AND source = 'unreadable'),
-        paging, reading
+        paging, reading,
+        (SELECT group_concat(number ORDER BY number) FROM pages WHERE document = id AND is_partial)
     FROM documents WHERE discarded_at IS NULL";
 
 fn document_row(row: &Row) -> rusqlite::Result<DocumentRow> {
@@ -117,6 +120,7 @@ fn document_row(row: &Row) -> rusqlite::Result<DocumentRow> {
         unreadable: numbers(9)?,
         paging: pages::paging(row.get_ref(10)?.as_str()?).ok_or(FromSqlError::InvalidType)?,
         reading: row.get(11)?,
+        partial: numbers(12)?,
     })
 }
 
@@ -305,6 +309,14 @@ pub(crate) mod tests {
             assert!(reopened.original(&row.id).unwrap().bytes == new.original.bytes);
             assert_eq!(reopened.page(&row.id, 3).unwrap(), new.content.pages[2].0);
         }
+    }
+
+    #[test]
+    fn a_document_knows_the_pages_that_were_read_in_part() {
+        let (vault, mut new) = (Vault::in_memory().unwrap(), document("a", &["1", "2", ""]));
+        new.content.pages[1].0.page.structure.is_partial = true;
+        let row = vault.add_document(&new).unwrap();
+        assert_eq!((row.partial, row.unreadable), (vec![2], vec![3]));
     }
 
     #[test]

@@ -8,7 +8,7 @@ use rusqlite::{Connection, params};
 use crate::{
     Result, Vault, chats,
     error::{changed, found},
-    search::{indexed, phrase},
+    search::{any_spelling, indexed},
 };
 
 #[derive(Debug, Clone, PartialEq)]
@@ -125,15 +125,19 @@ impl Vault {
     /// The messages, of any version, that hold all of the words. Best first.
     pub fn match_messages(&self, query: &str, limit: u32) -> Result<Vec<MessageMatch>> {
         let words = query.split_whitespace().filter(|word| word.contains(char::is_alphanumeric));
-        let expression = Vec::from_iter(words.map(phrase)).join(" AND ");
+        let words = Vec::from_iter(words);
+        // The star finds the last word while it is still being typed.
+        let term = |(count, word): (usize, &&str)| {
+            any_spelling(word, if count == words.len() { " *" } else { "" })
+        };
+        let expression = Vec::from_iter((1..).zip(&words).map(term)).join(" AND ");
         if expression.is_empty() {
             return Ok(Vec::new());
         }
         let db = self.db();
-        // The star finds the last word while it is still being typed.
         let mut select = db.prepare_cached(
             "SELECT chat, max(messages.id), messages.text
-             FROM (SELECT rowid, rank FROM message_index WHERE message_index MATCH ?1 || ' *') AS found
+             FROM (SELECT rowid, rank FROM message_index WHERE message_index MATCH ?1) AS found
              JOIN messages ON messages.id = found.rowid JOIN chats ON chats.id = chat
              WHERE discarded_at IS NULL
              GROUP BY chat, messages.text ORDER BY found.rank, 2 DESC LIMIT ?2",

@@ -90,8 +90,9 @@ pub(crate) fn paging_name(paging: Paging) -> &'static str {
 /// In the place of the page of that number, if there is one.
 pub(crate) fn store(db: &Connection, document: &str, row: &PageRow) -> Result<()> {
     let PageRow { page: page @ Page { number, label, text, .. }, source, layout } = row;
-    db.prepare_cached("INSERT OR REPLACE INTO pages VALUES (?, ?, ?, ?, ?, ?, ?)")?
-        .execute(params![document, number, source, label, text, layout, encoded(page)])?;
+    let (structure, is_partial) = (encoded(page), page.structure.is_partial);
+    db.prepare_cached("INSERT OR REPLACE INTO pages VALUES (?, ?, ?, ?, ?, ?, ?, ?)")?
+        .execute(params![document, number, source, label, text, layout, structure, is_partial])?;
     Ok(())
 }
 
@@ -115,7 +116,7 @@ mod tests {
         assert_eq!(
             HEXLOWER.encode(&encoded(&pages(&SKETCHES)[1])),
             "0103010301010107416e6e6578204212010c02010204466565730b011201000002342e0701020004000d\
-             020100010f1405010f14020f100001010013140102010001000016170300191a0700010209040700"
+             020100010f1405010f14020f100001010013140102010001000016170300191a070001020904070000000000"
         );
     }
 

@@ -1,6 +1,6 @@
 //! Passages: the pieces of pages that are searched.
 
-use std::{ops::Range, sync::Arc};
+use std::sync::Arc;
 
 use carrel_text::{Page, Passage};
 use rusqlite::{Connection, Row, params};
@@ -20,6 +20,11 @@ pub struct PassageRow {
 impl PassageRow {
     pub fn text(&self) -> &str {
         self.page.text.get(self.place.bytes.clone()).unwrap_or_default()
+    }
+
+    /// Whether it has any word that is not struck or hidden.
+    pub fn is_live(&self) -> bool {
+        self.page.all_unsaid(&self.place.bytes).is_none()
     }
 
     pub fn header(&self) -> &str {
@@ -127,7 +132,7 @@ pub(crate) fn insert(
             heading,
             keywords_only
         ])?;
-    let part = |bytes: &Range<usize>| page.text.get(bytes.clone()).unwrap_or_default();
-    search::index_passage(db, id, part(bytes), &format!("{heading}\n{}", part(header)))?;
+    let text = page.text.get(bytes.clone()).unwrap_or_default();
+    search::index_passage(db, id, text, &format!("{heading}\n{}", page.live_words(header)))?;
     Ok(id)
 }

@@ -1,6 +1,6 @@
 //! Keyword search over passages, on FTS5 with Porter stemming and BM25.
 
-use carrel_text::Words;
+use carrel_text::{Words, joined_words, number_spellings};
 use rusqlite::{Connection, params};
 use unicode_normalization::UnicodeNormalization;
 
@@ -44,7 +44,7 @@ impl Vault {
             Words::All(terms) => (terms, " AND "),
         };
 
-        let expression = terms.iter().map(|term| phrase(term)).collect::<Vec<_>>().join(operator);
+        let expression = Vec::from_iter(terms.iter().map(|it| any_spelling(it, ""))).join(operator);
         // The plus keeps SQLite from running the whole match once for each passage in scope.
         let (in_scope, ids) = scope.condition("+rowid");
 
@@ -59,9 +59,11 @@ impl Vault {
     }
 }
 
+/// Its words with hyphens also go in without them, beside the text, where they break no phrase.
 pub(crate) fn index_passage(db: &Connection, id: i64, text: &str, context: &str) -> Result<()> {
+    let context = format!("{context}\n{}", joined_words(text).join(" "));
     db.prepare_cached("INSERT INTO passage_index (rowid, text, context) VALUES (?, ?, ?)")?
-        .execute(params![id, indexed(text), indexed(context)])?;
+        .execute(params![id, indexed(text), indexed(&context)])?;
     Ok(())
 }
 
@@ -74,9 +76,15 @@ pub(crate) fn index_name(db: &Connection, document: &str, name: &str) -> Result<
     Ok(())
 }
 
-/// A word or phrase of a query, in which no character is special.
-pub(crate) fn phrase(term: &str) -> String {
-    format!("\"{}\"", indexed(term).replace(['"', '\0'], " "))
+/// Matches a word or phrase of a query, in which no character is special, with or without its
+/// hyphens and the commas in its numbers. `suffix` follows each spelling.
+pub(crate) fn any_spelling(term: &str, suffix: &str) -> String {
+    let mut spellings = number_spellings(term);
+    if !term.contains(|c: char| c.is_whitespace() || c.is_numeric()) {
+        spellings.extend(joined_words(term));
+    }
+    let phrase = |it: &String| format!("\"{}\"{suffix}", indexed(it).replace(['"', '\0'], " "));
+    format!("({})", Vec::from_iter(spellings.iter().map(phrase)).join(" OR "))
 }
 
 /// FTS5 takes a run of Chinese or Japanese as one word. With each character set apart, a word of
@@ -128,6 +136,18 @@ mod tests {
             assert_eq!(pages(term, Scope::Vault), [page], "{term}");
         }
         assert_eq!(pages("金租", Scope::Vault), [0; 0]);
+    }
+
+    #[test]
+    fn separators_and_hyphens_make_no_difference_either_way() {
+        let vault = Vault::in_memory().unwrap();
+        let pages = ["A sub-lease costs 12,500.", "A sublease costs 12500.", "A lease: 125 or 500"];
+        vault.add_document(&document("a", &pages)).unwrap();
+        for term in ["12500", "12,500", "costs 12500", "sublease", "subleases", "sub-lease"] {
+            let found = vault.match_words(Words::All(&[term.into()]), Scope::Vault, 9).unwrap();
+            let rows = vault.passages(&Vec::from_iter(found.iter().map(|hit| hit.0))).unwrap();
+            assert_eq!((rows.len(), rows.iter().map(|it| it.page.number).sum()), (2, 3), "{term}");
+        }
     }
 
     #[test]

@@ -1,6 +1,8 @@
 //! The commands for documents, collections and the import queue.
 
-use carrel_core::{Collection, Destination, Document, ImportQueue, Overview, Removal, Result};
+use carrel_core::{
+    Collection, Destination, Document, ImportQueue, Overview, Removal, Result, wording,
+};
 use specta::specta;
 use tauri::{AppHandle, State, command};
 
@@ -21,6 +23,7 @@ pub async fn offers_origin(offers: State<'_, Offers>) -> Result<Option<Origin>> 
     Ok(offers.origin())
 }
 
+/// Tells what it passed over in folders, if anything.
 #[command]
 #[specta]
 pub async fn queue_offers(
@@ -28,11 +31,13 @@ pub async fn queue_offers(
     offers: State<'_, Offers>,
     chat: Option<String>,
     review: Option<String>,
-) -> Result<()> {
-    core.imports.queue(&offers.take(), Destination { chat, review, collection: None }).await
+) -> Result<Option<String>> {
+    let to = Destination { chat, review, collection: None };
+    Ok(wording::passed_over(&core.imports.queue(&offers.take(), to).await?))
 }
 
-/// Opens a picker, and queues the choice for a collection or for the library alone.
+/// Opens a picker, and queues the choice for a collection or for the library alone. Tells what it
+/// passed over.
 #[command]
 #[specta]
 pub async fn queue_picked(
@@ -40,9 +45,10 @@ pub async fn queue_picked(
     core: Core<'_>,
     folder: bool,
     collection: Option<String>,
-) -> Result<()> {
+) -> Result<Option<String>> {
     let paths = picker::documents(&app, folder).await;
-    core.imports.queue(&paths, Destination { collection, ..Destination::default() }).await
+    let to = Destination { collection, ..Destination::default() };
+    Ok(wording::passed_over(&core.imports.queue(&paths, to).await?))
 }
 
 #[command]
@@ -132,11 +138,17 @@ pub async fn remove_from_collection(core: Core<'_>, id: String, document: String
     core.library.remove_from_collection(&id, &document)
 }
 
+/// Tells what it passes over there.
 #[command]
 #[specta]
-pub async fn watch_picked_folder(app: AppHandle, core: Core<'_>, id: String) -> Result<()> {
-    let Some(folder) = picker::folder_to_watch(&app).await else { return Ok(()) };
-    core.library.watch_folder(&id, Some(&folder)).await.map(drop)
+pub async fn watch_picked_folder(
+    app: AppHandle,
+    core: Core<'_>,
+    id: String,
+) -> Result<Option<String>> {
+    let Some(folder) = picker::folder_to_watch(&app).await else { return Ok(None) };
+    core.library.watch_folder(&id, Some(&folder)).await?;
+    Ok(wording::passed_over(&core.imports.files_in(&[folder]).await.passed_over))
 }
 
 #[command]

@@ -123,5 +123,7 @@ pub fn all() -> Builder<Wry> {
         viewer::page_image,
         viewer::count_matches,
         viewer::page_matches,
+        viewer::table_text,
+        viewer::save_table,
     ])
 }

@@ -1,10 +1,15 @@
 //! What the viewer can call.
 
-use carrel_core::{Heading, MatchCount, PageMatch, PageOutline, PageView, Quoted, Result};
+use std::path::Path;
+
+use carrel_core::{
+    Document, Heading, MatchCount, PageMatch, PageOutline, PageView, Quoted, Result, TableFormat,
+};
 use specta::specta;
-use tauri::{command, ipc::Response};
+use tauri::{AppHandle, command, ipc::Response};
 
 use super::Core;
+use crate::window::picker;
 
 #[command]
 #[specta]
@@ -67,4 +72,33 @@ pub async fn page_matches(
     query: String,
 ) -> Result<Vec<PageMatch>> {
     core.viewer.page_matches(&document, page, &query)
+}
+
+/// For the clipboard. `index` counts the page's tables, from 0.
+#[command]
+#[specta]
+pub async fn table_text(
+    core: Core<'_>,
+    document: String,
+    page: u32,
+    index: usize,
+) -> Result<String> {
+    core.viewer.table_text(&document, page, index).await
+}
+
+/// Asks where to save it.
+#[command]
+#[specta]
+pub async fn save_table(
+    app: AppHandle,
+    core: Core<'_>,
+    document: Document,
+    page: u32,
+    index: usize,
+    format: TableFormat,
+) -> Result<()> {
+    let file = core.viewer.table_file(&document.id, page, index, format).await?;
+    let stem = Path::new(&document.file).file_stem().unwrap_or_default().display();
+    let name = format!("{stem} table.{}", format.extension());
+    picker::save(&app, &name, file).await.map(drop)
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use carrel_error::Result;
 use carrel_text::{self as text, Excerpt};
 
-use crate::writer::Writer;
+use crate::{prompts::given_text, writer::Writer};
 
 /// Text for one run of the model, and the excerpts that it stands for.
 #[derive(Debug, Clone, PartialEq)]
@@ -22,10 +22,7 @@ pub(super) async fn measure(
     budget: usize,
 ) -> Result<(Vec<Excerpt>, Vec<Part>)> {
     loop {
-        let counts = writer
-            .author
-            .count(excerpts.iter().map(|excerpt| excerpt.text().into()).collect())
-            .await?;
+        let counts = writer.author.count(excerpts.iter().map(given_text).collect()).await?;
         let mut smaller = Vec::new();
         for (excerpt, &tokens) in excerpts.iter().zip(&counts) {
             let characters = excerpt.text().chars().count();
@@ -39,7 +36,7 @@ pub(super) async fn measure(
         if smaller.len() == excerpts.len() {
             // Two more for the gap that will follow each.
             let piece = |(at, (excerpt, tokens)): (usize, (&Excerpt, usize))| Part {
-                text: excerpt.text().into(),
+                text: given_text(excerpt),
                 tokens: tokens + 2,
                 excerpts: at..at + 1,
             };
@@ -70,6 +67,7 @@ pub(super) fn join(pieces: Vec<Part>, budget: usize, at_least: usize) -> Vec<Par
         text: pieces[group.clone()]
             .iter()
             .map(|piece| piece.text.as_str())
+            .filter(|text| !text.is_empty())
             .collect::<Vec<_>>()
             .join("\n\n"),
         tokens,

@@ -54,6 +54,12 @@ struct Run<'a> {
 impl Task<'_> {
     pub async fn write(&self, writer: &mut Writer<'_>) -> Result<Ending> {
         let pages = self.document.excerpts(writer.record.corpus)?;
+        if pages.iter().all(|page| page.page.all_unsaid(page.bytes()).is_some()) {
+            let name = &self.document.name;
+            return Err(Error::failed(format!(
+                "All of the text of {name} is struck out or hidden"
+            )));
+        }
         let brief = Brief::new(self.plan, writer.instructions, &pages);
         if self.plan.length != SummaryLength::Sections
             && let Some(ending) = self.in_one_go(writer, &brief, &pages).await?
@@ -100,7 +106,10 @@ impl Task<'_> {
             evidence: writer.record.evidence(pages, ""),
             drop_fragment: self.limit.is_some(),
             progress: &|share| (self.reading(pages, share), self.on_bar(share)),
-            read: &|record| record.read.add_whole(self.document),
+            read: &|record| {
+                record.read.add(pages);
+                record.read.add_whole(self.document);
+            },
         };
         writer.label(format!("the summary of {}", self.document.name));
         let finish = writer.write(step).await?;

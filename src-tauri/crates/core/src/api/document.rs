@@ -28,6 +28,8 @@ pub struct Document {
     pub blank: Vec<u32>,
     /// Pages that show something, but gave no text.
     pub unreadable: Vec<u32>,
+    /// Pages that gave text, and show more that could not be read.
+    pub partial: Vec<u32>,
     /// What the parser had to say when the file was added.
     pub warnings: Vec<String>,
     pub bytes: u64,
@@ -86,4 +88,6 @@ pub struct ExtractedPage {
     pub label: Option<String>,
     pub text: String,
     pub source: carrel_documents::Source,
+    /// It gave text, and shows more that could not be read.
+    pub partial: bool,
 }

@@ -63,3 +63,31 @@ pub enum ImportState {
     Locked,
     Failed,
 }
+
+/// What some files and folders hold.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Contents {
+    pub files: Vec<PathBuf>,
+    pub passed_over: Vec<PassedOver>,
+}
+
+/// Something in a folder that was not added with it.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct PassedOver {
+    /// Its name, without its folder.
+    pub file: String,
+    pub reason: PassReason,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum PassReason {
+    /// Its extension is that of no format that Carrel reads.
+    Format,
+    Hidden,
+    /// Microsoft Office keeps one beside each document that it has open.
+    LockFile,
+    BrokenLink,
+    /// With all that it holds.
+    HiddenFolder,
+}

@@ -17,7 +17,7 @@ pub use carrel_runtime::{
 };
 pub use carrel_search::SearchTimes;
 pub use carrel_text::{
-    Citation, Cuts, Doubt, Drawn, DrawnCell, Heading, Look, Paging, Run, Standing,
+    Change, Citation, Cuts, Doubt, Drawn, DrawnCell, Heading, Look, Paging, Run, Standing,
 };
 pub use chat::*;
 pub use document::*;

@@ -14,6 +14,10 @@ pub struct PageOutline {
     /// Width and height in points, if the page has an image.
     pub size: Option<(f32, f32)>,
     pub characters: usize,
+    /// It is from a file inside the document, which `label` names.
+    pub is_attached: bool,
+    /// Whether it has tracked changes.
+    pub has_changes: bool,
 }
 
 /// Some text of a document, as a citation, a search hit or an outline has it.
@@ -28,15 +32,47 @@ pub struct Quoted {
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub enum PageView {
-    Image { words: Vec<PageWord>, highlights: Vec<Highlight> },
-    Text { blocks: Vec<Drawn>, highlight: Option<TextRange> },
+    Image {
+        words: Vec<PageWord>,
+        highlights: Vec<Highlight>,
+        comments: Vec<PageComment>,
+        tables: Vec<PageTable>,
+    },
+    Text {
+        blocks: Vec<Drawn>,
+        highlight: Option<TextRange>,
+    },
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]
 pub struct PageWord {
     /// With the space or line end that follows it, if any.
     pub text: String,
+    pub is_struck: bool,
     pub rect: Highlight,
+}
+
+/// A reviewer's comment, which the page's picture doesn't show.
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+pub struct PageComment {
+    pub text: String,
+    /// Whether the highlighted passage starts in it.
+    pub is_cited: bool,
+    pub rect: Highlight,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+pub struct PageTable {
+    /// Which of the page's tables it is, from 0.
+    pub index: usize,
+    pub rect: Highlight,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, Type)]
+#[serde(rename_all = "lowercase")]
+pub enum TableFormat {
+    Csv,
+    Xlsx,
 }
 
 /// A rectangle in fractions of the page as shown, from its top left.

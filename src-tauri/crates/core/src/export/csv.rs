@@ -6,7 +6,7 @@ use crate::{
 };
 
 /// Excel takes a file without it for one in a legacy encoding.
-const BYTE_ORDER_MARK: &str = "\u{feff}";
+pub(super) const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 impl Review {
     /// Two columns for each question: the answer with whatever is amiss with it, and its pages.
@@ -37,14 +37,19 @@ fn pages(reply: Option<&Message>) -> String {
     Vec::from_iter([true, false].into_iter().filter_map(list)).join("; ")
 }
 
-/// A field that a spreadsheet would run as a formula gets an apostrophe, which marks it as text.
 fn line(fields: impl Iterator<Item = String>) -> String {
-    let field = |text: String| {
-        let starts_formula = text.starts_with(['\t', '\r'])
-            || text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
-        format!("\"{}{}\"", if starts_formula { "'" } else { "" }, text.replace('"', "\"\""))
-    };
-    Vec::from_iter(fields.map(field)).join(",") + "\r\n"
+    Vec::from_iter(fields.map(|field| quoted(&inert(&field)))).join(",") + "\r\n"
+}
+
+/// Text that a spreadsheet would run as a formula gets an apostrophe, which marks it as text.
+pub(super) fn inert(text: &str) -> String {
+    let starts_formula = text.starts_with(['\t', '\r'])
+        || text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
+    format!("{}{text}", if starts_formula { "'" } else { "" })
+}
+
+pub(super) fn quoted(field: &str) -> String {
+    format!("\"{}\"", field.replace('"', "\"\""))
 }
 
 #[cfg(test)]

@@ -31,7 +31,8 @@ pub(super) fn page(chat: &Chat) -> String {
             Role::User => format!("<p class=\"question\">{}</p>\n", escaped(&message.text)),
             Role::Assistant => rendered(&markdown::reply(message)),
         };
-        for citation @ Citation { file, place, .. } in &message.details.citations {
+        for citation @ Citation { file, .. } in &message.details.citations {
+            let place = wording::source_place(citation);
             text += &format!(
                 "<blockquote><p>{}</p><cite>{}</cite></blockquote>\n",
                 escaped(&wording::quote_with_header(citation)),

@@ -20,7 +20,8 @@ pub(super) fn chat(chat: &Chat) -> String {
             Role::Assistant => reply(message),
         };
         text += &format!("## {}\n\n{body}\n\n", wording::speaker(message));
-        for citation @ Citation { file, place, .. } in &message.details.citations {
+        for citation @ Citation { file, .. } in &message.details.citations {
+            let place = wording::source_place(citation);
             let quote = wording::quote_with_header(citation);
             let source = as_markdown(&format!("{quote}\n\n— {file}, {place}"));
             text.extend(source.lines().map(|line| format!("> {line}\n")));

@@ -1,12 +1,16 @@
 //! Chats and tables as files that stand on their own, with their quotes, pages and marks.
 
 mod csv;
+mod figures;
 mod html;
 mod markdown;
+mod sheet;
+mod xlsx;
 
 use carrel_error::{Error, Result};
+pub(crate) use sheet::Sheet;
 
-use crate::api::{Chat, ExportFormat};
+use crate::api::{Chat, ExportFormat, TableFormat};
 
 impl ExportFormat {
     pub fn extension(self) -> &'static str {
@@ -15,6 +19,24 @@ impl ExportFormat {
             Self::Html => "html",
             Self::Json => "json",
         }
+    }
+}
+
+impl TableFormat {
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Csv => "csv",
+            Self::Xlsx => "xlsx",
+        }
+    }
+}
+
+pub(crate) fn table(sheet: &Sheet, format: TableFormat) -> Result<Vec<u8>> {
+    match format {
+        TableFormat::Csv => Ok(sheet.to_csv().into_bytes()),
+        TableFormat::Xlsx => xlsx::workbook(sheet).map_err(|error| {
+            Error::failed(format!("This table doesn't fit a workbook. Save it as CSV. ({error})"))
+        }),
     }
 }
 

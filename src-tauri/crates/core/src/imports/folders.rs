@@ -9,49 +9,67 @@ use std::{
 use carrel_documents::Format;
 use walkdir::{DirEntry, WalkDir};
 
+use crate::{
+    api::{PassReason, PassedOver},
+    paths::file_name,
+};
+
 #[derive(Debug, Default)]
 pub(super) struct Listing {
     /// In the order of their names.
     pub files: Vec<PathBuf>,
     /// Folders that could not be listed.
     pub unlisted: Vec<PathBuf>,
+    pub passed_over: Vec<PassedOver>,
 }
 
 /// Follows links, and enters no folder twice, nor any of `excluded`.
 pub(super) fn list(folder: &Path, excluded: &[PathBuf]) -> Listing {
     let mut seen: HashSet<PathBuf> = excluded.iter().flat_map(|path| path.canonicalize()).collect();
+    let (mut listing, mut passed_over) = (Listing::default(), Vec::new());
     let wanted = |entry: &DirEntry| {
-        if entry.depth() > 0 && is_hidden(entry) {
-            false
-        } else if entry.file_type().is_dir() {
-            entry.path().canonicalize().map_or(true, |real| seen.insert(real))
-        } else {
-            entry.file_type().is_file() && has_known_extension(entry.path())
+        if let Some(reason) = why_not(entry) {
+            passed_over.push(PassedOver { file: file_name(entry.path()), reason });
+            return false;
         }
+        !entry.file_type().is_dir()
+            || entry.path().canonicalize().map_or(true, |it| seen.insert(it))
     };
     let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name();
-    let mut listing = Listing::default();
     for entry in walk.into_iter().filter_entry(wanted) {
         match entry {
             Ok(entry) if entry.file_type().is_file() => listing.files.push(entry.into_path()),
             Ok(_) => {}
-            // A link that loops or leads nowhere hides no document.
-            Err(error) => {
-                let hides_some = |path: &&Path| match error.io_error().map(std::io::Error::kind) {
-                    None | Some(ErrorKind::NotFound) => false,
-                    Some(kind) => kind == ErrorKind::PermissionDenied || path.is_dir(),
-                };
-                listing.unlisted.extend(error.path().filter(hides_some).map(Path::to_owned));
-            }
+            Err(error) => match (error.path(), error.io_error().map(std::io::Error::kind)) {
+                // A link to a folder above it hides no document.
+                (None, _) | (_, None) => {}
+                (Some(path), Some(kind))
+                    if kind == ErrorKind::PermissionDenied || path.is_dir() =>
+                {
+                    listing.unlisted.push(path.to_owned());
+                }
+                (Some(path), _) => {
+                    let (file, reason) = (file_name(path), PassReason::BrokenLink);
+                    listing.passed_over.push(PassedOver { file, reason });
+                }
+            },
         }
     }
+    listing.passed_over.extend(passed_over);
     listing
 }
 
-/// Microsoft Office keeps a `~$` file beside each document that it has open.
-fn is_hidden(entry: &DirEntry) -> bool {
-    let name = entry.file_name().as_encoded_bytes();
-    name.starts_with(b".") || name.starts_with(b"~$")
+fn why_not(entry: &DirEntry) -> Option<PassReason> {
+    let (name, kind) = (entry.file_name().as_encoded_bytes(), entry.file_type());
+    Some(match name {
+        _ if entry.depth() == 0 && kind.is_dir() => return None,
+        [b'.', ..] if kind.is_dir() => PassReason::HiddenFolder,
+        [b'.', ..] => PassReason::Hidden,
+        _ if kind.is_dir() => return None,
+        [b'~', b'$', ..] => PassReason::LockFile,
+        _ if kind.is_file() && has_known_extension(entry.path()) => return None,
+        _ => PassReason::Format,
+    })
 }
 
 fn has_known_extension(path: &Path) -> bool {
@@ -80,8 +98,14 @@ mod tests {
             symlink(at(target), at(link)).unwrap();
         }
 
-        let Listing { files, unlisted } = list(folder.path(), &[at("own")]);
+        let Listing { files, unlisted, passed_over } = list(folder.path(), &[at("own")]);
         assert_eq!(files, ["A.PDF", "b/c/deep.md", "z.txt"].map(at));
         assert!(unlisted.is_empty());
+        assert_eq!(
+            crate::wording::passed_over(&passed_over).unwrap(),
+            "Passed over 6 files and 1 folder: 2 files of a kind that Carrel doesn’t read \
+             (README and a.exe), 1 hidden file (.a.txt), 1 lock file of Office’s (~$a.docx), \
+             2 broken links (gone.txt and self), 1 hidden folder (.git)."
+        );
     }
 }

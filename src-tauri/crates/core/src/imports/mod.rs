@@ -14,7 +14,7 @@ use folders::Listing;
 use crate::{
     access::Access,
     activity::{Activity, Now},
-    api::{Import, ImportQueue, ImportState},
+    api::{Contents, Import, ImportQueue, ImportState, PassedOver},
     library::Library,
     paths::file_name,
 };
@@ -34,26 +34,32 @@ pub struct Imports {
 impl Imports {
     /// `paths`, with each folder replaced by the documents in it. A folder that holds none, or
     /// that can't be listed, stays, so that adding it fails with the cause.
-    pub async fn files_in(&self, paths: &[PathBuf]) -> Vec<PathBuf> {
+    pub async fn files_in(&self, paths: &[PathBuf]) -> Contents {
         let (paths, own) = (paths.to_vec(), self.own_folders.clone());
-        let expand = move |path: PathBuf| {
-            let Listing { mut files, unlisted } =
-                if path.is_dir() { folders::list(&path, &own) } else { Listing::default() };
-            files.extend(unlisted);
-            if files.is_empty() { vec![path] } else { files }
-        };
-        blocking(move || paths.into_iter().flat_map(expand).collect()).await
+        blocking(move || {
+            let mut contents = Contents::default();
+            for path in paths {
+                let Listing { mut files, unlisted, passed_over } =
+                    if path.is_dir() { folders::list(&path, &own) } else { Listing::default() };
+                files.extend(unlisted);
+                contents.files.extend(if files.is_empty() { vec![path] } else { files });
+                contents.passed_over.extend(passed_over);
+            }
+            contents
+        })
+        .await
     }
 
     /// Queues files and folders for [`Imports::work`].
-    pub async fn queue(&self, paths: &[PathBuf], to: Destination) -> Result<()> {
+    pub async fn queue(&self, paths: &[PathBuf], to: Destination) -> Result<Vec<PassedOver>> {
         let vault = self.access.vault()?;
         // The next start may be in another working folder.
         let whole = |path: &PathBuf| path::absolute(path).unwrap_or_else(|_| path.clone());
-        let files = self.files_in(&paths.iter().map(whole).collect::<Vec<_>>()).await;
+        let Contents { files, passed_over } =
+            self.files_in(&paths.iter().map(whole).collect::<Vec<_>>()).await;
         blocking(move || vault.queue_imports(&files, &to)).await?;
         self.activity.changed();
-        Ok(())
+        Ok(passed_over)
     }
 
     pub fn list(&self) -> Result<ImportQueue> {

@@ -124,7 +124,7 @@ fn look(
     excluded: &[PathBuf],
     earlier: Option<&Stamps>,
 ) -> Option<(FolderScan, Stamps)> {
-    let Listing { files, mut unlisted } = folders::list(folder, excluded);
+    let Listing { files, mut unlisted, .. } = folders::list(folder, excluded);
     let stamped = |path: PathBuf| {
         let stamp = path.metadata().ok().as_ref().map(stamp);
         (path, stamp)

@@ -16,7 +16,13 @@ pub(super) fn of(extraction: Extraction, file: &[u8]) -> Result<Content> {
     }
     let paging = paging(format, pages.len(), file);
     let (mut cutter, mut trail) = (Cutter::default(), Trail::default());
+    let mut attachment = None;
     let stored = |read: carrel_documents::Page| {
+        // No clause or heading goes on into another file.
+        let before = std::mem::replace(&mut attachment, attachment_of(&read));
+        if before != attachment {
+            (cutter, trail) = Default::default();
+        }
         let page = Page::new(read.number, read.text, read.structure);
         let page = Page { trail: std::mem::take(&mut trail), label: read.label, ..page };
         trail = page.trail_at(page.text.len());
@@ -30,13 +36,19 @@ pub(super) fn of(extraction: Extraction, file: &[u8]) -> Result<Content> {
     Ok(Content { format, paging, pages, warnings, reader: READER_VERSION, lacked_ocr })
 }
 
+/// The name of the file inside the document that a page is from.
+fn attachment_of(page: &carrel_documents::Page) -> Option<String> {
+    let label = page.label.as_deref().filter(|_| page.structure.is_attached)?;
+    Some(label.rsplit_once(", page ").map_or(label, |(name, _)| name).into())
+}
+
 fn paging(format: Format, pages: usize, file: &[u8]) -> Paging {
     let fed = || file.trim_ascii_end().split(|&byte| byte == FORM_FEED).count();
     match format {
         _ if format.has_page_images() => Paging::Pages,
         // Form feeds make pages, unless the reader had to cut one up.
         Format::Text if pages > 1 && fed() == pages => Paging::Pages,
-        Format::Pptx | Format::Odp => Paging::Slides,
+        Format::Pptx | Format::Ppt | Format::Odp => Paging::Slides,
         Format::Xlsx | Format::Xls | Format::Ods => Paging::Sheets,
         _ => Paging::Sections,
     }

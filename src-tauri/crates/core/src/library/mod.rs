@@ -59,11 +59,12 @@ impl Library {
         let parsed = async { self.parse(&read(path).await?, &name, password, job).await };
         let Extraction { pages, warnings, .. } =
             parsed.await.map_err(|error| error.about(&name))?;
-        let page = |Page { number, label, text, source, .. }| ExtractedPage {
+        let page = |Page { number, label, text, source, structure, .. }| ExtractedPage {
             page: number,
             label,
             text,
             source,
+            partial: structure.is_partial,
         };
         Ok(Extracted { pages: pages.into_iter().map(page).collect(), warnings })
     }

@@ -1,25 +1,25 @@
 //! Pages for the viewer, drawn from the vault's own copy of the file.
 
 mod find;
+mod image;
 mod locate;
 mod original;
+mod tables;
 
 use std::ops::Range;
 
-use carrel_documents::{Layout, Reader, Rect};
+use carrel_documents::{Layout, Reader};
 use carrel_error::Result;
 use carrel_job::blocking;
 use carrel_text::{Outline, Page};
-use carrel_vault::PageRow;
+use carrel_vault::{DocumentRow, PageRow};
 use find::Sought;
 use original::LastOriginal;
 
 use crate::{
     access::Access,
-    api::{
-        Heading, Highlight, MatchCount, PageMatch, PageOutline, PageView, PageWord, Quoted,
-        TextRange,
-    },
+    api::{Heading, MatchCount, PageMatch, PageOutline, PageView, Quoted, TableFormat, TextRange},
+    export::{self, Sheet},
 };
 
 /// As many as a list can hold and still be drawn at once.
@@ -44,7 +44,13 @@ impl Viewer {
             let outline = |number| -> Result<_> {
                 let PageRow { page, layout, .. } = vault.page(&document, number)?;
                 let size = Layout::from_bytes(&layout).and_then(|layout| layout.size());
-                Ok(PageOutline { label: page.label, size, characters: page.text.chars().count() })
+                Ok(PageOutline {
+                    size,
+                    characters: page.text.chars().count(),
+                    is_attached: page.structure.is_attached,
+                    has_changes: !page.structure.revisions.is_empty(),
+                    label: page.label,
+                })
             };
             (1..=vault.document(&document)?.pages).map(outline).collect()
         })
@@ -80,12 +86,9 @@ impl Viewer {
         let (page, layout) = self.laid_out(document, page)?;
         let quoted = quoted.and_then(|quoted| locate::on_page(&page, quoted));
         Ok(match layout.size() {
-            Some(_) => PageView::Image {
-                words: words(&page.text, &layout),
-                highlights: quoted.map(|bytes| highlights(&layout, bytes)).unwrap_or_default(),
-            },
+            Some(_) => image::view(&page, &layout, quoted),
             None => PageView::Text {
-                blocks: page.drawn(&(0..page.text.len())),
+                blocks: page.drawn_with_changes(),
                 highlight: quoted.map(|bytes| in_utf16(&page.text, &bytes)),
             },
         })
@@ -118,37 +121,46 @@ impl Viewer {
         let (page, layout) = self.laid_out(document, page)?;
         let place = |bytes| PageMatch {
             range: in_utf16(&page.text, &bytes),
-            rects: highlights(&layout, bytes),
+            rects: image::highlights(&layout, bytes),
         };
         Ok(Sought::new(query).on(&page).into_iter().map(place).collect())
+    }
+
+    /// A table as text for the clipboard. `index` counts the tables of `page`, from 0. One that
+    /// goes on over several pages is given whole.
+    pub async fn table_text(&self, document: &str, page: u32, index: usize) -> Result<String> {
+        let sheet = self.table(document, page, index).await?;
+        Ok(blocking(move || sheet.to_text()).await)
+    }
+
+    /// The same, as a file.
+    pub async fn table_file(
+        &self,
+        document: &str,
+        page: u32,
+        index: usize,
+        format: TableFormat,
+    ) -> Result<Vec<u8>> {
+        let sheet = self.table(document, page, index).await?;
+        blocking(move || export::table(&sheet, format)).await
+    }
+
+    async fn table(&self, document: &str, page: u32, index: usize) -> Result<Sheet> {
+        let vault = self.access.vault()?;
+        let DocumentRow { id, pages, reading, .. } = vault.document(document)?;
+        blocking(move || {
+            let read = |number| vault.page_as_read(&id, number, reading);
+            let page_at =
+                |number| Ok((1..=pages).contains(&number).then(|| read(number)).transpose()?);
+            tables::whole(&read(page)?, index, page_at)
+        })
+        .await
     }
 
     fn laid_out(&self, document: &str, page: u32) -> Result<(Page, Layout)> {
         let PageRow { page, layout, .. } = self.access.vault()?.page(document, page)?;
         Ok((page, Layout::from_bytes(&layout).unwrap_or_default()))
     }
-}
-
-impl From<Rect> for Highlight {
-    fn from(Rect { x, y, width, height }: Rect) -> Self {
-        Self { x, y, width, height }
-    }
-}
-
-fn highlights(layout: &Layout, bytes: Range<usize>) -> Vec<Highlight> {
-    layout.rects(bytes).into_iter().map(Highlight::from).collect()
-}
-
-fn words(text: &str, layout: &Layout) -> Vec<PageWord> {
-    let word = |(bytes, rect): (Range<usize>, Rect)| {
-        let gap = match text.get(bytes.end..)?.chars().next() {
-            Some(' ') => " ",
-            Some('\n') | None => "\n",
-            Some(_) => "",
-        };
-        Some(PageWord { text: [text.get(bytes)?, gap].concat(), rect: rect.into() })
-    };
-    layout.words().filter_map(word).collect()
 }
 
 fn in_utf16(text: &str, bytes: &Range<usize>) -> TextRange {

@@ -27,11 +27,13 @@ pub fn coverage(message: &Message) -> Vec<String> {
 
 fn line(coverage: &Coverage) -> String {
     let Coverage { file, pages: total, read, excerpts, unreadable, paging, places, .. } = coverage;
+    let Coverage { partial, withheld, .. } = coverage;
     let pages = |numbers: &[u32]| numbered(paging.noun(), numbers);
     let whole =
         Vec::from_iter(read.iter().copied().filter(|it| excerpts.binary_search(it).is_err()));
     let mut line = match whole.len() as u32 {
         _ if read.is_empty() => format!("Read none of {file}."),
+        all if all == *total && !partial.is_empty() => format!("Read {file} only in part."),
         all if all == *total && (all == 1 || !paging.is_numbered()) => {
             format!("Read all of {file}.")
         }
@@ -48,6 +50,13 @@ fn line(coverage: &Coverage) -> String {
     };
     if !unreadable.is_empty() {
         line += &format!(" No text could be read from {}.", pages(unreadable));
+    }
+    if !partial.is_empty() {
+        let place = if paging.is_numbered() { pages(partial) } else { "it".into() };
+        line += &format!(" Some of {place} could not be read.");
+    }
+    if *withheld {
+        line += " Struck and hidden text was left out.";
     }
     line
 }
@@ -82,6 +91,18 @@ mod tests {
         check(
             json!({"read": [1, 4], "paging": "sections", "places": ["clause 2", "“Fees”"]}),
             "Read excerpts from a: clause 2 and “Fees”.",
+        );
+    }
+
+    #[test]
+    fn a_document_that_was_read_in_part_is_never_said_to_be_read_whole() {
+        check(
+            json!({"pages": 2, "read": [1, 2], "partial": [2]}),
+            "Read a only in part. Some of page 2 could not be read.",
+        );
+        check(
+            json!({"pages": 1, "read": [1], "partial": [1], "paging": "sheets", "withheld": true}),
+            "Read a only in part. Some of it could not be read. Struck and hidden text was left out.",
         );
     }
 

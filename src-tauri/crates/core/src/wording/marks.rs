@@ -1,6 +1,6 @@
 //! What stands after each claim of a reply: its places and its doubts.
 
-use carrel_text::{Drawn, DrawnCell, Run, Standing};
+use carrel_text::{Drawn, DrawnCell, Run, Standing, some_of};
 
 use super::ending;
 use crate::api::{Citation, Claim, Cuts, Doubt, Mark, MarkedDoubt, Message};
@@ -122,7 +122,8 @@ pub(super) fn with_sources(message: &Message) -> String {
         numbers.chain(claim.doubts.iter().map(Doubt::to_string)).collect()
     });
     let source = |(number, &at): (usize, &usize)| {
-        let citation @ Citation { file, place, .. } = &citations[at];
+        let citation = &citations[at];
+        let (file, place) = (&citation.file, source_place(citation));
         let quote = Vec::from_iter(quote(citation).split_whitespace()).join(" ");
         format!("[{number}] {file}, {place}: “{quote}”")
     };
@@ -134,6 +135,15 @@ pub(super) fn with_sources(message: &Message) -> String {
     parts.join("\n\n")
 }
 
+/// The place of a quote that is shown, with a warning of any figure that OCR was unsure of.
+pub fn source_place(Citation { place, doubtful, .. }: &Citation) -> String {
+    let figures = Vec::from_iter(doubtful.iter().map(|figure| format!("“{figure}”")));
+    match figures[..] {
+        [] => place.clone(),
+        _ => format!("{place} ({} may have been misread)", some_of(&figures)),
+    }
+}
+
 /// With an ellipsis where it breaks off.
 pub fn quote(Citation { quote, cut: Cuts { start, end }, .. }: &Citation) -> String {
     format!("{}{quote}{}", if *start { "… " } else { "" }, if *end { " …" } else { "" })
@@ -142,9 +152,9 @@ pub fn quote(Citation { quote, cut: Cuts { start, end }, .. }: &Citation) -> Str
 /// Rows of a table come whole, under its unit and its header. Any other quote is as [`quote`] has it.
 pub fn quote_with_header(citation: &Citation) -> String {
     let [Drawn::Table { unit, rows, .. }] = &citation.blocks[..] else { return quote(citation) };
-    let run = |Run { text, standing, .. }: &Run| match standing {
-        Some(Standing::Struck) => format!("~~{text}~~"),
-        _ => text.clone(),
+    let run = |Run { text, standing, .. }: &Run| {
+        let (open, close) = standing.map(Standing::marks).unwrap_or_default();
+        format!("{open}{text}{close}")
     };
     let cell = |cell: &DrawnCell| {
         String::from_iter(cell.runs.iter().map(run)) + &" | ".repeat(cell.columns.saturating_sub(1))
@@ -203,13 +213,14 @@ mod tests {
             "claims": [claim("It costs $5.", &[0], true), doubted],
             "citations": [{
                 "document": "d", "file": "a.pdf", "page": 2, "place": "clause 4, p. 2",
+                "doubtful": ["$9"],
                 "quote": "from $5\nto $9", "cut": {"start": true, "end": false},
             }],
         });
         assert_eq!(
             reply("It costs $5. Or $7.", details).wording.copy,
             "It costs $5. [1] Or $7. [closest: 1] [“$7” not found in the documents]\n\nA note.\n\n\
-             [1] a.pdf, clause 4, p. 2: “… from $5 to $9”"
+             [1] a.pdf, clause 4, p. 2 (“$9” may have been misread): “… from $5 to $9”"
         );
     }
 }

@@ -2,13 +2,15 @@
 //! these.
 
 mod coverage;
+mod folders;
 mod marks;
 mod sentences;
 
 pub use carrel_text::{in_words, numbered, some_of};
 use carrel_vault::ReviewRow;
 pub use coverage::coverage;
-pub use marks::{cited, cited_message, quote, quote_with_header};
+pub use folders::passed_over;
+pub use marks::{cited, cited_message, quote, quote_with_header, source_place};
 pub(crate) use marks::{marked, marks, places};
 pub use sentences::SENTENCES;
 

@@ -202,7 +202,14 @@ impl Sections {
             text,
             source,
             layout: Layout::default(),
-            structure: Structure { blocks, stretches, landmarks, revisions, is_partial },
+            structure: Structure {
+                blocks,
+                stretches,
+                landmarks,
+                revisions,
+                is_partial,
+                is_attached: false,
+            },
         });
         (self.characters, self.has_body, self.has_picture, self.keep_if_empty) =
             (0, false, false, false);
