@@ -89,3 +89,16 @@ fn compound(parts: Vec<(&str, &[u8])>) -> Option<Vec<u8>> {
     }
     Some(file.into_inner().into_inner())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_parts_of_an_input_are_those_of_its_file() {
+        for input in [&b"ZIP\n--part:a/b.xml\n<b/>"[..], b"CFB\n--part:/a/b\n\0\x01", b"{\\rtf1}"] {
+            assert_eq!(unwrap(wrap(input)), input);
+        }
+        assert!(wrap(b"ZIP\n--part:a\nb").starts_with(b"PK"));
+    }
+}
