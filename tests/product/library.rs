@@ -244,7 +244,7 @@ fn the_import_report_is_kept_with_the_document() {
     let listed = desk.json(&["docs", "list"])["documents"].take();
     let report = ["pages", "pages_read", "ocr", "blank", "unreadable"].map(|key| &listed[1][key]);
     assert_eq!(json!(report), json!([3, 2, [2], [3], []]));
-    assert_mentions(listed[0]["warnings"][0].as_str().unwrap(), "cut.pdf");
+    assert_mentions(listed[0]["warnings"][1].as_str().unwrap(), "cut.pdf");
 }
 
 const MAIL_WITH_A_BAD_ATTACHMENT: &str = "From: mira@example.com\nSubject: Notes
