@@ -155,13 +155,16 @@ fn parse(table: &str) -> Result<Vec<Line>, OcrError> {
             {
                 let [left, top, width, height, confidence] = [left, top, width, height, confidence]
                     .map(|number| number.parse::<f32>().unwrap_or(0.0));
+                // A wrong digit makes another number, where a wrong letter seldom makes a word.
+                let is_figure = text.contains(|c: char| c.is_ascii_digit());
                 let word = Word {
                     text: text.to_owned(),
                     edges: [left, top, left + width, top + height],
-                    is_doubtful: confidence < DOUBTFUL,
+                    is_doubtful: confidence < if is_figure { SURE } else { DOUBTFUL },
                 };
                 // A speck or a table's rule comes back as a doubtful ":" or "|".
-                if confidence >= SURE || text.contains(char::is_alphanumeric) {
+                let is_speck = text.chars().count() < 3 && !text.contains(char::is_alphanumeric);
+                if confidence >= SURE || !is_speck {
                     lines.last_mut().ok_or(OcrError::Failed)?.push(word);
                 }
             }
@@ -184,6 +187,12 @@ mod tests {
             .iter()
             .map(|line| format!("4\t1\n{}", line.iter().map(word).collect::<String>()))
             .collect()
+    }
+
+    #[test]
+    fn a_figure_is_doubted_sooner_than_a_word_and_a_smudge_is_kept() {
+        let lines = parse(&table(&[&[("Rent", 70), ("950", 70), ("@®%", 40)]])).unwrap();
+        assert_eq!(Vec::from_iter(lines[0].iter().map(|it| it.is_doubtful)), [false, true, true]);
     }
 
     #[test]
