@@ -75,7 +75,7 @@ fn decode_as<'a>(
 ) -> Result<(Cow<'a, str>, bool), DocumentError> {
     let (text, _, is_lossy) = encoding.decode(bytes);
     let is_text = !text.trim_end_matches('\0').contains('\0');
-    is_text.then_some((text, is_lossy)).ok_or(DocumentError::Unsupported)
+    is_text.then_some((text, is_lossy)).ok_or(DocumentError::NulInText)
 }
 
 /// The encoding, and whether chardet had only the frequencies of letters to go by.
@@ -142,7 +142,7 @@ mod tests {
         for text in ["BMI,Größe\n24,180\n", "OTTO GmbH", "ID3,Name", "MZ-17"] {
             assert_eq!(decode(text.as_bytes()).unwrap().0, text);
         }
-        assert_eq!(decode(b"BM\x46\0\0\0\0\0\0\0\x36\0\0\0\x28"), Err(DocumentError::Unsupported));
+        assert_eq!(decode(b"BM\x46\0\0\0\0\0\0\0\x36\0\0\0\x28"), Err(DocumentError::NulInText));
     }
 
     #[test]

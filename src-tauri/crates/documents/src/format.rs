@@ -155,6 +155,9 @@ impl Format {
             _ if decoded.is_err() && is_email(&String::from_utf8_lossy(sample).to_lowercase()) => {
                 Ok(Self::Email)
             }
+            Some(
+                Self::Text | Self::Markdown | Self::Csv | Self::Code | Self::Html | Self::Captions,
+            ) if decoded.is_err() => Err(DocumentError::NulInText),
             _ if decoded.is_err() => Err(DocumentError::Unsupported),
             Some(format @ (Self::Code | Self::Html)) => Ok(format),
             Some(Self::Captions) => Ok(Self::Captions),
@@ -230,11 +233,12 @@ mod tests {
     fn what_is_no_document_is_refused_with_its_cause() {
         let program =
             [&b"\x7fELF\x02\x01\x01"[..], &[0; 9], b"\x03\0\x3e\0\x01", &[0; 43]].concat();
-        let cases: [(&[u8], &str, DocumentError); 6] = [
+        let cases: [(&[u8], &str, DocumentError); 7] = [
             (b"", "a.pdf", DocumentError::Empty),
             (b"%PD", "a.pdf", DocumentError::Truncated),
             (b"<html>Sign in</html>", "a.pdf", DocumentError::Misnamed(Format::Pdf)),
-            (&program, "a.txt", DocumentError::Unsupported),
+            (&program, "a.out", DocumentError::Unsupported),
+            (b"Item,Amount\nRe\0nt,950\n", "a.csv", DocumentError::NulInText),
             (b"\xd0\xcf\x11\xe0\xa1\xb1", "a.doc", DocumentError::Truncated),
             (b"PK\x03\x04\x14\0", "a.docx", DocumentError::Truncated),
         ];
