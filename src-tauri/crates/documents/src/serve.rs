@@ -11,7 +11,7 @@ use carrel_worker::{Frame, Outbox};
 use crate::{
     Extraction,
     extract::{self, Reading},
-    ocr,
+    ocr::{self, Ocr},
     protocol::{Reply, Request},
 };
 
@@ -62,7 +62,7 @@ fn answer_one_request() -> io::Result<()> {
                 Err(error) => replies.send(&Reply::Failed(error), &[]),
             }
         }
-        Request::HasOcr => replies.send(&Reply::HasOcr(ocr::is_available()), &[]),
+        Request::HasOcr => replies.send(&Reply::HasOcr(ocr::System::default().is_installed()), &[]),
         Request::Render { password, page, width } => {
             match extract::render(bytes, password.as_deref(), page, width) {
                 Ok(png) => replies.send(&Reply::Rendered, &png),

@@ -21,6 +21,10 @@ use crate::{
 struct Missing;
 
 impl Ocr for Missing {
+    fn is_installed(&self) -> bool {
+        false
+    }
+
     fn recognize(&self, _: &GrayImage) -> Result<Vec<Vec<Word>>, OcrError> {
         Err(OcrError::Missing)
     }

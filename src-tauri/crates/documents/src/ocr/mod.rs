@@ -25,7 +25,7 @@ use area::Area;
 use image::GrayImage;
 pub(crate) use scan::{Scan, may_hold_print};
 #[cfg(not(target_os = "macos"))]
-pub(crate) use tesseract::{Tesseract as System, files, is_available};
+pub(crate) use tesseract::{Tesseract as System, files};
 #[cfg(target_os = "macos")]
 pub(crate) use vision::Vision as System;
 
@@ -35,12 +35,11 @@ pub(crate) fn files() -> Vec<std::path::PathBuf> {
     Vec::new()
 }
 
-#[cfg(target_os = "macos")]
-pub(crate) fn is_available() -> bool {
-    true
-}
-
 pub(crate) trait Ocr {
+    fn is_installed(&self) -> bool {
+        true
+    }
+
     /// A page's lines, in reading order.
     fn recognize(&self, image: &GrayImage) -> Result<Vec<Line>, OcrError>;
 

@@ -37,6 +37,9 @@ impl Scan {
         if picture.is_empty() {
             return Ok(Self::default());
         }
+        if !ocr.is_installed() {
+            return Err(OcrError::Missing);
+        }
         let picture = light::dark_on_light(picture);
         let upright = Level::new(&picture, 0);
         let turns: &[u8] = if upright.ink.is_sideways { &[1, 3, 0] } else { &[0, 2] };

@@ -54,14 +54,15 @@ impl Tesseract {
 
     fn read(&self, image: &GrayImage, segmentation: &str) -> Result<Vec<Line>, OcrError> {
         let languages = self.languages().borrow().in_use();
-        if languages.is_empty() {
-            return Err(OcrError::Missing);
-        }
         parse(&run(image, &languages, segmentation, "tessedit_create_tsv=1")?)
     }
 }
 
 impl Ocr for Tesseract {
+    fn is_installed(&self) -> bool {
+        !self.languages().borrow().in_use().is_empty()
+    }
+
     fn recognize(&self, image: &GrayImage) -> Result<Vec<Line>, OcrError> {
         self.read(image, COLUMNS)
     }
@@ -85,10 +86,6 @@ impl Ocr for Tesseract {
         // Misread words look like some language or other.
         languages.turn_to(&if sure > 0.5 { languages::of(words) } else { Vec::new() })
     }
-}
-
-pub(crate) fn is_available() -> bool {
-    !Tesseract::default().languages().borrow().in_use().is_empty()
 }
 
 /// What the sandbox must leave readable, wherever Tesseract is installed.
