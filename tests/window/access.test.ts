@@ -106,7 +106,8 @@ test("axe finds no serious fault on any screen, in light or in dark", async () =
   await window.find(".temporary-bar");
   await audit(window, "temporary");
   await window.press("Lock");
-  await window.find(".gate");
+  // The screen without the field comes first, and goes when the page reloads.
+  await window.find(".gate input");
   await audit(window, "locked");
 });
 
