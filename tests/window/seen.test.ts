@@ -37,6 +37,8 @@ test("the viewer shows changes, hidden text, comments and attachments, and gives
   await window.drop(dirname(machine.save("plan.dwg", "AC1032")));
   expect(await window.text(".alerts .note")).toMatch(/^Passed over 1 file of a kind .*plan\.dwg/);
 
+  // Until both are imported, a name's button may be another one, or move under the click.
+  await expect.poll(() => window.texts("button.chip-body")).toEqual(["draft.rtf", "fees.pdf"]);
   await window.press("draft.rtf");
   expect(await window.text(".viewer [data-change]")).toBe("900\n950");
   expect(await window.text(".viewer [data-standing='hidden']")).toBe("The guarantor is Zebedee.");
