@@ -233,11 +233,12 @@ mod tests {
     fn what_is_no_document_is_refused_with_its_cause() {
         let program =
             [&b"\x7fELF\x02\x01\x01"[..], &[0; 9], b"\x03\0\x3e\0\x01", &[0; 43]].concat();
-        let cases: [(&[u8], &str, DocumentError); 7] = [
+        let cases: [(&[u8], &str, DocumentError); 8] = [
             (b"", "a.pdf", DocumentError::Empty),
             (b"%PD", "a.pdf", DocumentError::Truncated),
             (b"<html>Sign in</html>", "a.pdf", DocumentError::Misnamed(Format::Pdf)),
             (&program, "a.out", DocumentError::Unsupported),
+            (&program, "a.txt", DocumentError::NulInText),
             (b"Item,Amount\nRe\0nt,950\n", "a.csv", DocumentError::NulInText),
             (b"\xd0\xcf\x11\xe0\xa1\xb1", "a.doc", DocumentError::Truncated),
             (b"PK\x03\x04\x14\0", "a.docx", DocumentError::Truncated),

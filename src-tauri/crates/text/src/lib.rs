@@ -32,7 +32,7 @@ pub use follow_up::leans_on_earlier_question;
 pub use key_sentences::key_sentences;
 pub use markdown::as_markdown;
 pub use outline::{Heading, Outline};
-pub use page::{Page, Paging};
+pub use page::{Page, Paging, trimmed};
 pub use part::Part;
 pub use passages::{Cutter, Passage, chunks};
 pub use phrases::{in_words, numbered, shortened, some_of};

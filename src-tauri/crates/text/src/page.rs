@@ -153,7 +153,8 @@ pub(crate) fn between(
     left
 }
 
-pub(crate) fn trimmed(text: &str, bytes: Range<usize>) -> Range<usize> {
+/// Without the white space at either end.
+pub fn trimmed(text: &str, bytes: Range<usize>) -> Range<usize> {
     let rest = text[bytes.clone()].trim_start();
     let start = bytes.end - rest.len();
     start..start + rest.trim_end().len()

@@ -1,7 +1,9 @@
 //! Shapes that lie on each other and on text: what that is seen against, and whether it is seen.
 
-use super::look::Paint;
+use super::{look::Paint, xml::Element};
 
+/// Office's XML measures its drawings in these.
+pub(super) const UNITS_IN_POINT: f32 = 12_700.0;
 /// Each shape is compared with each other, so a slide with more is read as if none touched.
 const MOST_LAYERS: usize = 500;
 /// In points. A thinner shape is a rule, and covers no word.
@@ -15,19 +17,23 @@ const TALLEST_BANNER: f32 = 250.0;
 /// Text this many paragraphs from the anchor of a floating shape may lie on it.
 const NEAR: usize = 40;
 
-/// What a document's paragraph is seen against, by its index, by those that anchor floating shapes,
-/// and by the height of the tallest such shape in a header.
-pub(super) fn ground_in_flow(
-    paragraph: usize,
-    anchors: &[usize],
+/// The paragraphs and tables of a body or a header, each with what it is seen against. `floats`
+/// tells a shape that text may lie on, and `letterhead` is the height of the tallest in a header.
+pub(super) fn grounds_in_flow(
+    story: &Element,
+    floats: impl Fn(&Element) -> bool,
     letterhead: f32,
     paper: Paint,
-) -> Paint {
-    if letterhead > if paragraph <= NEAR { TALLEST_LOGO } else { TALLEST_BANNER } {
-        return Paint::Unknown;
-    }
-    let nearest = anchors.get(anchors.partition_point(|anchor| anchor + NEAR < paragraph));
-    if nearest.is_some_and(|&anchor| anchor <= paragraph + NEAR) { Paint::Unknown } else { paper }
+) -> Vec<(&Element, Paint)> {
+    let blocks = || story.children().enumerate();
+    let anchors = Vec::from_iter(blocks().filter(|(_, it)| it.any(&floats)).map(|(at, _)| at));
+    let ground = |at: usize| {
+        let is_under_header = letterhead > if at <= NEAR { TALLEST_LOGO } else { TALLEST_BANNER };
+        let nearest = anchors.get(anchors.partition_point(|anchor| anchor + NEAR < at));
+        let is_near = nearest.is_some_and(|&anchor| anchor <= at + NEAR);
+        if is_under_header || is_near { Paint::Unknown } else { paper }
+    };
+    blocks().map(|(at, block)| (block, ground(at))).collect()
 }
 
 /// In points, from the slide's top left corner.

@@ -37,13 +37,14 @@ pub(super) fn read(file: &[u8], outline: &mut Outline, reading: &mut Reading) {
 /// Tells whether all that the picture may say was read.
 fn read_file(file: &[u8], outline: &mut Outline, reading: &mut Reading) -> bool {
     let Some(format) = picture::format_of(file) else {
-        if may_draw_text(file) {
+        let may_have_text = may_draw_text(file);
+        if may_have_text {
             reading.warn(
                 "A drawing, such as an EMF, WMF or SVG picture, was not read. If it has text that \
                  matters, save the document as a PDF and add that.",
             );
         }
-        return !may_draw_text(file);
+        return !may_have_text;
     };
     let outcome = PictureFile::open(file, format).and_then(|file| {
         (0..file.pages()).try_fold(true, |is_whole, page| {

@@ -2,7 +2,7 @@
 
 use std::{mem, ops::Range};
 
-use carrel_text::{BlockKind, Cell, Grid, Row, Structure};
+use carrel_text::{BlockKind, Cell, Grid, Row, Structure, trimmed};
 
 use super::{
     Result,
@@ -138,7 +138,7 @@ impl Sections {
         for (at, row) in grid.rows.iter().enumerate() {
             let is_header = at < header.len();
             for piece in pieces(&text.letters, row.bytes.clone(), self.size()) {
-                let piece = shape::trimmed(&text.letters, piece);
+                let piece = trimmed(&text.letters, piece);
                 if self.make_room(&text.letters[piece.clone()]) {
                     is_open = false;
                     for (above, row) in repeated.iter().enumerate().take(at) {
@@ -241,7 +241,7 @@ fn describe(blocks: &mut Blocks, text: &str, bytes: Range<usize>, kind: Kind, ma
     if kind == Kind::Code {
         return blocks.push(bytes, BlockKind::Code, 0);
     }
-    let bytes = shape::trimmed(text, bytes);
+    let bytes = trimmed(text, bytes);
     let own = &text[bytes.clone()];
     let marker = own.floor_char_boundary(marker);
     match kind {

@@ -52,6 +52,15 @@ impl Element {
         self.attribute(name)?.parse::<u32>().ok().map(|number| number as usize)
     }
 
+    /// Whether an attribute says yes. One that is missing is neither on nor off.
+    pub fn is_on(&self, name: &str) -> bool {
+        matches!(self.attribute(name), Some("1" | "true"))
+    }
+
+    pub fn is_off(&self, name: &str) -> bool {
+        matches!(self.attribute(name), Some("0" | "false"))
+    }
+
     /// Office's `r:id`, which can stand beside a plain `id`.
     pub fn relation(&self) -> Option<&str> {
         self.attributes.iter().find(|(key, _)| key.ends_with(":id")).map(|(_, value)| &**value)

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use carrel_text::{Block, BlockKind, Grid, Row};
+use carrel_text::{Block, BlockKind, Grid, Row, trimmed};
 
 use super::{columns::OpenTable, rows::TALLEST_CELL};
 use crate::shape::{
@@ -184,7 +184,7 @@ fn grid(text: &str, lines: &[Written], gutters: &Gutters) -> Grid {
     let row = |line: &Written| {
         let mut cells = Vec::with_capacity(line.cells.len());
         for (bytes, columns) in line.cells.iter().zip(gutters.place(&line.extents)) {
-            let bytes = shape::trimmed(text, bytes.clone());
+            let bytes = trimmed(text, bytes.clone());
             if !bytes.is_empty() {
                 columns::push_cell(&mut cells, bytes, columns);
             }

@@ -10,7 +10,7 @@ pub(crate) mod units;
 
 use std::ops::Range;
 
-use carrel_text::{Block, BlockKind};
+use carrel_text::{Block, BlockKind, trimmed};
 use markers::{Mark, Marker};
 pub(crate) use titles::is_short;
 
@@ -169,13 +169,6 @@ pub(crate) fn is_hanging(first: &str, second: &str, rows: usize) -> bool {
             Mark::Bare => rows <= 2 && titles::is_numbered_title(second),
             mark => mark != Mark::Hashes,
         })
-}
-
-/// Without the white space at either end.
-pub(crate) fn trimmed(text: &str, bytes: Range<usize>) -> Range<usize> {
-    let rest = text[bytes.clone()].trim_start();
-    let start = bytes.end - rest.len();
-    start..start + rest.trim_end().len()
 }
 
 #[cfg(test)]

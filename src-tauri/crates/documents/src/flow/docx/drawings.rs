@@ -4,13 +4,11 @@ use std::mem;
 
 use super::walk::Walk;
 use crate::flow::{
-    layers::THINNEST_BOX,
+    layers::{THINNEST_BOX, UNITS_IN_POINT},
     look::{self, Look, Paint},
     outline::Kind,
     xml::Element,
 };
-
-const UNITS_IN_POINT: f32 = 12_700.0;
 
 impl<'a> Walk<'a, '_, '_, '_> {
     /// `look` is that of the run that holds it.
@@ -84,7 +82,7 @@ impl<'a> Walk<'a, '_, '_, '_> {
             }
             _ => shape.attribute("fillcolor").filter(|_| shape.name == "rect").map(vml_colour),
         };
-        let is_behind = matches!(shape.attribute("behindDoc"), Some("1" | "true"))
+        let is_behind = shape.is_on("behindDoc")
             || vml_property(shape, "z-index").is_some_and(|it| it.starts_with('-'));
         fill.is_some_and(Paint::is_dark)
             && may_lie_under_text(shape)
@@ -121,8 +119,8 @@ fn height(shape: &Element) -> f32 {
 }
 
 fn is_switched_off(shape: &Element) -> bool {
-    let flag = shape.child("docPr").and_then(|it| it.attribute("hidden"));
-    matches!(flag, Some("1" | "true")) || vml_property(shape, "visibility") == Some("hidden")
+    shape.child("docPr").is_some_and(|it| it.is_on("hidden"))
+        || vml_property(shape, "visibility") == Some("hidden")
 }
 
 /// The older shapes have their place in a CSS `style`.

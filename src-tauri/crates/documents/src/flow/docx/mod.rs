@@ -114,11 +114,9 @@ fn read_story<'a>(
     paper: Paint,
     walk: &mut Walk<'a, '_, '_, '_>,
 ) {
-    let blocks = Vec::from_iter(story.children());
-    let is_anchor = |&at: &usize| blocks[at].any(&drawings::may_lie_under_text);
-    let anchors = Vec::from_iter((0..blocks.len()).filter(is_anchor));
-    for (at, block) in blocks.iter().enumerate() {
-        walk.around = Look::on(layers::ground_in_flow(at, &anchors, letterhead, paper));
+    let floats = drawings::may_lie_under_text;
+    for (block, ground) in layers::grounds_in_flow(story, floats, letterhead, paper) {
+        walk.around = Look::on(ground);
         walk.visit(block);
     }
     walk.end_paragraph();

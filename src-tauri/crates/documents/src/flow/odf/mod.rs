@@ -83,12 +83,9 @@ fn read_story<'a>(
     paper: Paint,
     walk: &mut Walk<'a, '_, '_, '_>,
 ) {
-    let blocks = Vec::from_iter(story.children());
     let floats = |shape: &Element| drawings::may_lie_under_text(shape, walk.styles);
-    let anchors = Vec::from_iter((0..blocks.len()).filter(|&at| blocks[at].any(&floats)));
-    for (at, block) in blocks.iter().enumerate() {
-        walk.look =
-            Look::on(layers::ground_in_flow(at, &anchors, letterhead, paper)).or(walk.styles.usual);
+    for (block, ground) in layers::grounds_in_flow(story, floats, letterhead, paper) {
+        walk.look = Look::on(ground).or(walk.styles.usual);
         walk.visit(block);
         walk.end_paragraph();
     }

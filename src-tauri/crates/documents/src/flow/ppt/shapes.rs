@@ -2,8 +2,6 @@
 
 use std::{collections::HashMap, ops::Range};
 
-use carrel_text::Standing;
-
 use super::{
     extensions,
     objects::Objects,
@@ -84,10 +82,8 @@ impl Walk<'_, '_> {
         pieces.sort_by_key(|(_, text)| !text.is_title());
         for (index, text) in pieces {
             let (record, cover) = (scene.pieces[index].record, scene.layers.cover(index));
-            let outer = self.outline.set_standing(Some(Standing::Hidden));
-            if !scene.pieces[index].is_hidden && cover != Cover::Hidden {
-                self.outline.set_standing(outer);
-            }
+            let outer =
+                self.outline.hide_if(scene.pieces[index].is_hidden || cover == Cover::Hidden);
             if cover == Cover::PartlyBlacked && (record.kind == GROUP || !text.is_blank()) {
                 self.outline.withhold_shape();
                 self.outline.set_standing(outer);

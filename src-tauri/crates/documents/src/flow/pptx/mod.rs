@@ -52,7 +52,7 @@ pub(super) fn read(
         walk.outline.allowance().check()?;
         let slide = Part::read(walk.embedded.archive, path)?;
         walk.outline.start_part(&format!("Slide {number}"));
-        let outer = walk.outline.hide_if(is_off(&slide.root, "show"));
+        let outer = walk.outline.hide_if(slide.root.is_off("show"));
         walk.slide(&slide)?;
         walk.notes(&slide)?;
         walk.comments(&slide)?;
@@ -61,10 +61,6 @@ pub(super) fn read(
     }
     walk.embedded.finish(walk.outline);
     Ok(())
-}
-
-fn is_off(element: &Element, flag: &str) -> bool {
-    matches!(element.attribute(flag), Some("0" | "false"))
 }
 
 struct Walk<'e, 'z, 'r> {
@@ -208,8 +204,7 @@ impl Walk<'_, '_, '_> {
                 let fill = cell.child("tcPr").and_then(|it| styles.theme.fill(it));
                 let look = Look { ink: by_style, ground: fill.or(by_style), ..Look::default() };
                 // A cell that another has been merged over may keep its old text, unseen.
-                let is_covered = |flag| matches!(cell.attribute(flag), Some("1" | "true"));
-                if !is_covered("hMerge") && !is_covered("vMerge") {
+                if !cell.is_on("hMerge") && !cell.is_on("vMerge") {
                     styles.with(look).write(cell, Body::Prose, self.outline);
                 }
             }

@@ -1,14 +1,12 @@
 //! The shapes that a slide shows, with what they inherit from its layout and its master.
 
-use super::is_off;
 use crate::flow::{
-    layers::{Area, Layer, Layers},
+    layers::{Area, Layer, Layers, UNITS_IN_POINT},
     look::Paint,
     theme::Theme,
     xml::Element,
 };
 
-const UNITS_IN_POINT: f32 = 12_700.0;
 /// A layout or a master with more shapes is not searched through for each of a slide's.
 const MOST_PLACEHOLDERS: usize = 64;
 
@@ -78,8 +76,8 @@ impl<'a> Slide<'a> {
             let shapes = shapes.take(MOST_PLACEHOLDERS);
             Vec::from_iter(shapes.filter_map(|shape| Some((placeholder(shape)?, shape))))
         });
-        let shows_layout = !is_off(slide, "showMasterSp");
-        let shows_master = shows_layout && !is_off(layout, "showMasterSp");
+        let shows_layout = !slide.is_off("showMasterSp");
+        let shows_master = shows_layout && !layout.is_off("showMasterSp");
         for (root, is_shown, is_inherited) in
             [(master, shows_master, true), (layout, shows_layout, true), (slide, true, false)]
         {
@@ -99,8 +97,7 @@ impl<'a> Slide<'a> {
     fn add_all(&mut self, parent: &'a Element, group: Group, places: &Places<'a>, theme: &Theme) {
         for element in parent.children() {
             let named = element.children().next().and_then(|it| it.child("cNvPr"));
-            let is_hidden =
-                matches!(named.and_then(|it| it.attribute("hidden")), Some("1" | "true"));
+            let is_hidden = named.is_some_and(|it| it.is_on("hidden"));
             let mut group = Group { is_hidden: group.is_hidden || is_hidden, ..group };
             match &*element.name {
                 // A template's placeholders only prompt whoever edits the slide.

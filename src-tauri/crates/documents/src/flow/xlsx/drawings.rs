@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::{is_on, of_kind, paths, styles::Styles};
+use super::{of_kind, paths, styles::Styles};
 use crate::{
     DocumentError,
     flow::{
         Result,
         archive::{Archive, Relation},
+        layers::UNITS_IN_POINT,
         look::{self, Look, Paint},
         math, pptx,
         sheet::{Area, Content, Drawing, Piece, Sheet},
@@ -16,8 +17,6 @@ use crate::{
     symbols::SymbolFont,
 };
 
-/// Drawings are measured in these.
-const UNITS_PER_POINT: f32 = 12_700.0;
 const POINTS_PER_DIGIT: f32 = 5.25;
 const USUAL_HEIGHT: f32 = 15.0;
 const USUAL_WIDTH: f32 = 9.14;
@@ -40,7 +39,7 @@ impl Sizes {
             let own = self.widths.range(..=column + 1).next_back().filter(|it| it.1.0 > column);
             let width = own.map_or(USUAL_WIDTH, |it| it.1.1) * POINTS_PER_DIGIT;
             let share = |part, size: f32| {
-                (number(part).unwrap_or(0) as f32 / UNITS_PER_POINT / size).min(1.0)
+                (number(part).unwrap_or(0) as f32 / UNITS_IN_POINT / size).min(1.0)
             };
             Some((row as f32 + share("rowOff", height), column as f32 + share("colOff", width)))
         };
@@ -91,7 +90,7 @@ impl Drawings<'_, '_> {
         }
         for element in of.children() {
             let traits = element.children().next().and_then(|first| first.child("cNvPr"));
-            let is_hidden = hidden || traits.is_some_and(|traits| is_on(traits, "hidden"));
+            let is_hidden = hidden || traits.is_some_and(|traits| traits.is_on("hidden"));
             let path = |id: Option<&str>| paths.get(id?).copied();
             let contents = match &*element.name {
                 "Fallback" => continue,
@@ -122,7 +121,7 @@ impl Drawings<'_, '_> {
         let outline = shape.at(&["spPr", "prstGeom"]).and_then(|it| it.attribute("prst"));
         matches!(outline, Some("rect" | "roundRect"))
             && self.fill(shape).is_dark()
-            && !shape.at(&["nvSpPr", "cNvPr"]).is_some_and(|traits| is_on(traits, "hidden"))
+            && !shape.at(&["nvSpPr", "cNvPr"]).is_some_and(|traits| traits.is_on("hidden"))
     }
 
     /// What shows through a shape with no fill is not known.

@@ -31,7 +31,7 @@ pub(super) fn read(
     let main = archive.main_part()?;
     let relations = archive.relations(&main)?;
     let workbook = archive.xml(&main)?;
-    let is_set = |name, flag| workbook.child(name).is_some_and(|element| is_on(element, flag));
+    let is_set = |name, flag| workbook.child(name).is_some_and(|element| element.is_on(flag));
     let styles = Styles::new(
         &archive.related(&relations, "styles")?,
         &archive.related(&relations, "theme")?,
@@ -65,7 +65,7 @@ pub(super) fn read(
             number = row.number("r").unwrap_or(number + 1);
             let height = decimal(&row, "ht");
             sizes.heights.extend(height.map(|height| (number, height)));
-            if is_on(&row, "hidden") || height.is_some_and(|height| height < LOWEST_ROW) {
+            if row.is_on("hidden") || height.is_some_and(|height| height < LOWEST_ROW) {
                 sheet.hidden_rows.push(number..=number);
             }
             cells.read_row(&row, number, &mut sheet)
@@ -90,7 +90,7 @@ fn read_columns(rest: &Element, sizes: &mut Sizes, sheet: &mut Sheet) {
         let Some((first, last)) = column.number("min").zip(column.number("max")) else { continue };
         let width = decimal(column, "width");
         sizes.widths.extend(width.map(|width| (first, (last, width))));
-        if is_on(column, "hidden") || width == Some(0.0) {
+        if column.is_on("hidden") || width == Some(0.0) {
             sheet.hidden_columns.push(first..=last);
         }
     }
@@ -136,10 +136,6 @@ fn of_kind<'a>(relations: &'a [Relation], kind: &'a str) -> impl Iterator<Item =
 
 fn paths(relations: &[Relation]) -> HashMap<&str, &str> {
     relations.iter().map(|relation| (&*relation.id, &*relation.path)).collect()
-}
-
-fn is_on(element: &Element, attribute: &str) -> bool {
-    matches!(element.attribute(attribute), Some("1" | "true"))
 }
 
 fn decimal(element: &Element, attribute: &str) -> Option<f32> {

@@ -88,9 +88,8 @@ impl Styles {
 
     /// A run's font is whole: it takes no strike and no rise from its cell's.
     fn font(&self, font: &Element) -> Look {
-        let is_on = |flag: &Element| !matches!(flag.attribute("val"), Some("0" | "false"));
         let mut look = Look {
-            struck: Some(font.child("strike").is_some_and(is_on)),
+            struck: Some(font.child("strike").is_some_and(|it| !it.is_off("val"))),
             shift: Some(match font.value(&["vertAlign"]) {
                 Some("superscript") => Shift::Raised,
                 Some("subscript") => Shift::Lowered,
