@@ -6,11 +6,11 @@
 #[cfg(target_arch = "x86_64")]
 #[allow(unsafe_code)]
 mod attention;
-mod bert;
+mod encoders;
 #[allow(unsafe_code)]
 mod ffi;
 mod llama;
 mod stretches;
 
-pub use bert::Bert;
+pub use encoders::AnyEncoder;
 pub use llama::Llama;

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{EngineError, Result};
 
-/// A text to embed, or a question and a passage to judge together.
+/// A text to embed, or two to classify together: a question and a passage, or a source and a claim.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Texts {
     One(String),
@@ -25,7 +25,7 @@ pub enum Texts {
 pub trait Encode: Sized + Sync {
     fn load(folder: &Path) -> Result<Self>;
 
-    /// A vector of length one for [`Texts::One`], and a single score for [`Texts::Pair`].
+    /// A vector of length one for [`Texts::One`], and each class's logit for [`Texts::Pair`].
     fn encode(&self, texts: &Texts) -> Result<Vec<f32>>;
 }
 

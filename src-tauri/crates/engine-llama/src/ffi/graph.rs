@@ -170,6 +170,49 @@ impl<'a> Value<'a> {
         })
     }
 
+    /// [`Value::attend`], where each score also has the query's product with a row of
+    /// `distance_keys` and the key's with a row of `distance_queries`. For n tokens, those have a row
+    /// for each distance from key to query: the queries from 1 - n up, and the keys from n - 1 down.
+    pub fn attend_with_distances(
+        self,
+        [keys, values]: [Self; 2],
+        distance_queries: Self,
+        distance_keys: Self,
+        heads: usize,
+    ) -> Self {
+        // SAFETY: see `plus`. ggml checks that a view lies within its tensor.
+        self.then(|context, queries| unsafe {
+            let [width, tokens, ..] = (*queries).ne;
+            let (heads, head) = (heads as i64, width / heads as i64);
+            let split = |x: *mut sys::ggml_tensor| {
+                sys::ggml_reshape_3d(context, x, head, heads, (*x).ne[1])
+            };
+            let [q, k, distance_q, distance_k] =
+                [queries, keys.tensor, distance_queries.tensor, distance_keys.tensor].map(|x| {
+                    sys::ggml_cont(context, sys::ggml_permute(context, split(x), 0, 2, 1, 3))
+                });
+            // Each token has met every distance, and needs a window of them that starts one
+            // earlier than the last token's.
+            let windows = |distances, x| {
+                let all = sys::ggml_mul_mat(context, distances, x);
+                let [value, row, matrix, _] = (*all).nb;
+                let start = value * (tokens as usize - 1);
+                sys::ggml_view_3d(context, all, tokens, tokens, heads, row - value, matrix, start)
+            };
+            let by_key = sys::ggml_transpose(context, windows(distance_q, k));
+            let scores = [windows(distance_k, q), sys::ggml_cont(context, by_key)]
+                .into_iter()
+                .fold(sys::ggml_mul_mat(context, k, q), |sum, it| sys::ggml_add(context, sum, it));
+            let scale = 1.0 / (3.0 * head as f32).sqrt();
+            let shares = sys::ggml_soft_max_ext(context, scores, ptr::null_mut(), scale, 0.0);
+
+            let v = sys::ggml_permute(context, split(values.tensor), 1, 2, 0, 3);
+            let mixed = sys::ggml_mul_mat(context, sys::ggml_cont(context, v), shares);
+            let mixed = sys::ggml_permute(context, mixed, 0, 2, 1, 3);
+            sys::ggml_cont_2d(context, mixed, width, tokens)
+        })
+    }
+
     /// Computes it on this thread, and gives its rows one after another. A graph computes once.
     pub fn compute(self) -> Result<Vec<f32>> {
         let inputs = self.graph.inputs.take();
