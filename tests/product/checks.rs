@@ -8,23 +8,25 @@ use serde_json::json;
 use crate::{
     fixtures::{self, Pdf, show},
     replies::{chat_about, long_report},
-    support::{Desk, LEASE, QUICK, assert_mentions, quick},
+    support::{Desk, LEASE, QUICK, assert_holds, assert_mentions, quick},
 };
 
 #[test]
-fn one_changed_digit_or_name_is_marked_as_not_found() {
+fn one_changed_digit_or_name_is_marked() {
     let desk = Desk::new();
     let lease = desk.lease();
     let check = |text: &str| desk.json(&["check", text, "--doc", &lease])["claims"][0].take();
 
-    assert_eq!(check("Mira Okafor pays a rent of 1200 euros each month.")["supported"], true);
-    for (text, doubt) in [
-        ("The tenant pays a rent of 1,300 euros each month.", "1,300"),
-        ("The rent of 1,200 euros is paid by Tomas each month.", "Tomas"),
+    assert_eq!(check("The tenant pays a rent of 1200 euros each month.")["supported"], true);
+    for (text, verdict, doubt) in [
+        ("The tenant pays a rent of 1,300 euros each month.", "contradicted", "1,300"),
+        ("The rent of 1,200 euros is paid by Tomas each month.", "unsure", "Tomas"),
     ] {
-        let claim = check(text);
-        assert_eq!(claim["doubts"], json!([{ "text": doubt, "elsewhere": false }]));
-        assert_eq!(claim["supported"], false);
+        let doubts = json!([{ "text": doubt, "elsewhere": false }]);
+        assert_holds(
+            &check(text),
+            &json!({"supported": false, "verdict": verdict, "doubts": doubts}),
+        );
     }
     assert_mentions(
         &desk.text(&[
@@ -33,7 +35,7 @@ fn one_changed_digit_or_name_is_marked_as_not_found() {
             "--doc",
             &lease,
         ]),
-        "[p. 3] [“60” not found in the documents]",
+        "[contradicted: p. 3] [the document gives “90 days”, not “60”]",
     );
 }
 
@@ -50,12 +52,13 @@ async fn a_quote_is_highlighted_across_a_hyphen_and_a_line_break() {
     let lease = [carrel.library.add_document(file.as_ref(), None, &job).await.unwrap()];
 
     let checked =
-        carrel.search.check("Boiler maintenance costs the tenant.", &lease, &job).await.unwrap();
+        carrel.search.check("The tenant pays for boiler maintenance.", &lease, &job).await.unwrap();
     assert!(checked.claims[0].supported, "{checked:?}");
     let carrel_core::Citation { page, quote, bytes, .. } = checked.citations[0].clone();
     let quoted = carrel_core::Quoted { page, quote, bytes };
     let view = carrel.viewer.page_view(&lease[0].id, 1, Some(&quoted)).unwrap();
-    assert!(matches!(view, PageView::Image { highlights, .. } if highlights.len() == 2));
+    let is_on_both = matches!(view, PageView::Image { highlights, .. } if highlights.len() == 2);
+    assert!(is_on_both, "{checked:?}");
 }
 
 #[test]

@@ -19,6 +19,7 @@ mod guided;
 mod interrupts;
 mod library;
 mod machine;
+mod marks;
 mod matters;
 mod mlx;
 mod mock;

@@ -10,7 +10,7 @@ use crate::{
 };
 
 fn check(desk: &Desk, claim: &str, file: &str) -> String {
-    desk.text(&["check", claim, "--doc", file]).trim_end().replace(claim, "")
+    desk.text(&["check", claim, "--doc", file]).lines().next().unwrap().replace(claim, "")
 }
 
 #[test]
@@ -28,8 +28,11 @@ fn struck_hidden_and_deleted_text_reaches_no_model_and_bears_out_no_claim() {
     );
     server.reply(&desk, &["summarize", &file]);
 
-    assert_eq!(server.requests().len(), 3);
-    for sent in server.requests().iter().map(|request| request["messages"].to_string()) {
+    // A second try has the model's own words in it.
+    let mut first_tries = server.requests();
+    first_tries.retain(|request| request["messages"].as_array().unwrap().len() == 2);
+    assert_eq!(first_tries.len(), 3);
+    for sent in first_tries.iter().map(|request| request["messages"].to_string()) {
         assert_mentions(&sent, "Notice is 60 days.");
         assert!(!["30", "Llamas", "Zebedee", "875"].iter().any(|it| sent.contains(it)), "{sent}");
     }
@@ -37,9 +40,9 @@ fn struck_hidden_and_deleted_text_reaches_no_model_and_bears_out_no_claim() {
     assert_holds(&reply["claims"], &json!([{"supported": false, "doubts": doubts}]));
     assert_eq!(reply["coverage"][0]["withheld"], true);
 
-    assert_eq!(check(&desk, "Llamas are allowed in the flat.", &file), "");
+    assert_eq!(check(&desk, "Llamas are allowed in the flat.", &file), " [no source]");
     assert_mentions(&check(&desk, "The guarantor is Zebedee.", &file), "“Zebedee” is hidden");
-    assert_mentions(&check(&desk, "The rent is 875 euros.", &file), "“875” not found");
+    assert_mentions(&check(&desk, "The rent is 875 euros.", &file), "“950 euros”, not “875”");
     assert_eq!(desk.json(&["search", "875", "--keywords"])["hits"], json!([]));
 }
 
@@ -112,7 +115,7 @@ async fn a_pdfs_comment_and_attachment_are_cited_as_what_they_are_and_shown() {
     let file = desk.file("lease.pdf", file);
 
     assert_eq!(check(&desk, "The west wall has damp.", &file), " [attachment survey.txt]");
-    assert_eq!(check(&desk, "The cellar needs a second key.", &file), " [closest: comment, p. 1]");
+    assert_eq!(check(&desk, "The cellar needs a second key.", &file), " [unsure: comment, p. 1]");
 
     let core = desk.core().await;
     let id = core.library.documents().unwrap().remove(0).id;

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use carrel_core::{Citation, Error, Heading, Overview, Result};
+use carrel_core::{Citation, Error, Heading, Overview, Result, wording};
 
 use super::{Cli, access::Keeping, progress::Stream};
 
@@ -38,7 +38,15 @@ impl Cli<'_> {
         }
         self.open_vault(Keeping::Optional).await?;
         let documents = self.add_all(files).await?;
+        if !self.carrel.models.list()?.search.installed {
+            self.display
+                .note("`carrel models pull search` installs the model that checks meaning.");
+        }
         self.stream(Stream::Sentences { name_files: documents.len() > 1 });
-        self.print(&self.carrel.search.check(text, &documents, &self.job).await?, String::new)
+        let checked = self.carrel.search.check(text, &documents, &self.job).await?;
+        self.print(&checked, || {
+            let lines = wording::tally(&checked.claims).into_iter().chain(checked.notes.clone());
+            lines.map(|line| format!("\n{line}")).collect()
+        })
     }
 }

@@ -39,7 +39,7 @@ impl Cli<'_> {
                     SEARCH_MODELS.into(),
                     state,
                     String::new(),
-                    "Two small models with which search goes by meaning too.".into(),
+                    "Three small models that search by meaning and check claims.".into(),
                 ];
                 self.print(&list, || wording::table(list.models.iter().map(row).chain([search])))
             }
@@ -137,6 +137,7 @@ fn describe(fit: Fit) -> String {
         ("Reading buffers", fit.reading_bytes),
         ("Snapshot copy", fit.snapshot_bytes),
         ("Programs", fit.program_bytes),
+        ("Search and judge", fit.search_bytes),
         ("In all", fit.total_bytes),
     ];
     let table = wording::table(parts.map(|(name, bytes)| [name.into(), wording::size(bytes)]));

@@ -93,10 +93,10 @@ impl State {
             }
             (Update::Text { text }, Stream::Text) => self.write(&text),
             (
-                Update::Sentence { text, citations, supported, doubts },
+                Update::Sentence { text, citations, verdict, doubts },
                 Stream::Sentences { name_files },
             ) => {
-                self.write(&wording::cited(&text, &citations, supported, &doubts, name_files));
+                self.write(&wording::cited(&text, &citations, verdict, &doubts, name_files));
             }
             _ => {}
         }

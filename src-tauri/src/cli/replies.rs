@@ -161,7 +161,7 @@ impl Cli<'_> {
     fn reply(&self, chat: &str, message: &Message, given: Option<&Given>) -> Result<()> {
         let details = &message.details;
         self.print(&Reply { given, ..Reply::new(Some(chat), message) }, || {
-            let mut lines = Vec::new();
+            let mut lines = Vec::from_iter(message.wording.tally.clone());
             if wording::found_nothing(message) {
                 lines.push(wording::NO_ANSWER.into());
                 lines.extend(passages("These passages come nearest:", &details.nearest));

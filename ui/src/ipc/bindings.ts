@@ -90,6 +90,10 @@ export const commands = {
 	/**  A reply that is stopped or fails is still given. An error means that nothing was stored. */
 	ask: (chat: string, question: string, task: Channel<Update>) => __TAURI_INVOKE<Message>("ask", { chat, question, task }),
 	summarize: (chat: string, plan: SummaryPlan, task: Channel<Update>) => __TAURI_INVOKE<Message>("summarize", { chat, plan, task }),
+	/**  Ends as `ask` does. */
+	checkDraft: (chat: string, draft: string, task: Channel<Update>) => __TAURI_INVOKE<Message>("check_draft", { chat, draft, task }),
+	/**  The text of the files that were dropped or picked. They don't join the library. */
+	readOffers: (task: Channel<Update>) => __TAURI_INVOKE<string>("read_offers", { task }),
 	summaryRequest: (plan: SummaryPlan) => __TAURI_INVOKE<string>("summary_request", { plan }),
 	/**  With no `reply`, it is the last. With a `question`, that is asked in the old one's place. */
 	retry: (chat: string, reply: number | null, question: string | null, task: Channel<Update>) => __TAURI_INVOKE<Message>("retry", { chat, reply, question, task }),
@@ -156,7 +160,7 @@ export const commands = {
 };
 
 /* Constants */
-export const SENTENCES = {"backup_is_written":"The backup is written. It opens with your passphrase or recovery code as they are now.","earlier_backups_open":"Earlier backups still open by themselves, so make a new one and delete those.","keep_code_apart":"It opens your vault, so keep it away from the computer that holds the vault.","old_code_is_void":"The old code no longer opens this vault.","passphrases_differ":"The two passphrases differ.","when_carrel_connects":"Carrel connects only to download a model, and for a chat that is set to use your server."} as const;
+export const SENTENCES = {"backup_is_written":"The backup is written. It opens with your passphrase or recovery code as they are now.","draft_request":"Check this draft","earlier_backups_open":"Earlier backups still open by themselves, so make a new one and delete those.","keep_code_apart":"It opens your vault, so keep it away from the computer that holds the vault.","old_code_is_void":"The old code no longer opens this vault.","passphrases_differ":"The two passphrases differ.","when_carrel_connects":"Carrel connects only to download a model, and for a chat that is set to use your server."} as const;
 
 export const SHORTEST_PASSPHRASE = 8 as const;
 
@@ -232,13 +236,14 @@ export type Citation = {
 	doubtful: string[],
 };
 
-/**  A sentence of the answer. Each `text` stands in the answer exactly, in this order. */
+/**  A sentence of the answer that asserts something. Each `text` stands in the answer exactly, in this order. */
 export type Claim = {
 	text: string,
 	/**  Indices into the citations. */
 	citations: number[],
-	/**  Whether the cited text holds most of the sentence's words, and it has no `doubts`. */
 	supported: boolean,
+	/**  `None` in a reply that was stored with only its words compared. */
+	verdict: Verdict | null,
 	doubts: Doubt[],
 };
 
@@ -312,6 +317,8 @@ export type Details = {
 	unknown: string[],
 	/**  What kind of summary it is, if it is one. */
 	summary: SummaryPlan | null,
+	/**  Whether the text is a draft of the user's, which Carrel only checked. */
+	is_draft: boolean,
 	citations: Citation[],
 	claims: Claim[],
 	/**  One for each document. Empty in a chat with no documents. */
@@ -360,6 +367,8 @@ export type Doubt = {
 	elsewhere: boolean,
 	/**  Set if it is there, but only as text that is struck, hidden or doubtful. */
 	standing?: Standing | null,
+	/**  What the cited text has in its place, or what its figures come to. */
+	instead?: string | null,
 };
 
 export type Drawn = { kind: "text"; look: Look; 
@@ -408,7 +417,7 @@ export type Fit = {
 	context: number,
 	/**  Whether experts stay on disk. */
 	low_memory: boolean,
-	/**  The sum of the five that follow. */
+	/**  The sum of the six that follow. */
 	total_bytes: number,
 	/**  Those that are in memory. */
 	weights_bytes: number,
@@ -419,6 +428,8 @@ export type Fit = {
 	snapshot_bytes: number,
 	/**  The app, the worker and its tokenizer. */
 	program_bytes: number,
+	/**  The search models and the judge, as far as they fit beside it. Zero where none runs. */
+	search_bytes: number,
 };
 
 /**  A model that another program holds. */
@@ -544,16 +555,13 @@ export type Mark = {
 	offset: number,
 	/**  Indices into the message's citations. */
 	citations: number[],
-	/**  The word that goes before them, if they don't bear the claim out. */
-	hedge: string | null,
-	doubts: MarkedDoubt[],
-};
-
-export type MarkedDoubt = {
-	/**  The fact, and what is amiss with it. */
-	text: string,
-	/**  Whether the documents hold it somewhere. */
-	elsewhere: boolean,
+	/**  `None` if only its words were compared, and were found. */
+	verdict: Verdict | null,
+	/**  The verdict in a word or two, and what it means. */
+	label: string,
+	explanation: string,
+	/**  What is amiss, a phrase each. */
+	doubts: string[],
 };
 
 export type MatchCount = {
@@ -789,7 +797,7 @@ export type Run = {
 	change: Change | null,
 };
 
-/**  The models with which search goes by meaning too. */
+/**  The models with which search goes by meaning too, and the judge of claims. */
 export type SearchModels = {
 	installed: boolean,
 	download_bytes: number,
@@ -905,9 +913,10 @@ export type Update =
 { kind: "text"; text: string } | 
 /**
  *  A sentence that `Text` has now completed, as the finished message will hold it, with the
- *  white space after it. For a display that can't take text back.
+ *  white space after it. For a display that can't take text back. It has a verdict if it asserts
+ *  something of the documents.
  */
-{ kind: "sentence"; text: string; citations: Citation[]; supported: boolean; doubts: Doubt[] } | 
+{ kind: "sentence"; text: string; citations: Citation[]; verdict: Verdict | null; doubts: Doubt[] } | 
 /**  The best passages so far, before the model's first word. */
 { kind: "passages"; passages: Citation[] } | 
 /**  A finished section of a summary that is still to be put together. */
@@ -915,7 +924,9 @@ export type Update =
 /**  A cell of a review table has been stored. */
 { kind: "cell"; row: number; column: number } | 
 /**  The answer so far was thinking, and moves there. */
-{ kind: "text_was_thinking" };
+{ kind: "text_was_thinking" } | 
+/**  The answer so far is withdrawn, and another follows. No `Sentence` has told of it. */
+{ kind: "taken_back" };
 
 export type VaultState = 
 /**  There is no vault yet. With no keychain, making one takes a passphrase. */
@@ -925,6 +936,17 @@ export type VaultState =
 /**  It is open, but a temporary chat has taken its place. */
 { state: "temporary" };
 
+/**  What the check of a claim came to. */
+export type Verdict = 
+/**  The cited text says so. */
+"supported" | 
+/**  The cited text is on the subject, and doesn't plainly say so. */
+"unsure" | 
+/**  No passage comes near it. */
+"no_source" | 
+/**  The cited text says otherwise. */
+"contradicted";
+
 export type WatchedFolder = {
 	name: string,
 	/**  It can't be found now, as when its disk is unplugged. */
@@ -933,8 +955,10 @@ export type WatchedFolder = {
 
 /**  What Carrel says about a reply, so that each display says the same. It is not stored. */
 export type Wording = {
-	/**  One for each claim that has a source or a doubt, in order. */
+	/**  One for each claim, in order. */
 	marks: Mark[],
+	/**  How many of the claims are supported. */
+	tally: string | null,
 	/**  Why the reply is not whole, or that it holds no answer. */
 	outcome: string | null,
 	/**  What the model was given and who wrote the reply, a line for each fact. */

@@ -1,7 +1,7 @@
 //! What a task gives. Its caller stores that as a message or as a cell.
 
 use carrel_error::Error;
-use carrel_text::{Citation, Doubt, Span};
+use carrel_text::{Citation, Doubt, Span, Verdict};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
@@ -65,14 +65,16 @@ impl Ending {
     }
 }
 
-/// A sentence of the answer. Each `text` stands in the answer exactly, in this order.
+/// A sentence of the answer that asserts something. Each `text` stands in the answer exactly, in this order.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
 pub struct Claim {
     pub text: String,
     /// Indices into the citations.
     pub citations: Vec<usize>,
-    /// Whether the cited text holds most of the sentence's words, and it has no `doubts`.
     pub supported: bool,
+    /// `None` in a reply that was stored with only its words compared.
+    #[serde(default)]
+    pub verdict: Option<Verdict>,
     pub doubts: Vec<Doubt>,
 }
 

@@ -1,47 +1,78 @@
-//! A reply while it is written: text goes in, and comes out as cited sentences.
+//! A reply while it is written: text goes in, and comes out as marked sentences.
 //!
 //! What the model wrote stays as it is. Only its own page markers are left out, since a reader would
 //! take them for citations that were checked.
 
-use std::mem;
+use std::{collections::VecDeque, future, mem, pin::Pin};
 
 use carrel_job::Update;
-use carrel_text::{self as text, Citation, Repetition};
+use carrel_text::{self as text, Citation, Repetition, Verdict};
 
 use crate::{
     answer::Claim,
     author::Heard,
-    evidence::{Evidence, Support},
+    check::{Evidence, Finding, Setting, asserted, without_list_mark},
+    judge::Judge,
     refusal::is_refusal,
 };
 
 /// In bytes. Text that runs on for longer is checked in parts, so that each token costs the same.
 const LONGEST_SENTENCE: usize = 1000;
 
-#[derive(Debug, Default)]
 pub(crate) struct Draft<'a> {
     pub thinking: String,
+    /// Those whose check has ended.
     pub claims: Vec<Claim>,
     pub citations: Vec<Citation>,
-    /// Whether the first claim says that the documents lack the answer.
+    /// Whether the first thing that it says, or any, is that the documents lack the answer.
     pub refuses: bool,
+    pub denies: bool,
+    /// Whether a claim went unsupported that a judge might have found for.
+    pub lacked_judge: bool,
     /// The finished sentences.
     finished: String,
     /// The sentence being written.
     open: String,
+    /// The finished sentences that no update has told of yet. The first waits for its check.
+    waiting: VecDeque<(String, Option<Check<'a>>)>,
+    judge: &'a dyn Judge,
     evidence: Evidence<'a>,
     repetition: Repetition,
     /// Where the paragraph being written starts, in `finished` and in `claims`.
     paragraph: (usize, usize),
 }
 
+/// It does nothing until it is polled, so one claim is judged at a time.
+type Check<'a> = Pin<Box<dyn Future<Output = Finding> + Send + 'a>>;
+
 impl<'a> Draft<'a> {
+    pub fn new(judge: &'a dyn Judge) -> Self {
+        let (thinking, claims, citations, finished, open, waiting, evidence, repetition, paragraph) =
+            Default::default();
+        Self {
+            thinking,
+            claims,
+            citations,
+            refuses: false,
+            denies: false,
+            lacked_judge: false,
+            finished,
+            open,
+            waiting,
+            judge,
+            evidence,
+            repetition,
+            paragraph,
+        }
+    }
+
     /// Starts a paragraph that rests on `evidence`. With none, its text passes unchecked.
     pub fn begin(&mut self, evidence: Evidence<'a>) {
         self.repetition =
             if evidence.is_empty() { Repetition::lenient() } else { Repetition::strict() };
         self.evidence = evidence;
-        self.paragraph = (self.finished.len(), self.claims.len());
+        let checks = self.waiting.iter().filter(|(_, check)| check.is_some());
+        self.paragraph = (self.finished.len(), self.claims.len() + checks.count());
     }
 
     pub fn text(&self) -> String {
@@ -58,6 +89,16 @@ impl<'a> Draft<'a> {
         self.repetition.is_loop()
     }
 
+    /// The paragraph as it was written, up to where its loop comes round again.
+    pub fn before_loop(&self) -> Option<&str> {
+        self.repetition.first_round()
+    }
+
+    /// Tells it that a limit has ended the paragraph.
+    pub fn cut_off(&mut self) {
+        self.repetition.cut_off();
+    }
+
     pub fn needs_break(&self) -> bool {
         !self.finished.is_empty() && !self.finished.ends_with("\n\n")
     }
@@ -71,7 +112,8 @@ impl<'a> Draft<'a> {
                 vec![Update::Thinking { text: more }]
             }
             Heard::TextWasThinking => {
-                self.take_back();
+                let taken = self.take_back();
+                self.thinking += &taken;
                 vec![Update::TextWasThinking]
             }
             Heard::Reading(_) => Vec::new(),
@@ -89,7 +131,7 @@ impl<'a> Draft<'a> {
             // A boundary is sure only once a letter follows it: "etc. (and" goes on.
             let sure = sentences.iter().rposition(|it| it.contains(char::is_alphabetic));
             let (done, open) = sentences.split_at(sure.unwrap_or(0));
-            updates.extend(done.iter().map(|sentence| self.keep(sentence)));
+            done.iter().for_each(|sentence| self.keep(sentence));
             self.open = open.concat();
             if self.open.len() > LONGEST_SENTENCE {
                 let after_last_word =
@@ -100,6 +142,7 @@ impl<'a> Draft<'a> {
                 self.open = rest;
             }
         }
+        updates.extend(self.told());
         updates
     }
 
@@ -110,58 +153,101 @@ impl<'a> Draft<'a> {
         if drop_fragment && !is_whole && self.finished.len() > self.paragraph.0 {
             return Vec::new();
         }
-        text::sentences(&open).into_iter().map(|sentence| self.keep(sentence)).collect()
+        text::sentences(&open).into_iter().for_each(|sentence| self.keep(sentence));
+        self.told()
     }
 
     /// Adds text that is Carrel's own, and no claim: a heading, or the gap between paragraphs.
     pub fn insert(&mut self, text: &str) -> Vec<Update> {
         self.finished.truncate(self.finished.trim_end_matches(' ').len());
-        self.finished += text;
-        vec![Update::Text { text: text.into() }, sentence_update(text.into(), Support::default())]
+        self.add(text, None)
     }
 
-    /// Moves the paragraph to the thinking.
-    fn take_back(&mut self) {
-        self.thinking += &self.finished.split_off(self.paragraph.0);
-        self.thinking += &mem::take(&mut self.open);
+    /// Adds a claim that code has made from the cited text.
+    pub fn state(&mut self, sentence: &str, finding: Finding) -> Vec<Update> {
+        self.add(sentence, Some(Box::pin(future::ready(finding))))
+    }
+
+    pub fn is_settled(&self) -> bool {
+        self.waiting.is_empty()
+    }
+
+    /// Waits for the next check to end, and for ever if there is none. It may be dropped and called
+    /// again, and loses nothing.
+    pub async fn settle_next(&mut self) -> Vec<Update> {
+        let Some((sentence, Some(check))) = self.waiting.front_mut() else {
+            return future::pending().await;
+        };
+        let Finding { verdict, citations, doubts, lacked_judge } = check.await;
+        let text = mem::take(sentence);
+        self.waiting.pop_front();
+        self.lacked_judge |= lacked_judge;
+        let claim = Claim {
+            text: without_list_mark(&text).into(),
+            citations: citations.iter().map(|citation| self.number(citation)).collect(),
+            supported: verdict == Verdict::Supported,
+            verdict: Some(verdict),
+            doubts: doubts.clone(),
+        };
+        self.claims.push(claim);
+        let update = Update::Sentence { text, citations, verdict: Some(verdict), doubts };
+        [update].into_iter().chain(self.told()).collect()
+    }
+
+    /// Removes the paragraph, and gives its text.
+    pub fn take_back(&mut self) -> String {
+        let taken = self.finished.split_off(self.paragraph.0) + &mem::take(&mut self.open);
+        self.waiting.clear();
         self.claims.truncate(self.paragraph.1);
         let cited = self.claims.iter().flat_map(|claim| &claim.citations).max();
         self.citations.truncate(cited.map_or(0, |last| last + 1));
-        self.refuses &= !self.claims.is_empty();
+        self.refuses &= !self.finished.is_empty();
+        self.denies &= !self.finished.is_empty();
         let evidence = mem::take(&mut self.evidence);
         self.begin(evidence);
+        taken
     }
 
-    fn keep(&mut self, sentence: &str) -> Update {
-        if self.evidence.is_empty() {
-            self.finished += sentence;
-            return sentence_update(sentence.into(), Support::default());
-        }
-        let sentence = without_page_markers(sentence, &self.evidence);
-        self.finished += &sentence;
-        let claim = without_list_mark(sentence.trim());
-        if !claim.contains(char::is_alphanumeric) {
-            return sentence_update(sentence, Support::default());
-        }
+    fn add(&mut self, text: &str, check: Option<Check<'a>>) -> Vec<Update> {
+        self.finished += text;
+        self.waiting.push_back((text.into(), check));
+        [Update::Text { text: text.into() }].into_iter().chain(self.told()).collect()
+    }
 
-        let mut support = self.evidence.support(claim);
+    fn keep(&mut self, sentence: &str) {
+        let (sentence, check) = if self.evidence.is_empty() {
+            (sentence.into(), None)
+        } else {
+            let sentence = without_page_markers(sentence, &self.evidence);
+            let check = self.check(&sentence);
+            (sentence, check)
+        };
+        self.finished += &sentence;
+        self.waiting.push_back((sentence, check));
+    }
+
+    fn check(&mut self, sentence: &str) -> Option<Check<'a>> {
+        let setting = Setting { before: &self.finished, question: &self.evidence.question };
+        let case = asserted(sentence, setting).map(|statement| self.evidence.examine(&statement));
         // "This document does not contain the whole agreement" may be the document's own words.
-        let is_quoted =
-            || support.supported && support.citations.iter().any(|it| is_refusal(&it.quote));
-        let refuses = is_refusal(claim) && !is_quoted();
-        // A refusal, or a lead-in, says nothing that a page could bear out.
-        if refuses || claim.trim_end_matches('*').ends_with(':') {
-            support = Support::default();
+        if is_refusal(sentence) && !case.as_ref().is_some_and(|case| case.is_quoted()) {
+            self.refuses |= self.claims.is_empty() && self.waiting.iter().all(|it| it.1.is_none());
+            self.denies = true;
+            return None;
         }
-        self.refuses |= refuses && self.claims.is_empty();
-        let citations = support.citations.iter().map(|citation| self.number(citation)).collect();
-        self.claims.push(Claim {
-            text: claim.into(),
-            citations,
-            supported: support.supported,
-            doubts: support.doubts.clone(),
-        });
-        sentence_update(sentence, support)
+        Some(Box::pin(case?.decide(self.judge)))
+    }
+
+    /// The updates for the sentences that wait for no check.
+    fn told(&mut self) -> Vec<Update> {
+        let unchecked = self.waiting.iter().take_while(|(_, check)| check.is_none()).count();
+        let update = |(text, _)| Update::Sentence {
+            text,
+            citations: Vec::new(),
+            verdict: None,
+            doubts: Vec::new(),
+        };
+        self.waiting.drain(..unchecked).map(update).collect()
     }
 
     fn number(&mut self, citation: &Citation) -> usize {
@@ -170,10 +256,6 @@ impl<'a> Draft<'a> {
             self.citations.len() - 1
         })
     }
-}
-
-fn sentence_update(text: String, Support { citations, supported, doubts }: Support) -> Update {
-    Update::Sentence { text, citations, supported, doubts }
 }
 
 /// Removes "[Page 3]" and "[pp. 3-4]", which copy the prompt's labels, unless the documents have them.
@@ -201,27 +283,14 @@ fn without_page_markers(sentence: &str, evidence: &Evidence) -> String {
     kept
 }
 
-/// The 2 of "2. Rent is due" is no number that the document must hold.
-fn without_list_mark(sentence: &str) -> &str {
-    let is_mark = |mark: &str| {
-        let is_number = |digits: &str| digits.parse::<u8>().is_ok();
-        mark.chars().all(|c| "-*+•#>".contains(c))
-            || mark.strip_suffix(['.', ')']).is_some_and(is_number)
-    };
-    sentence
-        .split_once(' ')
-        .filter(|(mark, _)| is_mark(mark))
-        .map_or(sentence, |(_, rest)| rest.trim_start())
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::excerpts;
+    use crate::testing::{NoJudge, excerpts, run};
 
     /// Writes `text` a character at a time, and checks that the sentences make up the result.
     fn write(text: &str, drop_fragment: bool) -> Draft<'static> {
-        let mut draft = Draft::default();
+        let mut draft = Draft::new(&NoJudge);
         let pages = [
             "The tenant pays rent of $1,200 and a fee of $50.",
             "The landlord repairs the roof each spring, as the survey says [p. 7].",
@@ -234,6 +303,9 @@ mod tests {
             assert!(draft.open.len() <= LONGEST_SENTENCE);
         }
         updates.extend(draft.end(drop_fragment));
+        while !draft.is_settled() {
+            updates.extend(run(draft.settle_next()));
+        }
 
         let sentence =
             |update| if let Update::Sentence { text, .. } = update { text } else { String::new() };
@@ -255,8 +327,8 @@ mod tests {
         let pages = |claim: &Claim| {
             claim.citations.iter().map(|&at| draft.citations[at].page).collect::<Vec<_>>()
         };
-        assert_eq!(draft.claims.iter().map(pages).collect::<Vec<_>>(), [vec![], vec![1], vec![2]]);
-        assert!(draft.claims[1].supported);
+        assert_eq!(draft.claims.iter().map(pages).collect::<Vec<_>>(), [[1], [2]]);
+        assert!(draft.claims[0].supported);
     }
 
     #[test]
@@ -300,7 +372,7 @@ mod tests {
     #[test]
     fn text_that_was_thinking_leaves_no_claim_or_citation() {
         let mut draft = write("The landlord repairs the roof. Hm", false);
-        draft.take_back();
+        draft.hear(Heard::TextWasThinking);
         assert_eq!(draft.thinking, "The landlord repairs the roof. Hm");
         assert!(draft.text().is_empty() && draft.claims.is_empty() && draft.citations.is_empty());
     }
@@ -308,7 +380,7 @@ mod tests {
     #[test]
     fn plain_chat_passes_untouched() {
         let text = "let a = b[p.0];\nlet a = b[p.0];\nlet a = b[p.0];\n\n  done";
-        let mut draft = Draft::default();
+        let mut draft = Draft::new(&NoJudge);
         draft.push(text);
         draft.end(false);
         assert_eq!((draft.text().as_str(), draft.claims.len()), (text, 0));

@@ -29,6 +29,8 @@ impl Lookup<'_> {
         match fact.sort {
             Sort::Name => (fact.text.split(' ').filter(|word| word.contains(char::is_lowercase)))
                 .all(|word| self.0.holds(Words::Any(&[word.to_owned()]))),
+            // A table's header may have the day in one row, and the year in the next.
+            Sort::Date if self.0.holds(Words::All(&text::words(fact.text))) => true,
             _ => self.0.holds(Words::Any(&fact.spellings())),
         }
     }

@@ -5,9 +5,10 @@
 
 use std::fmt::Write;
 
-use carrel_text::Excerpt;
+use carrel_text::{Citation, Doubt, Excerpt};
 
 use crate::{
+    arithmetic::Operation,
     author::{Role, Turn},
     plan::{SummaryLength, SummaryPlan},
 };
@@ -54,6 +55,55 @@ pub(crate) fn question(passages: &[Excerpt], question: &str, manner: Manner) -> 
         (false, _) => "\n\nAnswer, and quote the words of the text that show it.",
     };
     Turn::new(Role::User, format!("{lead}{question}{request}"))
+}
+
+/// Follows an answer that these quotes contradict.
+pub(crate) fn correction(quotes: &[&Citation], doubts: &[Doubt], question: &str) -> Turn {
+    let plain = quotes.iter().filter(|it| it.blocks.is_empty());
+    let says = String::from_iter(plain.map(|it| format!(" The text says: \"{}\"", it.quote)));
+    let faults = String::from_iter(doubts.iter().map(|it| format!(" Note that {it}.")));
+    let request =
+        format!("That is not right.{says}{faults}\n\nAnswer again, in one sentence: {question}");
+    Turn::new(Role::User, request)
+}
+
+const CALCULATOR: &str = "You set up a calculation, and a program carries it out. Reply in JSON.";
+
+/// What a model is told of an operation.
+pub(crate) fn meaning(operation: Operation) -> &'static str {
+    match operation {
+        Operation::Change => "change: the difference between two figures",
+        Operation::PercentChange => {
+            "percent_change: from the earlier figure to the later, in percent"
+        }
+        Operation::Ratio => "ratio: the first figure divided by the second",
+        Operation::Share => "share: a part as a percentage of the whole",
+        Operation::Average => "average: the mean of the figures",
+        Operation::Total => "total: the sum of the figures",
+        Operation::Product => "product: one figure times the other",
+        Operation::Days => "days: the days between two dates",
+    }
+}
+
+/// Asks for an operation and its operands. `operations` has a line on each.
+pub(crate) fn calculation(question: &str, figures: &[String], operations: &[&str]) -> Vec<Turn> {
+    let (figures, operations) = (figures.join("\n"), operations.join("\n"));
+    let request = format!(
+        "Figures:\n{figures}\n\nOperations:\n{operations}\nnone: the figures can't answer the question\n\n\
+         Question: {question}\n\nGive the \"operands\" that the question is about, copied from the figures, and the \"operation\"."
+    );
+    vec![Turn::new(Role::System, CALCULATOR), Turn::new(Role::User, request)]
+}
+
+/// Asks what to do over all rows of a sheet. `columns` has a line on each, with some of its values.
+pub(crate) fn query(question: &str, columns: &[String]) -> Vec<Turn> {
+    let request = format!(
+        "A spreadsheet has these columns:\n{}\n\nQuestion: {question}\n\n\
+         Give the \"measure\" (count, total, average, largest or smallest; or none if the question asks for something \
+         else), the \"column\" to take it of, and the \"filters\" that a row must pass, if any.",
+        columns.join("\n")
+    );
+    vec![Turn::new(Role::System, CALCULATOR), Turn::new(Role::User, request)]
 }
 
 /// What is asked of one document's summary.

@@ -11,12 +11,12 @@ use crate::{
     corpus::{self, Depth, Found, excerpts_at, partly_read},
     coverage,
     draft::Draft,
+    figures,
     lookup::Lookup,
     passages,
     plan::SummaryPlan,
     prompts::{self, Manner},
     record::Record,
-    refusal::is_refusal,
     writer::{Desk, Step, Writer},
 };
 
@@ -36,7 +36,8 @@ pub struct Question<'a> {
     pub thinking: bool,
     /// Whether one sentence is wanted, as for the cell of a table.
     pub is_terse: bool,
-    /// Whether the model is asked even about something that the documents don't name.
+    /// Whether the model is asked even about something that the documents don't name, or that code
+    /// could work out.
     pub insists: bool,
 }
 
@@ -76,7 +77,7 @@ struct Plan {
 pub async fn ask(desk: Desk<'_>, question: Question<'_>) -> Answer {
     let mut writer = Writer::new(desk);
     let ended = write(&mut writer, question).await;
-    writer.finish(ended)
+    writer.finish(ended).await
 }
 
 /// The most tokens that a prompt may take. A low `max_tokens` doesn't change what is read.
@@ -95,6 +96,9 @@ async fn write(writer: &mut Writer<'_>, question: Question<'_>) -> Result<Ending
         find(&mut writer.record, question, Depth::Full).await?;
         return Ok(Ending::Done);
     }
+    if figures::from_every_row(writer, question).await? {
+        return Ok(Ending::Done);
+    }
     let question = Question { thinking: question.thinking && writer.traits.can_think, ..question };
     let usual = if question.thinking { THINKING_TOKENS } else { ANSWER_TOKENS };
     let max_tokens = writer.traits.max_tokens.unwrap_or(usual);
@@ -106,10 +110,17 @@ async fn write(writer: &mut Writer<'_>, question: Question<'_>) -> Result<Ending
     let whole = if is_whole { sources } else { &[] };
     writer.record.rest.given = passages;
     writer.record.rest.forgotten_exchanges = forgotten_exchanges;
+    let read = |record: &mut Record| {
+        record.read.add(&given);
+        whole.iter().for_each(|source| record.read.add_whole(source));
+    };
+    if figures::from_cited(writer, question, &given).await? {
+        read(&mut writer.record);
+        return Ok(Ending::Done);
+    }
     writer.sequel = Some(Sequel {
         prompt: prompt.clone(),
         shared: whole.iter().map(|source| source.id.clone()).collect(),
-
         may_read: false,
     });
 
@@ -118,19 +129,24 @@ async fn write(writer: &mut Writer<'_>, question: Question<'_>) -> Result<Ending
         (false, true) => coverage::reading(coverage::noun(sources), given.len(), share),
         (false, false) => "Reading the best passages".into(),
     };
-    let step = Step {
-        prompt: &prompt,
-        max_tokens,
-        evidence: writer.record.evidence(&given, question.text),
-        drop_fragment: false,
-        progress: &|share| (label(share), share),
-        read: &|record| {
-            record.read.add(&given);
-            whole.iter().for_each(|source| record.read.add_whole(source));
-        },
+    let progress = |share| (label(share), share);
+    let write = async |writer: &mut Writer<'_>, prompt: &Prompt| {
+        let evidence = writer.record.evidence(&given, question.text);
+        let (progress, read) = (&progress, &read);
+        writer
+            .write(Step { prompt, max_tokens, evidence, drop_fragment: false, progress, read })
+            .await
     };
     writer.label("this reply");
-    let finish = writer.write(step).await?;
+    if !given.is_empty() {
+        writer.record.hold();
+    }
+    let mut finish = write(writer, &prompt).await?;
+    if finish == Finish::Done
+        && let Some(again) = second_try(writer, &prompt, question).await?
+    {
+        finish = write(writer, &again).await?;
+    }
     warn_of_unread(&mut writer.record);
     match finish {
         Finish::Length => Ok(Ending::Cut),
@@ -141,9 +157,38 @@ async fn write(writer: &mut Writer<'_>, question: Question<'_>) -> Result<Ending
     }
 }
 
+/// Takes back a short answer that its source contradicts, and gives the prompt that asks again.
+async fn second_try(
+    writer: &mut Writer<'_>,
+    prompt: &Prompt,
+    question: Question<'_>,
+) -> Result<Option<Prompt>> {
+    let Draft { claims, citations, .. } = &writer.record.draft;
+    let Some(claim) = claims.first().filter(|_| writer.record.is_refuted()) else {
+        return Ok(None);
+    };
+    let quotes = Vec::from_iter(claim.citations.iter().map(|&at| &citations[at]));
+    let mut turns = prompt.turns.clone();
+    turns.push(Turn::new(Role::Assistant, writer.record.draft.text()));
+    turns.push(prompts::instructed(
+        prompts::correction(&quotes, &claim.doubts, question.text),
+        writer.instructions,
+    ));
+    let again = Prompt::without_thinking(turns);
+    if writer.author.measure(&again).await? + ANSWER_TOKENS / 8 > writer.traits.context {
+        return Ok(None);
+    }
+    writer.record.take_back();
+    writer.record.note(
+        "The documents contradicted the model’s first answer, and this is its second.".into(),
+    );
+    Ok(Some(again))
+}
+
 /// Looks for the best passages, and shows them.
 async fn find(record: &mut Record<'_>, question: Question<'_>, depth: Depth) -> Result<Found> {
-    let earlier = question.earlier.iter().filter(|exchange| exchange.summary.is_none());
+    let earlier =
+        question.earlier.iter().filter(|it| it.summary.is_none() && !it.question.is_empty());
     let earlier = Vec::from_iter(earlier.map(|exchange| exchange.question.as_str()));
     let found = record.corpus.find(question.text, &earlier, depth).await?;
     let best = excerpts_at(record.corpus, found.matches.iter().take(SHOWN).map(|it| &it.span))?;
@@ -171,9 +216,8 @@ fn declines(record: &mut Record, question: Question) -> bool {
 /// A model that says that the documents lack something can't know what was never read.
 fn warn_of_unread(record: &mut Record) {
     let Some(names) = partly_read(record.corpus) else { return };
-    let Draft { claims, citations, .. } = &record.draft;
-    let denies = citations.is_empty() || claims.iter().any(|claim| is_refusal(&claim.text));
-    if denies && !claims.is_empty() {
+    let Draft { claims, citations, denies, .. } = &record.draft;
+    if *denies || (citations.is_empty() && !claims.is_empty()) {
         record.note(format!("Part of {names} could not be read, and the answer may be there."));
     }
 }

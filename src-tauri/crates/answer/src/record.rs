@@ -4,35 +4,48 @@ use std::time::{Duration, Instant};
 
 use carrel_error::{ErrorCode, Result};
 use carrel_job::{Job, Update};
-use carrel_text::{Citation, Excerpt};
+use carrel_text::{Citation, Excerpt, Verdict};
 
 use crate::{
     answer::{Answer, Ending},
+    check::Evidence,
     corpus::Corpus,
     coverage::PagesRead,
     draft::Draft,
-    evidence::Evidence,
+    judge::Judge,
 };
 
 /// A crash loses at most this much of an answer.
 const KEEP_EVERY: Duration = Duration::from_secs(1);
+/// In claims. A longer answer is not written again for one fault.
+const SHORT_ANSWER: usize = 3;
+const NO_JUDGE: &str = "The model that checks meaning was not available, so only statements in nearly \
+    the documents’ own words are marked as supported.";
 
 pub(crate) struct Record<'a> {
     pub corpus: &'a dyn Corpus,
+    pub judge: &'a dyn Judge,
     pub job: &'a Job,
     pub draft: Draft<'a>,
     pub read: PagesRead,
     pub looped: bool,
     /// All of the answer that doesn't come from the draft or the pages that were read.
     pub rest: Answer,
+    /// While the answer may yet be taken back: the updates for displays that can't take text back.
+    held: Option<Vec<Update>>,
     keep: &'a (dyn Fn(&Answer) + Sync),
     kept_at: Option<Instant>,
 }
 
 impl<'a> Record<'a> {
-    pub fn new(corpus: &'a dyn Corpus, job: &'a Job, keep: &'a (dyn Fn(&Answer) + Sync)) -> Self {
-        let (draft, read, rest) = Default::default();
-        Self { corpus, job, draft, read, looped: false, rest, keep, kept_at: None }
+    pub fn new(
+        corpus: &'a dyn Corpus,
+        judge: &'a dyn Judge,
+        job: &'a Job,
+        keep: &'a (dyn Fn(&Answer) + Sync),
+    ) -> Self {
+        let (draft, (read, rest, held, kept_at)) = (Draft::new(judge), Default::default());
+        Self { corpus, judge, job, draft, read, looped: false, rest, held, keep, kept_at }
     }
 
     pub fn evidence(&self, excerpts: &[Excerpt], question: &str) -> Evidence<'a> {
@@ -58,12 +71,60 @@ impl<'a> Record<'a> {
             (self.keep)(&self.answer(Ending::Unfinished));
             self.kept_at = Some(Instant::now());
         }
-        updates.into_iter().for_each(|update| self.job.send(update));
+        for update in updates {
+            match (&mut self.held, update) {
+                (Some(held), Update::TextWasThinking) => {
+                    held.clear();
+                    self.job.send(Update::TextWasThinking);
+                }
+                (Some(held), update @ Update::Sentence { .. }) => held.push(update),
+                (_, update) => self.job.send(update),
+            }
+        }
+        if !self.draft.claims.is_empty() && !self.is_refuted() {
+            self.release();
+        }
+    }
+
+    /// Waits for the checks of all that has been written.
+    pub async fn settle(&mut self) {
+        while !self.draft.is_settled() {
+            let updates = self.draft.settle_next().await;
+            self.edit(|_| updates);
+        }
+    }
+
+    /// Keeps the answer's sentences back until it is sure not to be [refuted](Record::is_refuted).
+    pub fn hold(&mut self) {
+        self.held = Some(Vec::new());
+    }
+
+    /// Whether the answer is short, starts with a claim that is contradicted, and can be taken back.
+    pub fn is_refuted(&self) -> bool {
+        let claims = &self.draft.claims;
+        self.held.is_some()
+            && claims.len() <= SHORT_ANSWER
+            && claims.first().is_some_and(|it| it.verdict == Some(Verdict::Contradicted))
+    }
+
+    pub fn take_back(&mut self) {
+        self.held = None;
+        self.draft.take_back();
+        self.job.send(Update::TakenBack);
+    }
+
+    fn release(&mut self) {
+        self.held.take().into_iter().flatten().for_each(|update| self.job.send(update));
     }
 
     /// Whatever was written is kept, however the task `ended`.
-    pub fn finish(mut self, ended: Result<Ending>) -> Answer {
+    pub async fn finish(mut self, ended: Result<Ending>) -> Answer {
+        self.release();
         self.edit(|draft| draft.end(false));
+        self.settle().await;
+        if self.draft.lacked_judge && !self.job.stop.is_cancelled() {
+            self.note(NO_JUDGE.into());
+        }
         self.answer(match ended {
             Ok(_) if self.looped => Ending::Looped,
             Ok(ending) => ending,

@@ -11,8 +11,8 @@ use carrel_text::{Excerpt, Page, Paging, Span, Structure, Words, stems, words};
 use tokio::sync::mpsc::UnboundedSender;
 
 use crate::{
-    Author, Choosing, Chosen, Corpus, Depth, Finish, Found, Grammar, Heard, Match, Prompt, Sequel,
-    Source, Stats, Traits, Writing, Written,
+    Author, Choosing, Chosen, Corpus, Depth, Finish, Found, Grammar, Heard, Judge, Judgement,
+    Match, Prompt, Sequel, Source, Stats, Traits, Writing, Written,
 };
 
 fn page(number: u32, text: &str) -> Page {
@@ -55,6 +55,11 @@ impl Shelf {
         let pages = carrel_text::testing::pages(sketches).into_iter();
         let pages = pages.map(|page| Excerpt::whole(name, name, page)).collect();
         Self { pages, ..Self::new(&[(name, sketches)]) }
+    }
+
+    pub fn in_sheets(mut self) -> Self {
+        self.sources.iter_mut().for_each(|source| source.paging = Paging::Sheets);
+        self
     }
 
     /// Has the first page of each document count as partly read.
@@ -113,6 +118,28 @@ impl Corpus for Shelf {
     fn keep_note(&self, _: &str, recipe: &str, text: &str) -> Result<()> {
         self.notes.lock().unwrap().insert(recipe.into(), text.into());
         Ok(())
+    }
+}
+
+pub fn run<T>(work: impl Future<Output = T>) -> T {
+    tokio::runtime::Builder::new_current_thread().build().unwrap().block_on(work)
+}
+
+#[derive(Debug)]
+pub struct NoJudge;
+
+#[async_trait]
+impl Judge for NoJudge {
+    async fn judge(&self, _: &str, _: &str) -> Option<Judgement> {
+        None
+    }
+}
+
+/// A judge that always says the same.
+#[async_trait]
+impl Judge for Judgement {
+    async fn judge(&self, _: &str, _: &str) -> Option<Judgement> {
+        Some(*self)
     }
 }
 

@@ -1,12 +1,17 @@
 //! Each test is data for [`check`]: documents, what the author writes, and the answer to expect.
 
-use std::fmt::Write;
+use std::{
+    fmt::Write,
+    sync::{Arc, Mutex},
+};
 
-use carrel_job::Job;
+use carrel_job::{Job, Update};
+use carrel_text::Verdict;
 
 use crate::{
-    Answer, Desk, Exchange, Question, Reading, SummaryLength, SummaryPlan, ask, summarize,
-    testing::{Script, Shelf},
+    Answer, Desk, Exchange, Judgement, Question, Reading, SummaryLength, SummaryPlan, ask,
+    summarize,
+    testing::{Script, Shelf, run},
 };
 
 const LEASE: (&str, &[&str]) = (
@@ -17,24 +22,24 @@ const LEASE: (&str, &[&str]) = (
     ],
 );
 
-enum Task<'a> {
+pub(crate) enum Task<'a> {
     Ask(Question<'a>),
     Summarize(SummaryLength),
 }
 
-struct Case<'a> {
-    documents: &'a [(&'a str, &'a [&'a str])],
-    task: Task<'a>,
+pub(crate) struct Case<'a> {
+    pub documents: &'a [(&'a str, &'a [&'a str])],
+    pub task: Task<'a>,
     /// What the author writes, run by run.
-    script: &'a [&'a str],
+    pub script: &'a [&'a str],
     /// In words, as is the next.
-    context: usize,
-    max_tokens: Option<usize>,
+    pub context: usize,
+    pub max_tokens: Option<usize>,
     /// As [`described`] gives it, with any indent.
-    expected: &'a str,
+    pub expected: &'a str,
 }
 
-const CASE: Case = Case {
+pub(crate) const CASE: Case = Case {
     documents: &[LEASE],
     task: Task::Summarize(SummaryLength::Standard),
     script: &[],
@@ -43,7 +48,7 @@ const CASE: Case = Case {
     expected: "",
 };
 
-fn question(text: &str) -> Question<'_> {
+pub(crate) fn question(text: &str) -> Question<'_> {
     Question { text, ..Question::default() }
 }
 
@@ -54,13 +59,27 @@ fn check(case: Case) -> Script {
 }
 
 #[track_caller]
-fn check_on(shelf: &Shelf, case: Case) -> Script {
-    let (mut author, job) = (Script::new(case.context, case.script), Job::silent());
+pub(crate) fn check_on(shelf: &Shelf, case: Case) -> Script {
+    let (told, mut author) =
+        (Arc::new(Mutex::new(String::new())), Script::new(case.context, case.script));
+    let sentences = Arc::clone(&told);
+    let job = Job::new(move |update| {
+        if let Update::Sentence { text, .. } = update {
+            *sentences.lock().unwrap() += &text;
+        }
+    });
     author.traits.max_tokens = case.max_tokens;
-    let desk =
-        Desk { corpus: shelf, author: &mut author, instructions: "", job: &job, keep: &|_| {} };
-    let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
-    let answer = runtime.block_on(async {
+    // It finds for all that code lets through.
+    let judge = &Judgement::Follows;
+    let desk = Desk {
+        corpus: shelf,
+        author: &mut author,
+        judge,
+        instructions: "",
+        job: &job,
+        keep: &|_| {},
+    };
+    let answer = run(async {
         match case.task {
             Task::Ask(question) => ask(desk, question).await,
             Task::Summarize(length) => {
@@ -70,6 +89,7 @@ fn check_on(shelf: &Shelf, case: Case) -> Script {
     });
     let lines = |text: &str| Vec::from_iter(text.trim().lines().map(str::trim)).join("\n");
     assert_eq!(lines(&described(&answer)), lines(case.expected));
+    assert_eq!(lines(&told.lock().unwrap()), lines(&answer.text));
     assert!(author.replies.is_empty(), "not written: {:?}", author.replies);
     author
 }
@@ -81,7 +101,11 @@ fn described(answer: &Answer) -> String {
         let (before, after) = rest.split_once(&claim.text).unwrap();
         text.extend([before, &claim.text]);
         for citation in claim.citations.iter().map(|&at| &answer.citations[at]) {
-            let hedge = if claim.supported { "" } else { "? " };
+            let hedge = match claim.verdict.unwrap() {
+                Verdict::Supported => "",
+                Verdict::Unsure | Verdict::NoSource => "? ",
+                Verdict::Contradicted => "! ",
+            };
             write!(text, " [{hedge}{} {}]", citation.file, citation.page).unwrap();
         }
         claim.doubts.iter().for_each(|doubt| write!(text, " [{doubt}]").unwrap());
@@ -108,7 +132,7 @@ fn short_documents_are_read_whole_and_each_sentence_is_tied_to_its_page() {
         task: Task::Ask(question("What are the terms?")),
         script: &["The rent is $1,200 each month. Either party may end it with 60 days of notice. Paris is far."],
         expected: "The rent is $1,200 each month. [lease 1] \
-            Either party may end it with 60 days of notice. [? lease 2] [“60” not found in the documents] \
+            Either party may end it with 60 days of notice. [! lease 2] [the document gives “90 days”, not “60”] \
             Paris is far.
             = Done
             read lease: 1 2",
@@ -117,6 +141,43 @@ fn short_documents_are_read_whole_and_each_sentence_is_tied_to_its_page() {
     let sequel = author.sequel.unwrap();
     assert_eq!(sequel.prompt.turns[..2], author.prompts[0].turns);
     assert!(sequel.shared == ["lease"] && sequel.may_read);
+}
+
+#[test]
+fn a_short_answer_that_is_contradicted_is_tried_once_more_and_then_stands() {
+    let asked = || Task::Ask(question("How long is the notice?"));
+    let wrong = "Either party may end the lease with 60 days of notice.";
+    let note = "= Done\nread lease: 1 2\nnote: The documents contradicted the model’s first answer, and this is its second.";
+    let author = check(Case {
+        task: asked(),
+        script: &[wrong, "The notice is 90 days."],
+        expected: &format!("The notice is 90 days. [lease 2]\n{note}"),
+        ..CASE
+    });
+    assert!(author.prompts[1].turns[3].content.contains("with 90 days of notice"));
+    assert_eq!(author.sequel.unwrap().prompt.turns[2].content, "The notice is 90 days.");
+    check(Case {
+        task: asked(),
+        script: &[wrong, wrong],
+        expected: &format!("{wrong} [! lease 2] [the document gives “90 days”, not “60”]\n{note}"),
+        ..CASE
+    });
+}
+
+#[test]
+fn a_summary_keeps_one_round_of_a_loop_that_ran_into_its_limit() {
+    let page = |subject| {
+        format!("The {subject} is checked by the yard's own staff each week. ").repeat(14)
+    };
+    let pages = ["boiler", "roof"].map(page);
+    let looped = format!("The roof is checked. It covers {}", "governing law waivers, ".repeat(30));
+    check(Case {
+        documents: &[("log", &pages.each_ref().map(String::as_str))],
+        script: &["The boiler is checked.", &looped],
+        context: 440,
+        expected: "The boiler is checked. [log 1]\n\nThe roof is checked. [log 2]\n= Done\nread log: 1 2",
+        ..CASE
+    });
 }
 
 #[test]
@@ -261,7 +322,7 @@ fn several_documents_are_summarized_each_under_its_name_and_then_together() {
 
             ### Taken together
 
-            The landlord repairs the roof, and the miller keeps the well clean. [a*b 1] [lease 2]
+            The landlord repairs the roof, and the miller keeps the well clean. [lease 2] [a*b 1]
             = Done
             read lease: 1 2
             read a*b: 1",

@@ -1,24 +1,28 @@
 //! Has the author write, and takes what it writes into the draft.
 
-use std::collections::HashSet;
-
 use carrel_error::{Error, Result};
 use carrel_job::{Job, Pace, Update};
-use tokio::sync::mpsc;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use tokio::sync::{mpsc, oneshot};
 
 use crate::{
     answer::{Answer, Ending, StandIn},
-    author::{Author, Finish, Heard, Prompt, Role, Sequel, Traits, Turn, Writing},
+    author::{Author, Finish, Grammar, Heard, Prompt, Role, Sequel, Traits, Turn, Writing},
+    check::Evidence,
     corpus::Corpus,
     draft::Draft,
-    evidence::Evidence,
+    judge::Judge,
     record::Record,
 };
+
+const FORM_TOKENS: usize = 300;
 
 /// What a task works with.
 pub struct Desk<'a> {
     pub corpus: &'a dyn Corpus,
     pub author: &'a mut dyn Author,
+    pub judge: &'a dyn Judge,
     /// The user's own, for the model.
     pub instructions: &'a str,
     pub job: &'a Job,
@@ -59,8 +63,8 @@ pub(crate) struct Step<'a, 's> {
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(Desk { corpus, author, instructions, job, keep }: Desk<'a>) -> Self {
-        let (record, (traits, pace)) = (Record::new(corpus, job, keep), Default::default());
+    pub fn new(Desk { corpus, author, judge, instructions, job, keep }: Desk<'a>) -> Self {
+        let (record, (traits, pace)) = (Record::new(corpus, judge, job, keep), Default::default());
         Self { author, traits, record, instructions, sequel: None, shortfalls: 0, pace }
     }
 
@@ -71,8 +75,8 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 
-    pub fn finish(self, ended: Result<Ending>) -> Answer {
-        let answer = self.record.finish(ended);
+    pub async fn finish(self, ended: Result<Ending>) -> Answer {
+        let answer = self.record.finish(ended).await;
         if let Some(mut sequel) = self.sequel {
             sequel.prompt.turns.push(Turn::new(Role::Assistant, &answer.text));
             self.author.prepare_for(Sequel { may_read: answer.ending.is_finished(), ..sequel });
@@ -93,27 +97,61 @@ impl<'a> Writer<'a> {
     pub async fn write(&mut self, step: Step<'a, '_>) -> Result<Finish> {
         let finish = self.run(step, &mut Sheet::Answer).await?;
         self.record.looped |= self.record.draft.is_looping();
+        self.record.settle().await;
         Ok(finish)
     }
 
     /// Writes a note, which is material for a summary and no answer. Of a loop, it keeps one round.
     pub async fn note(&mut self, step: Step<'a, '_>) -> Result<String> {
-        let mut note = Draft::default();
+        let mut note = Draft::new(self.record.judge);
         self.run(step, &mut Sheet::Note(&mut note)).await?;
-        let (text, mut seen) = (note.text(), HashSet::new());
-        let mut sentences = carrel_text::sentences(&text);
-        if note.is_looping() {
-            sentences.retain(|it| seen.insert(it.trim().trim_start_matches(char::is_numeric)));
-            sentences.pop_if(|last| {
-                seen.iter().any(|it| it.len() > last.len() && it.starts_with(*last))
-            });
+        let Some(text) = note.before_loop() else { return Ok(note.text()) };
+        let mut sentences = carrel_text::sentences(text.trim_end());
+        let is_whole =
+            |it: &str| it.ends_with(['.', '!', '?', '。']) && it.contains(char::is_alphabetic);
+        if sentences.len() > 1 {
+            sentences.pop_if(|last| !is_whole(last));
         }
-        Ok(sentences.concat().trim_end().into())
+        let kept = sentences.concat();
+        let kept = kept.trim_end_matches([' ', '\n', ',', ';']);
+        Ok(if is_whole(kept) || sentences.len() > 1 { kept.into() } else { format!("{kept}…") })
+    }
+
+    /// Has the author fill in a form, with no thinking. `None` if it can't: a server may not take a
+    /// schema, and the form may not fit the context.
+    pub async fn fill<T: DeserializeOwned>(
+        &mut self,
+        turns: Vec<Turn>,
+        schema: Value,
+    ) -> Result<Option<T>> {
+        let (prompt, job) = (Prompt::without_thinking(turns), self.record.job);
+        if self.author.measure(&prompt).await? + FORM_TOKENS > self.traits.context {
+            return Ok(None);
+        }
+        job.busy("Choosing the figures");
+        self.record.rest.server.clone_from(&self.traits.server);
+        let (grammar, (sender, mut receiver)) =
+            (Grammar::Schema(schema), mpsc::unbounded_channel());
+        let writing = Writing {
+            prompt: &prompt,
+            max_tokens: FORM_TOKENS,
+            grammar: Some(&grammar),
+            stop: &job.stop,
+        };
+        let written = self.author.write(writing, sender).await;
+        self.record.rest.stats = self.author.stats();
+        if job.stop.is_cancelled() {
+            return Err(Error::stopped());
+        }
+        let text = |heard| if let Heard::Text(text) = heard { text } else { String::new() };
+        let form = String::from_iter(std::iter::from_fn(|| receiver.try_recv().ok()).map(text));
+        Ok(written.ok().and_then(|_| serde_json::from_str(&form).ok()))
     }
 
     async fn run(&mut self, step: Step<'a, '_>, sheet: &mut Sheet<'a, '_>) -> Result<Finish> {
         let Step { prompt, max_tokens, evidence, drop_fragment, progress, read } = step;
         let Self { author, traits, record, shortfalls, pace, .. } = self;
+        let (judge, is_checked) = (record.judge, !evidence.is_empty());
         sheet.edit(record, |draft| {
             draft.begin(evidence);
             Vec::new()
@@ -122,24 +160,47 @@ impl<'a> Writer<'a> {
 
         let (job, read_before) = (record.job, record.read.clone());
         let (stop, (sender, mut receiver)) = (job.stop.child_token(), mpsc::unbounded_channel());
+        let (has_read, after_reading) = oneshot::channel();
         // Beside the author, which so never waits for a sentence to be checked.
         let listen = async {
-            while let Some(heard) = receiver.recv().await {
-                if let Heard::Reading(share) = heard {
-                    let (label, fraction) = progress(share);
-                    job.send(pace.progress(label, fraction));
-                    if share >= 1.0 {
-                        read(record);
+            let mut has_read = Some(has_read).filter(|_| is_checked);
+            loop {
+                let heard = tokio::select! {
+                    biased;
+                    heard = receiver.recv() => heard,
+                    updates = record.draft.settle_next() => {
+                        record.edit(|_| updates);
+                        continue;
                     }
-                } else if sheet.edit(record, |draft| draft.hear(heard)) {
+                };
+                match heard {
+                    None => break,
+                    Some(Heard::Reading(share)) => {
+                        let (label, fraction) = progress(share);
+                        job.send(pace.progress(label, fraction));
+                        if share >= 1.0 {
+                            read(record);
+                            has_read.take().map(|it| it.send(()));
+                        }
+                    }
                     // What is already on its way would only be more of the loop.
-                    stop.cancel();
-                    break;
+                    Some(heard) => {
+                        if sheet.edit(record, |draft| draft.hear(heard)) {
+                            stop.cancel();
+                            break;
+                        }
+                    }
                 }
             }
         };
+        // Any sooner, it would take a core from the reading that the first word waits for.
+        let ready = async {
+            if after_reading.await.is_ok() {
+                judge.get_ready().await;
+            }
+        };
         let writing = Writing { prompt, max_tokens, grammar: None, stop: &stop };
-        let (written, ()) = tokio::join!(author.write(writing, sender), listen);
+        let (written, (), ()) = tokio::join!(author.write(writing, sender), listen, ready);
         let written = written?;
 
         record.rest.stats = author.stats();
@@ -153,7 +214,13 @@ impl<'a> Writer<'a> {
         if written.finish == Finish::Stopped && job.stop.is_cancelled() {
             return Err(Error::stopped());
         }
-        sheet.edit(record, |draft| draft.end(drop_fragment && written.finish == Finish::Length));
+        let is_cut = written.finish == Finish::Length;
+        sheet.edit(record, |draft| {
+            if is_cut {
+                draft.cut_off();
+            }
+            draft.end(drop_fragment && is_cut && !draft.is_looping())
+        });
         Ok(written.finish)
     }
 }

@@ -2,15 +2,15 @@
 
 use std::{convert::Infallible, time::Duration};
 
-use carrel_answer::{Checked, Depth};
+use carrel_answer::{Answer, Depth};
 use carrel_error::Result;
 use carrel_job::Job;
-use carrel_search::{Finder, Question, Shelf};
+use carrel_search::{Entailment, Finder, Question, Shelf};
 use carrel_vault::{PassageRow, Scope};
 
 use crate::{
     access::Access,
-    api::{Document, Hit, Hits},
+    api::{Checked, Document, Hit, Hits},
     stored::rows,
 };
 
@@ -40,11 +40,14 @@ impl Search {
         Ok(Hits { hits: found.passages.iter().map(hit).collect(), times: found.times })
     }
 
-    /// Ties each sentence of any text to `documents`, as a reply's sentences are.
+    /// Marks each sentence of any text against `documents`, as a reply's sentences are.
     pub async fn check(&self, text: &str, documents: &[Document], job: &Job) -> Result<Checked> {
         let vault = self.access.vault()?;
         let shelf = Shelf::new(&self.finder, &vault, rows(&vault, documents)?, job);
-        carrel_answer::check(&shelf, text, job).await
+        let judge = Entailment::new(&self.finder, job);
+        let Answer { ending, citations, claims, notes, .. } =
+            carrel_answer::check(&shelf, &judge, text, job, &|_| {}).await;
+        ending.error().map_or(Ok(Checked { citations, claims, notes }), Err)
     }
 
     /// Embeds what is not yet embedded of `documents`, or of the whole vault. If the search

@@ -20,6 +20,8 @@ use crate::{
 #[serde(default)]
 pub(crate) struct Request {
     pub summary: Option<SummaryPlan>,
+    /// A text to check, in the place of a question.
+    pub draft: Option<String>,
     pub reading: Reading,
     pub passages: Vec<Span>,
 }
@@ -49,10 +51,13 @@ pub(crate) fn pairs(messages: Vec<MessageRow>) -> Result<Vec<Pair>> {
 
 impl From<Pair> for Exchange {
     fn from(Pair { question, request, reply, .. }: Pair) -> Self {
+        // The model would take a draft for its own words.
+        let (question, answer) =
+            if request.draft.is_some() { Default::default() } else { (question, reply.text) };
         Self {
             question,
             summary: request.summary,
-            answer: reply.text,
+            answer,
             given: request.passages,
             forgotten_exchanges: reply.details.forgotten_messages / 2,
         }
@@ -103,6 +108,7 @@ impl From<&Answer> for Details {
             nearest: answer.nearest.clone(),
             unknown: answer.unknown.clone(),
             summary: None,
+            is_draft: false,
             citations: answer.citations.clone(),
             claims: answer.claims.clone(),
             coverage: answer.coverage.clone(),

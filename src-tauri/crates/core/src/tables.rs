@@ -6,7 +6,7 @@ use carrel_answer::{Answer, Desk, Question};
 use carrel_error::{Error, Result};
 use carrel_job::{Job, Pace, Update, blocking};
 use carrel_runtime::{LocalAuthor, Options, Runtime};
-use carrel_search::{Finder, Shelf};
+use carrel_search::{Entailment, Finder, Shelf};
 use carrel_vault::{NewMessage, ReviewColumn, ReviewLineRow, ReviewRow, Scope, Vault};
 
 use crate::{
@@ -131,6 +131,7 @@ impl Tables {
         let desk = Desk {
             corpus: &Shelf::new(&self.finder, vault, vec![document], &job),
             author: &mut author,
+            judge: &Entailment::new(&self.finder, &job),
             instructions: "",
             job: &job,
             // The last save reports whatever is wrong with the disk.

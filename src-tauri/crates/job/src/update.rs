@@ -1,6 +1,6 @@
 //! What a job reports while it runs.
 
-use carrel_text::{Citation, Doubt};
+use carrel_text::{Citation, Doubt, Verdict};
 use serde::Serialize;
 use specta::Type;
 
@@ -16,8 +16,14 @@ pub enum Update {
     /// More of the answer, with any page marker that the finished message will leave out.
     Text { text: String },
     /// A sentence that `Text` has now completed, as the finished message will hold it, with the
-    /// white space after it. For a display that can't take text back.
-    Sentence { text: String, citations: Vec<Citation>, supported: bool, doubts: Vec<Doubt> },
+    /// white space after it. For a display that can't take text back. It has a verdict if it asserts
+    /// something of the documents.
+    Sentence {
+        text: String,
+        citations: Vec<Citation>,
+        verdict: Option<Verdict>,
+        doubts: Vec<Doubt>,
+    },
     /// The best passages so far, before the model's first word.
     Passages { passages: Vec<Citation> },
     /// A finished section of a summary that is still to be put together.
@@ -26,4 +32,6 @@ pub enum Update {
     Cell { row: usize, column: usize },
     /// The answer so far was thinking, and moves there.
     TextWasThinking,
+    /// The answer so far is withdrawn, and another follows. No `Sentence` has told of it.
+    TakenBack,
 }

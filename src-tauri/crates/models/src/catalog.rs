@@ -115,11 +115,27 @@ pub(crate) struct Search {
     pub embedder: SearchEntry,
     pub prefixes: [String; 2],
     pub reranker: SearchEntry,
+    pub judge: JudgeEntry,
+}
+
+#[derive(Debug, Deserialize)]
+pub(crate) struct JudgeEntry {
+    #[serde(flatten)]
+    pub entry: SearchEntry,
+    pub follows: Class,
+    pub contradicts: Option<Class>,
+}
+
+/// One of a classifier's outputs, and the least probability at which it holds.
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+pub struct Class {
+    pub class: usize,
+    pub least: f32,
 }
 
 impl Search {
-    pub fn entries(&self) -> [&SearchEntry; 2] {
-        [&self.embedder, &self.reranker]
+    pub fn entries(&self) -> [&SearchEntry; 3] {
+        [&self.embedder, &self.reranker, &self.judge.entry]
     }
 }
 

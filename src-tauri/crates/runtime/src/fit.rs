@@ -24,7 +24,7 @@ pub struct Fit {
     pub context: usize,
     /// Whether experts stay on disk.
     pub low_memory: bool,
-    /// The sum of the five that follow.
+    /// The sum of the six that follow.
     pub total_bytes: u64,
     /// Those that are in memory.
     pub weights_bytes: u64,
@@ -35,6 +35,8 @@ pub struct Fit {
     pub snapshot_bytes: u64,
     /// The app, the worker and its tokenizer.
     pub program_bytes: u64,
+    /// The search models and the judge, as far as they fit beside it. Zero where none runs.
+    pub search_bytes: u64,
 }
 
 /// All that an estimate depends on, but for the context.
@@ -132,6 +134,7 @@ impl Setup {
             reading_bytes,
             snapshot_bytes,
             program_bytes,
+            search_bytes: 0,
         };
         Plan { fit, streaming }
     }

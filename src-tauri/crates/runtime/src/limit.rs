@@ -3,6 +3,7 @@
 use carrel_models::{Engine as EngineKind, Listing, Shape};
 
 use crate::{
+    encoders::Beside,
     fit::{APP_BYTES, Fit, Plan, Room, Setup},
     home::Home,
     options::{Options, Purpose},
@@ -14,8 +15,6 @@ pub(crate) const DEFAULT_ENGINE: EngineKind =
 
 /// A CPU would take many minutes to read more.
 const LONGEST_CONTEXT: u64 = if APPLE_SILICON { 32_768 } else { 16_384 };
-/// The search worker with both of its models at work.
-const SEARCH_BYTES: u64 = 130_000_000;
 
 /// The memory that may be used, and whether a budget is what limits it.
 #[derive(Debug, Clone, Copy)]
@@ -29,8 +28,15 @@ pub(crate) struct Limit {
 pub(crate) struct Fitted {
     pub setup: Setup,
     pub plan: Plan,
-    /// Whether the search models fit beside it.
-    pub with_search: bool,
+    pub beside: Beside,
+}
+
+impl Fitted {
+    /// The model's own, with the search models and the judge as far as they fit.
+    pub fn in_all(&self) -> Fit {
+        let (fit, search_bytes) = (self.plan.fit, self.beside.bytes());
+        Fit { search_bytes, total_bytes: fit.total_bytes + search_bytes, ..fit }
+    }
 }
 
 impl Limit {
@@ -73,20 +79,21 @@ impl Limit {
         let setup =
             Setup { shape, engine, on_gpu: APPLE_SILICON, quantize_kv: purpose == Purpose::Chat };
         let Room { most, comfortable } = self.room;
-        let less = Room {
-            most: most.saturating_sub(SEARCH_BYTES),
-            comfortable: comfortable.saturating_sub(SEARCH_BYTES),
+        let with = |beside: Beside| {
+            let [most, comfortable] =
+                [most, comfortable].map(|it| it.saturating_sub(beside.bytes()));
+            let plan = setup.plan(Room { most, comfortable }, context, LONGEST_CONTEXT);
+            Fitted { setup, plan, beside }
         };
-        let [alone, beside] =
-            [self.room, less].map(|room| setup.plan(room, context, LONGEST_CONTEXT));
-        let with_search = purpose == Purpose::Chat
-            && beside.fit.fits
-            && beside.fit.low_memory == alone.fit.low_memory;
-        Fitted { setup, plan: if with_search { beside } else { alone }, with_search }
+        let alone = with(Beside::None);
+        let fits = |Fitted { plan: Plan { fit, .. }, .. }: &Fitted| {
+            purpose == Purpose::Chat && fit.fits && fit.low_memory == alone.plan.fit.low_memory
+        };
+        [Beside::SearchAndJudge, Beside::Search].map(with).into_iter().find(fits).unwrap_or(alone)
     }
 
     pub fn fit_listed(&self, listing: &Listing) -> Option<Fit> {
         let engine = listing.installed().map_or(DEFAULT_ENGINE, |model| model.engine);
-        Some(self.fit(listing.shape()?, engine, Purpose::Chat, None).plan.fit)
+        Some(self.fit(listing.shape()?, engine, Purpose::Chat, None).in_all())
     }
 }

@@ -9,6 +9,7 @@ use carrel_models::{Engine as EngineKind, Installed, OnProgress, Store};
 use carrel_text::in_words;
 
 use crate::{
+    encoders::Beside,
     limit::{APPLE_SILICON, Fitted},
     options::{Options, Purpose},
     runner::{Launch, Runner},
@@ -148,8 +149,8 @@ impl Runtime {
             ));
         }
         if purpose == Purpose::Chat {
-            self.encoders.allow(fitted.with_search).await;
-            if !fitted.with_search && self.models.store.search_models().is_some() {
+            self.encoders.allow(fitted.beside).await;
+            if fitted.beside == Beside::None && self.models.store.search_models().is_some() {
                 job.notice(
                     "The search models don't fit beside this model, so search uses keywords alone.",
                 );

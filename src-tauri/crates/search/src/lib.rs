@@ -1,7 +1,8 @@
 //! Finding passages: by keywords and by meaning, with the best of both reranked. It knows the vault
-//! and the search models, and no chats.
+//! and the search models, the judge of claims among them, and no chats.
 
 mod context;
+mod entailment;
 mod finder;
 mod indexing;
 mod named;
@@ -12,6 +13,7 @@ mod subject;
 #[cfg(test)]
 mod tests;
 
+pub use entailment::Entailment;
 pub use finder::{Finder, Ranked, SearchTimes};
 pub use question::Question;
 pub use shelf::Shelf;

@@ -51,8 +51,22 @@ pub struct Cuts {
     pub end: bool,
 }
 
+/// What the check of a claim came to.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Type)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    /// The cited text says so.
+    Supported,
+    /// The cited text is on the subject, and doesn't plainly say so.
+    Unsure,
+    /// No passage comes near it.
+    NoSource,
+    /// The cited text says otherwise.
+    Contradicted,
+}
+
 /// A quote, number, date, name or word of a claim that the cited text doesn't bear out.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Type)]
 pub struct Doubt {
     /// As it stands in the claim.
     pub text: String,
@@ -61,17 +75,22 @@ pub struct Doubt {
     /// Set if it is there, but only as text that is struck, hidden or doubtful.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub standing: Option<Standing>,
+    /// What the cited text has in its place, or what its figures come to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub instead: Option<String>,
 }
 
 impl std::fmt::Display for Doubt {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let verdict = match self.standing {
-            Some(Standing::Struck) => "is struck out in the document",
-            Some(Standing::Hidden) => "is hidden in the document",
-            Some(Standing::Doubtful) => "may have been misread",
-            None if self.elsewhere => "not in the cited passage",
-            None => "not found in the documents",
+        let text = &self.text;
+        let fault = match (self.standing, &self.instead) {
+            (Some(Standing::Struck), _) => "is struck out in the document",
+            (Some(Standing::Hidden), _) => "is hidden in the document",
+            (Some(Standing::Doubtful), _) => "may have been misread",
+            (None, Some(other)) => return write!(f, "the document gives “{other}”, not “{text}”"),
+            (None, None) if self.elsewhere => "not in the cited passage",
+            (None, None) => "not found in the documents",
         };
-        write!(f, "“{}” {verdict}", self.text)
+        write!(f, "“{text}” {fault}")
     }
 }

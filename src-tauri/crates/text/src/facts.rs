@@ -53,6 +53,18 @@ impl Fact<'_> {
         }
     }
 
+    /// The year, month and day of a date that has all three.
+    pub fn day(&self) -> Option<(i32, u8, u8)> {
+        let tokens = tokens(self.text);
+        let numbers = Vec::from_iter(tokens.iter().filter_map(|it| it.text.parse::<u16>().ok()));
+        let (year, month, day) = match (self.sort, &numbers[..]) {
+            (Sort::Date, &[year, month, day]) => (year, month.into(), day),
+            (Sort::Date, &[day, year]) => (year, tokens.iter().find_map(|it| month(it.text))?, day),
+            _ => return None,
+        };
+        Some((year.into(), month.try_into().ok()?, day.try_into().ok()?))
+    }
+
     /// The phrases by which the index would know it. Any one will do.
     pub fn spellings(&self) -> Vec<String> {
         let mut spellings = vec![self.text.to_owned()];
@@ -76,18 +88,18 @@ impl Fact<'_> {
 
 /// A run of letters, or of digits with the points and commas inside them.
 #[derive(Debug, Clone, Copy)]
-struct Token<'a> {
-    start: usize,
-    text: &'a str,
+pub(crate) struct Token<'a> {
+    pub start: usize,
+    pub text: &'a str,
 }
 
 impl Token<'_> {
-    fn end(&self) -> usize {
+    pub fn end(&self) -> usize {
         self.start + self.text.len()
     }
 }
 
-fn tokens(text: &str) -> Vec<Token<'_>> {
+pub(crate) fn tokens(text: &str) -> Vec<Token<'_>> {
     let (mut tokens, mut at) = (Vec::new(), 0);
     while let Some(skipped) = text[at..].find(|c: char| c.is_alphabetic() || c.is_ascii_digit()) {
         let (start, rest) = (at + skipped, &text[at + skipped..]);
@@ -104,7 +116,7 @@ fn tokens(text: &str) -> Vec<Token<'_>> {
 }
 
 /// A number in one spelling: "08,980.50" is "8980.5", and "ninety" is "90".
-fn value(token: &str) -> Option<String> {
+pub(crate) fn value(token: &str) -> Option<String> {
     if !token.starts_with(|c: char| c.is_ascii_digit()) {
         let among =
             |names: &str| names.split(' ').position(|name| name.eq_ignore_ascii_case(token));

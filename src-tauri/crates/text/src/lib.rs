@@ -1,5 +1,6 @@
 //! Pages, their structure, and the words on them. Pure: nothing here reads a file or runs a model.
 
+mod amounts;
 mod changes;
 mod citation;
 mod drawn;
@@ -18,13 +19,16 @@ mod place;
 mod repetition;
 mod sentences;
 mod structure;
+mod table;
 #[cfg(any(test, feature = "testing"))]
 pub mod testing;
 mod trail;
+mod units;
 mod words;
 
+pub use amounts::{Amount, Bound, Sign, amounts, spelled};
 pub use changes::Change;
-pub use citation::{Citation, Cuts, Doubt, Span};
+pub use citation::{Citation, Cuts, Doubt, Span, Verdict};
 pub use drawn::{Drawn, DrawnCell, Look, Run};
 pub use excerpt::Excerpt;
 pub use facts::{Fact, Sort, facts, month};
@@ -40,5 +44,10 @@ pub use place::page_place;
 pub use repetition::Repetition;
 pub use sentences::sentences;
 pub use structure::*;
+pub use table::{Entry, Line, Table};
 pub use trail::{Opening, Trail};
-pub use words::{Words, is_number, joined_words, number_spellings, search_terms, stems, words};
+pub use units::{Unit, scale_named_in};
+pub use words::{
+    Words, is_number, is_stop_word, joined_words, number_spellings, search_terms, stem, stems,
+    words,
+};

@@ -60,7 +60,7 @@ impl Page {
         Some(format!("attachment {label}"))
     }
 
-    fn sheet(&self) -> Option<String> {
+    pub fn sheet(&self) -> Option<String> {
         let label = self.label.as_ref().filter(|_| self.paging == Paging::Sheets)?;
         Some(format!("sheet “{label}”"))
     }

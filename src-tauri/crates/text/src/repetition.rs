@@ -19,11 +19,19 @@ pub struct Repetition {
     least: usize,
     /// The last words, the latest first.
     words: VecDeque<u64>,
-    /// For each of `words`, how long the text has been repeating itself from that far back.
-    runs: Vec<usize>,
+    /// For each of `words`, how the text has been repeating itself from that far back.
+    runs: Vec<Run>,
     word: String,
     starts_line: bool,
-    found: bool,
+    text: String,
+    found: Option<usize>,
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+struct Run {
+    words: usize,
+    /// The byte at which its first word starts.
+    start: usize,
 }
 
 impl Repetition {
@@ -38,25 +46,43 @@ impl Repetition {
     }
 
     fn of(least: usize) -> Self {
-        let (words, word) = Default::default();
-        Self { least, words, runs: vec![0; LONGEST_ROUND], word, starts_line: true, found: false }
+        let (words, word, text, found) = Default::default();
+        let runs = vec![Run::default(); LONGEST_ROUND];
+        Self { least, words, runs, word, starts_line: true, text, found }
     }
 
     pub fn is_loop(&self) -> bool {
-        self.found
+        self.found.is_some()
+    }
+
+    /// The text up to where the loop's second round starts.
+    pub fn first_round(&self) -> Option<&str> {
+        self.found.map(|start| &self.text[..start])
+    }
+
+    /// Tells it that a limit cut the text off. A loop that was still going on then needs fewer words.
+    pub fn cut_off(&mut self) {
+        self.look(self.least / 4);
     }
 
     pub fn push(&mut self, text: &str) {
         for c in text.chars() {
             if c.is_alphanumeric() {
                 self.word.push(c);
+                self.text.push(c);
             }
             // From Thai on, scripts may have no spaces, and each character counts as a word.
             if !c.is_alphanumeric() || c >= '\u{e00}' {
                 self.end_word(c);
             }
+            self.text.extend(Some(c).filter(|c| !c.is_alphanumeric()));
             self.starts_line |= c == '\n';
         }
+    }
+
+    fn look(&mut self, least: usize) {
+        let is_loop = |&(round, run): &(usize, &Run)| run.words >= least.max((ROUNDS - 1) * round);
+        self.found = self.found.or((1..).zip(&self.runs).find(is_loop).map(|(_, run)| run.start));
     }
 
     fn end_word(&mut self, next: char) {
@@ -70,11 +96,12 @@ impl Repetition {
         }
         let mut hasher = DefaultHasher::new();
         word.hash(&mut hasher);
-        let word = hasher.finish();
-        for (round, (earlier, run)) in (1..).zip(self.words.iter().zip(&mut self.runs)) {
-            *run = if *earlier == word { *run + 1 } else { 0 };
-            self.found |= *run >= self.least.max((ROUNDS - 1) * round);
+        let (start, word) = (self.text.len() - word.len(), hasher.finish());
+        for (earlier, run) in self.words.iter().zip(&mut self.runs) {
+            run.start = if run.words == 0 { start } else { run.start };
+            run.words = if *earlier == word { run.words + 1 } else { 0 };
         }
+        self.look(self.least);
         self.words.truncate(LONGEST_ROUND - 1);
         self.words.push_front(word);
     }
@@ -94,6 +121,16 @@ mod tests {
         let mut repetition = Repetition::strict();
         repetition.push(text);
         repetition.is_loop()
+    }
+
+    #[test]
+    fn a_loop_that_a_limit_cuts_short_is_one_and_knows_where_it_began() {
+        let text = format!("Énds with {}governing l", "governing law waivers, ".repeat(9));
+        let mut repetition = Repetition::strict();
+        repetition.push(&text);
+        assert!(!repetition.is_loop());
+        repetition.cut_off();
+        assert_eq!(repetition.first_round().unwrap(), "Énds with governing law waivers, ");
     }
 
     #[test]

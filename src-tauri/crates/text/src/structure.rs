@@ -97,7 +97,7 @@ pub struct Cell {
     pub bytes: Range<usize>,
     /// The columns that it covers, from 0.
     pub columns: Range<u16>,
-    /// How many rows it covers.
+    /// How many rows it covers. None, if it only repeats a merged cell above it.
     pub height: u16,
     /// A spreadsheet's own value, where the text shows it formatted: "0.125" for "12.5%".
     pub raw: Option<String>,

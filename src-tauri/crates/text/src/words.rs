@@ -82,14 +82,18 @@ pub fn number_spellings(text: &str) -> Vec<String> {
 
 /// The forms in which two texts are compared: "8,980" is "8980", and "ends" is "end".
 pub fn stems(text: &str) -> HashSet<String> {
-    let stemmer = Stemmer::create(Algorithm::English);
-    let stem = |word: String| {
-        if is_number(&word) { word.replace(',', "") } else { stemmer.stem(&word).into_owned() }
-    };
-    words(text).into_iter().filter(|word| !STOP_WORDS.contains(word.as_str())).map(stem).collect()
+    words(text).iter().filter(|word| !is_stop_word(word)).map(|word| stem(word)).collect()
 }
 
-pub(super) fn is_stop_word(word: &str) -> bool {
+/// Of one word in lower case.
+pub fn stem(word: &str) -> String {
+    match is_number(word) {
+        true => word.replace(',', ""),
+        false => Stemmer::create(Algorithm::English).stem(word).into_owned(),
+    }
+}
+
+pub fn is_stop_word(word: &str) -> bool {
     STOP_WORDS.contains(word)
 }
 

@@ -83,6 +83,8 @@ pub fn all() -> Builder<Wry> {
         replies::search,
         replies::ask,
         replies::summarize,
+        replies::check_draft,
+        replies::read_offers,
         replies::summary_request,
         replies::retry,
         replies::given,

@@ -4,10 +4,10 @@ use carrel_core::{
     Depth, Given, Hit, Job, Message, Options, Reading, Result, SummaryPlan, wording,
 };
 use specta::specta;
-use tauri::command;
+use tauri::{State, command};
 
 use super::Core;
-use crate::window::Task;
+use crate::window::{Task, offers::Offers};
 
 const SEARCH_HITS: usize = 20;
 
@@ -37,6 +37,33 @@ pub async fn summarize(
     task: Task,
 ) -> Result<Message> {
     task.run(async |job| core.replies.summarize(&chat, plan, &Options::default(), &job).await).await
+}
+
+/// Ends as `ask` does.
+#[command]
+#[specta]
+pub async fn check_draft(
+    core: Core<'_>,
+    chat: String,
+    draft: String,
+    task: Task,
+) -> Result<Message> {
+    task.run(async |job| core.replies.check(&chat, &draft, &job).await).await
+}
+
+/// The text of the files that were dropped or picked. They don't join the library.
+#[command]
+#[specta]
+pub async fn read_offers(core: Core<'_>, offers: State<'_, Offers>, task: Task) -> Result<String> {
+    let files = offers.take();
+    task.run(async |job| {
+        let mut texts = Vec::new();
+        for file in &files {
+            texts.push(core.library.own_text(file, &job).await?);
+        }
+        Ok(texts.join("\n\n"))
+    })
+    .await
 }
 
 #[command]

@@ -29,7 +29,7 @@ const TOGETHER_TOKENS: usize = 200;
 pub async fn summarize(desk: Desk<'_>, plan: &SummaryPlan, anew: bool) -> Answer {
     let mut writer = Writer::new(desk);
     let ended = write(&mut writer, plan, anew).await;
-    writer.finish(ended)
+    writer.finish(ended).await
 }
 
 async fn write(writer: &mut Writer<'_>, plan: &SummaryPlan, anew: bool) -> Result<Ending> {

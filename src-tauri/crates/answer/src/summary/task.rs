@@ -237,6 +237,7 @@ impl Task<'_> {
             writer.record.read.add(source);
             if is_shown {
                 show(&mut writer.record, start_of(&note, words), source);
+                writer.record.settle().await;
             }
             return Ok(note);
         }
@@ -257,6 +258,7 @@ impl Task<'_> {
             let note = writer.note(step).await?;
             if is_shown {
                 show(&mut writer.record, start_of(&note, words), source);
+                writer.record.settle().await;
             }
             note
         };

@@ -2,7 +2,7 @@
 
 use carrel_answer::{Claim, Coverage, StandIn, Stats, SummaryPlan};
 use carrel_runtime::{Options, Server};
-use carrel_text::Citation;
+use carrel_text::{Citation, Verdict};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
@@ -119,8 +119,10 @@ pub struct Message {
 /// What Carrel says about a reply, so that each display says the same. It is not stored.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Type)]
 pub struct Wording {
-    /// One for each claim that has a source or a doubt, in order.
+    /// One for each claim, in order.
     pub marks: Vec<Mark>,
+    /// How many of the claims are supported.
+    pub tally: Option<String>,
     /// Why the reply is not whole, or that it holds no answer.
     pub outcome: Option<String>,
     /// What the model was given and who wrote the reply, a line for each fact.
@@ -136,17 +138,21 @@ pub struct Mark {
     pub offset: usize,
     /// Indices into the message's citations.
     pub citations: Vec<usize>,
-    /// The word that goes before them, if they don't bear the claim out.
-    pub hedge: Option<String>,
-    pub doubts: Vec<MarkedDoubt>,
+    /// `None` if only its words were compared, and were found.
+    pub verdict: Option<Verdict>,
+    /// The verdict in a word or two, and what it means.
+    pub label: String,
+    pub explanation: String,
+    /// What is amiss, a phrase each.
+    pub doubts: Vec<String>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Type)]
-pub struct MarkedDoubt {
-    /// The fact, and what is amiss with it.
-    pub text: String,
-    /// Whether the documents hold it somewhere.
-    pub elsewhere: bool,
+/// Any text, with its sentences marked.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Checked {
+    pub citations: Vec<Citation>,
+    pub claims: Vec<Claim>,
+    pub notes: Vec<String>,
 }
 
 impl Message {
@@ -175,6 +181,8 @@ pub struct Details {
     pub unknown: Vec<String>,
     /// What kind of summary it is, if it is one.
     pub summary: Option<SummaryPlan>,
+    /// Whether the text is a draft of the user's, which Carrel only checked.
+    pub is_draft: bool,
     pub citations: Vec<Citation>,
     pub claims: Vec<Claim>,
     /// One for each document. Empty in a chat with no documents.

@@ -7,7 +7,7 @@ mod review;
 mod vault;
 mod viewer;
 
-pub use carrel_answer::{Checked, Claim, Coverage, StandIn, Stats, SummaryLength, SummaryPlan};
+pub use carrel_answer::{Claim, Coverage, StandIn, Stats, SummaryLength, SummaryPlan};
 pub use carrel_error::{Error, ErrorCode, Result};
 pub use carrel_job::Update;
 pub use carrel_runtime::{
@@ -17,7 +17,7 @@ pub use carrel_runtime::{
 };
 pub use carrel_search::SearchTimes;
 pub use carrel_text::{
-    Change, Citation, Cuts, Doubt, Drawn, DrawnCell, Heading, Look, Paging, Run, Standing,
+    Change, Citation, Cuts, Doubt, Drawn, DrawnCell, Heading, Look, Paging, Run, Standing, Verdict,
 };
 pub use chat::*;
 pub use document::*;

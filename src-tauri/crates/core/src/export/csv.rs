@@ -23,18 +23,9 @@ impl Review {
     }
 }
 
-/// The places that bear the answer out, and apart from them those that only come closest.
 fn pages(reply: Option<&Message>) -> String {
-    let Some(Message { details, .. }) = reply.filter(|it| wording::shows_answer(it)) else {
-        return String::new();
-    };
-    let list = |supported| {
-        let claims = details.claims.iter().filter(|claim| claim.supported == supported);
-        let cited =
-            claims.flat_map(|claim| &claim.citations).flat_map(|&at| details.citations.get(at));
-        wording::places(cited, supported, false)
-    };
-    Vec::from_iter([true, false].into_iter().filter_map(list)).join("; ")
+    let answer = reply.filter(|it| wording::shows_answer(it));
+    answer.map(wording::places_by_verdict).unwrap_or_default().join("; ")
 }
 
 fn line(fields: impl Iterator<Item = String>) -> String {
@@ -83,7 +74,7 @@ mod tests {
         let csv = Review { id: "t".into(), questions: Vec::new(), rows: vec![line] }.to_csv();
         assert_eq!(
             csv.lines().nth(1).unwrap().replace('"', ""),
-            "a.pdf,Sound.,p. 2,Weak. [closest: p. 2],closest: p. 2,\
+            "a.pdf,Sound.,p. 2,Weak. [unsure: p. 2],unsure: p. 2,\
              It seems [This reply reached the limit on its length.],,not found,,not answered,,not answered,"
         );
     }

@@ -2,18 +2,14 @@
 
 use carrel_documents::{Extraction, Format, READER_VERSION};
 use carrel_error::{Error, Result};
-use carrel_text::{Cutter, Page, Paging, Trail};
+use carrel_text::{BlockKind, Cutter, Page, Paging, Trail};
 use carrel_vault::{Content, PageRow};
 
 const FORM_FEED: u8 = 0x0c;
 
 /// `file` is what was read.
 pub(super) fn of(extraction: Extraction, file: &[u8]) -> Result<Content> {
-    let Extraction { format, pages, warnings, lacked_ocr } = extraction;
-    if pages.iter().all(|page| page.text.is_empty()) {
-        let cause = warnings.first().map_or("This file holds no text", String::as_str);
-        return Err(Error::failed(cause));
-    }
+    let Extraction { format, pages, warnings, lacked_ocr } = with_text(extraction)?;
     let paging = paging(format, pages.len(), file);
     let (mut cutter, mut trail) = (Cutter::default(), Trail::default());
     let mut attachment = None;
@@ -34,6 +30,37 @@ pub(super) fn of(extraction: Extraction, file: &[u8]) -> Result<Content> {
     };
     let (format, pages) = (format.name().into(), pages.into_iter().map(stored).collect());
     Ok(Content { format, paging, pages, warnings, reader: READER_VERSION, lacked_ocr })
+}
+
+/// A paragraph for each block. A sentence that runs over two pages is joined again.
+pub(super) fn own_text(extraction: Extraction) -> Result<String> {
+    let mut text = String::new();
+    for read in with_text(extraction)?.pages {
+        let page = Page::new(read.number, read.text, read.structure);
+        for block in page.structure.blocks.iter().filter(|it| it.kind != BlockKind::Furniture) {
+            let own = page.own_text(&block.bytes);
+            let goes_on = own.starts_with(char::is_lowercase) && block.marker.is_none();
+            text.extend([
+                if goes_on {
+                    " "
+                } else if own.is_empty() {
+                    ""
+                } else {
+                    "\n\n"
+                },
+                &own,
+            ]);
+        }
+    }
+    Ok(text.trim().into())
+}
+
+fn with_text(extraction: Extraction) -> Result<Extraction> {
+    if extraction.pages.iter().all(|page| page.text.is_empty()) {
+        let cause = extraction.warnings.first().map_or("This file holds no text", String::as_str);
+        return Err(Error::failed(cause));
+    }
+    Ok(extraction)
 }
 
 /// The name of the file inside the document that a page is from.

@@ -69,6 +69,14 @@ impl Library {
         Ok(Extracted { pages: pages.into_iter().map(page).collect(), warnings })
     }
 
+    /// What a file says, without the vault: no header, footer or comment, and nothing struck or hidden.
+    pub async fn own_text(&self, path: &Path, job: &Job) -> Result<String> {
+        let name = file_name(path);
+        let parsed =
+            async { content::own_text(self.parse(&read(path).await?, &name, None, job).await?) };
+        parsed.await.map_err(|error| error.about(&name))
+    }
+
     /// Newest first.
     pub fn documents(&self) -> Result<Vec<Document>> {
         let vault = self.access.vault()?;

@@ -84,6 +84,21 @@ impl Replies {
         self.write(chat, reply, None, options, job).await
     }
 
+    /// Marks each sentence of `draft` against the chat's documents. The reply is the draft itself, and
+    /// no chat model is used. Ends as [`Replies::ask`] does.
+    pub async fn check(&self, chat: &str, draft: &str, job: &Job) -> Result<Message> {
+        if draft.trim().is_empty() {
+            return Err(Error::failed("The draft is empty. Paste or drop one first"));
+        } else if self.access.vault()?.chat_documents(chat)?.is_empty() {
+            return Err(Error::failed(
+                "There is nothing to check it against. Add a document first",
+            ));
+        }
+        let request = Request { draft: Some(draft.into()), ..Request::default() };
+        let reply = self.add_exchange(chat, None, wording::SENTENCES.draft_request, &request)?;
+        self.write(chat, reply, None, &Options::default(), job).await
+    }
+
     /// [`Replies::retry_reply`], for the chat's last reply.
     pub async fn retry(&self, chat: &str, options: &Options, job: &Job) -> Result<Message> {
         let last = self.access.vault()?.messages(chat)?.pop();
@@ -141,6 +156,7 @@ impl Replies {
         let unfinished = Details {
             state: MessageState::Unfinished,
             summary: request.summary.clone(),
+            is_draft: request.draft.is_some(),
             ..Details::default()
         };
         let messages = [

@@ -6,7 +6,7 @@ use carrel_answer::{Answer, Author, Desk, Exchange, Question};
 use carrel_error::Result;
 use carrel_job::Job;
 use carrel_runtime::{LocalAuthor, Options, RemoteAuthor};
-use carrel_search::Shelf;
+use carrel_search::{Entailment, Shelf};
 use carrel_vault::{NewMessage, Owners, Vault, decode};
 
 use super::{Replies, no_reply, unread};
@@ -38,6 +38,12 @@ impl Replies {
 
         let _stop_on_lock = self.access.stop_on_lock(job);
         let shelf = Shelf::new(&self.finder, &vault, vault.chat_documents(chat)?, job);
+        let judge = Entailment::new(&self.finder, job);
+        // The last save reports whatever is wrong with the disk.
+        let keep = |answer: &Answer| drop(place.store(answer));
+        if let Some(draft) = &pair.request.draft {
+            return Ok(place.finish(&carrel_answer::check(&shelf, &judge, draft, job, &keep).await));
+        }
         let mut author: Box<dyn Author> = match setup.apply(options) {
             (options, Some(server)) => Box::new(RemoteAuthor::new(
                 server.clone(),
@@ -56,8 +62,8 @@ impl Replies {
             author: &mut *author,
             instructions: &setup.instructions,
             job,
-            // The last save reports whatever is wrong with the disk.
-            keep: &|answer| drop(place.store(answer)),
+            judge: &judge,
+            keep: &keep,
         };
         let answer = if let Some(plan) = &pair.request.summary {
             let _summarizing = self.mark_summarizing();
@@ -94,6 +100,7 @@ impl Place<'_> {
     fn message(&self, answer: &Answer) -> Message {
         let details = Details {
             summary: self.pair.request.summary.clone(),
+            is_draft: self.pair.request.draft.is_some(),
             notes: [&self.notes[..], &answer.notes].concat(),
             ..answer.into()
         };

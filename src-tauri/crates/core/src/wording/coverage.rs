@@ -13,6 +13,12 @@ pub fn coverage(message: &Message) -> Vec<String> {
     if !message.details.unknown.is_empty() {
         return vec!["The model was not asked.".into()];
     }
+    if message.details.is_draft {
+        let files = Vec::from_iter(all.iter().map(|one| one.file.clone()));
+        return Vec::from_iter(
+            (!files.is_empty()).then(|| format!("Checked against {}.", some_of(&files))),
+        );
+    }
     // A reply that ended early may have no coverage although its chat has documents.
     if all.is_empty() && message.is_finished() {
         return vec!["Plain chat: no documents were read.".into()];

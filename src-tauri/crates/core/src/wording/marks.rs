@@ -1,21 +1,22 @@
-//! What stands after each claim of a reply: its places and its doubts.
+//! What stands after each claim of a reply: its verdict, its places and its doubts.
 
-use carrel_text::{Drawn, DrawnCell, Run, Standing, some_of};
+use carrel_text::{Drawn, DrawnCell, Run, Standing, shortened, some_of};
 
-use super::ending;
-use crate::api::{Citation, Claim, Cuts, Doubt, Mark, MarkedDoubt, Message};
+use super::{ending, verdicts};
+use crate::api::{Citation, Claim, Cuts, Doubt, Mark, Message, Verdict};
 
-const HEDGE: &str = "closest:";
+/// So much of a quote stands in a line of text, to show what the document says instead.
+const QUOTED_CHARACTERS: usize = 160;
 
-/// A sentence with its places and doubts, which go before the white space that ends it.
+/// A sentence with its marks, which go before the white space that ends it.
 pub fn cited(
     sentence: &str,
     citations: &[Citation],
-    supported: bool,
+    verdict: Option<Verdict>,
     doubts: &[Doubt],
     name_files: bool,
 ) -> String {
-    with_marks(sentence, &marks_of(citations, supported, doubts, name_files))
+    with_marks(sentence, &marks_of(citations.iter().collect(), verdict, doubts, name_files))
 }
 
 /// A stored message's text, with the places after each claim.
@@ -26,24 +27,46 @@ pub fn cited_message(message: &Message) -> String {
 /// The places and doubts of one of a message's claims.
 pub(crate) fn marks(claim: &Claim, Message { details, .. }: &Message) -> Vec<String> {
     let citations = claim.citations.iter().filter_map(|&at| details.citations.get(at));
-    marks_of(citations, claim.supported, &claim.doubts, details.coverage.len() > 1)
+    marks_of(citations.collect(), verdicts::of(claim), &claim.doubts, details.coverage.len() > 1)
 }
 
-fn marks_of<'a>(
-    citations: impl IntoIterator<Item = &'a Citation>,
-    supported: bool,
+fn marks_of(
+    citations: Vec<&Citation>,
+    verdict: Option<Verdict>,
     doubts: &[Doubt],
     name_files: bool,
 ) -> Vec<String> {
-    // A doubt says for itself what is wrong.
-    let places = places(citations, supported || !doubts.is_empty(), name_files);
-    places.into_iter().chain(doubts.iter().map(Doubt::to_string)).collect()
+    let is_said = doubts.iter().any(|doubt| doubt.instead.is_some());
+    let instead = citations.first().filter(|_| verdict == Some(Verdict::Contradicted) && !is_said);
+    let instead = instead
+        .map(|it| format!("the document says “{}”", shortened(&one_line(it), QUOTED_CHARACTERS)));
+    let places = labelled(verdict, places(citations, name_files));
+    places.into_iter().chain(instead).chain(doubts.iter().map(Doubt::to_string)).collect()
 }
 
-/// Each place once. Unless they bear a claim out, they are only the closest.
-pub(crate) fn places<'a>(
+/// A place that bears a claim out stands alone. Any other has the verdict before it.
+fn labelled(verdict: Option<Verdict>, places: Option<String>) -> Option<String> {
+    match (verdict, places) {
+        (None | Some(Verdict::Supported), places) => places,
+        (_, Some(places)) => Some(format!("{}: {places}", verdicts::label(verdict))),
+        (_, None) => Some(verdicts::label(verdict).into()),
+    }
+}
+
+/// The places that bear a message out, and apart from them those of each other verdict.
+pub(crate) fn places_by_verdict(Message { details, .. }: &Message) -> Vec<String> {
+    let list = |verdict| {
+        let claims = details.claims.iter().filter(|claim| verdicts::of(claim) == verdict);
+        let cited = claims.flat_map(|it| &it.citations).filter_map(|&at| details.citations.get(at));
+        labelled(verdict, Some(places(cited, false)?))
+    };
+    let verdicts = [Verdict::Supported, Verdict::Unsure, Verdict::Contradicted].map(Some);
+    [None].into_iter().chain(verdicts).filter_map(list).collect()
+}
+
+/// Each place once.
+fn places<'a>(
     citations: impl IntoIterator<Item = &'a Citation>,
-    bear_out: bool,
     name_files: bool,
 ) -> Option<String> {
     let mut places = Vec::new();
@@ -53,8 +76,7 @@ pub(crate) fn places<'a>(
             places.push(place);
         }
     }
-    let list = (!places.is_empty()).then(|| places.join("; "))?;
-    Some(if bear_out { list } else { format!("{HEDGE} {list}") })
+    (!places.is_empty()).then(|| places.join("; "))
 }
 
 pub(super) fn with_marks(sentence: &str, marks: &[String]) -> String {
@@ -87,15 +109,17 @@ pub(super) fn in_text(message: &Message) -> Vec<Mark> {
     let mut offset = 0;
     let mark = |(claim, text): (&Claim, &str)| {
         offset += text.encode_utf16().count();
-        let doubt = |it: &Doubt| MarkedDoubt { text: it.to_string(), elsewhere: it.elsewhere };
+        let verdict = verdicts::of(claim);
         Mark {
             offset,
             citations: sources(claim, &message.details.citations),
-            hedge: (!claim.supported).then(|| HEDGE.into()),
-            doubts: claim.doubts.iter().map(doubt).collect(),
+            verdict,
+            label: verdicts::label(verdict).into(),
+            explanation: verdicts::explanation(verdict).into(),
+            doubts: claim.doubts.iter().map(Doubt::to_string).collect(),
         }
     };
-    claims(message).map(mark).filter(|it| it.citations.len() + it.doubts.len() > 0).collect()
+    claims(message).map(mark).collect()
 }
 
 /// The indices of one citation for each of a claim's places, or of only the closest.
@@ -115,24 +139,29 @@ pub(super) fn with_sources(message: &Message) -> String {
             if !cited.contains(&at) {
                 cited.push(at);
             }
-            let number = 1 + cited.iter().take_while(|&&other| other != at).count();
-            if claim.supported { number.to_string() } else { format!("{HEDGE} {number}") }
+            (1 + cited.iter().take_while(|&&other| other != at).count()).to_string()
         };
-        let numbers = sources(claim, citations).into_iter().map(number);
-        numbers.chain(claim.doubts.iter().map(Doubt::to_string)).collect()
+        let numbers = Vec::from_iter(sources(claim, citations).into_iter().map(number));
+        let numbers =
+            labelled(verdicts::of(claim), (!numbers.is_empty()).then(|| numbers.join(", ")));
+        numbers.into_iter().chain(claim.doubts.iter().map(Doubt::to_string)).collect()
     });
     let source = |(number, &at): (usize, &usize)| {
         let citation = &citations[at];
         let (file, place) = (&citation.file, source_place(citation));
-        let quote = Vec::from_iter(quote(citation).split_whitespace()).join(" ");
-        format!("[{number}] {file}, {place}: “{quote}”")
+        format!("[{number}] {file}, {place}: “{}”", one_line(citation))
     };
     let mut parts = vec![text];
+    parts.extend(verdicts::tally_of(message));
     parts.extend(ending(message).map(String::from));
     parts.extend(message.details.notes.iter().cloned());
     parts.push(Vec::from_iter((1..).zip(&cited).map(source)).join("\n"));
     parts.retain(|part| !part.is_empty());
     parts.join("\n\n")
+}
+
+fn one_line(citation: &Citation) -> String {
+    Vec::from_iter(quote(citation).split_whitespace()).join(" ")
 }
 
 /// The place of a quote that is shown, with a warning of any figure that OCR was unsure of.
@@ -186,22 +215,36 @@ mod tests {
     #[test]
     fn a_repeated_sentence_gets_each_citation_at_its_own_place() {
         let claims = [&[0][..], &[], &[2]].map(|cited| claim("😀 Yes.", cited, true));
-        assert_eq!(check("😀 Yes. 😀 Yes. 😀 Yes.", &claims), [(7, vec![0]), (23, vec![2])]);
+        assert_eq!(
+            check("😀 Yes. 😀 Yes. 😀 Yes.", &claims),
+            [(7, vec![0]), (15, vec![]), (23, vec![2])]
+        );
     }
 
     #[test]
     fn a_claim_has_one_citation_for_each_place_or_only_the_closest() {
         assert_eq!(check("Yes.", &[claim("Yes.", &[0, 1, 2], true)]), [(4, vec![0, 2])]);
         assert_eq!(check("Yes.", &[claim("Yes.", &[0, 2], false)]), [(4, vec![0])]);
-        let page = [Citation { file: "a.pdf".into(), place: "p. 2".into(), ..Citation::default() }];
-        assert_eq!(cited("Yes. ", &page, true, &[], false), "Yes. [p. 2] ");
-        assert_eq!(cited("Yes.", &page, false, &[], true), "Yes. [closest: a.pdf p. 2]");
+    }
+
+    #[test]
+    fn each_verdict_is_told_in_words() {
+        let (file, place, quote) = ("a.pdf".into(), "p. 2".into(), "No.".into());
+        let page = [Citation { file, place, quote, ..Citation::default() }];
+        let marked = |cited_at, verdict| cited("Yes. ", cited_at, Some(verdict), &[], false);
+        assert_eq!(marked(&page, Verdict::Supported), "Yes. [p. 2] ");
+        assert_eq!(marked(&page, Verdict::Unsure), "Yes. [unsure: p. 2] ");
+        assert_eq!(
+            marked(&page, Verdict::Contradicted),
+            "Yes. [contradicted: p. 2] [the document says “No.”] "
+        );
+        assert_eq!(marked(&[], Verdict::NoSource), "Yes. [no source] ");
     }
 
     #[test]
     fn a_claim_that_is_not_in_the_text_or_cites_nothing_real_spoils_no_other() {
         let claims = [("None.", 0), ("One.", 7), ("Two.", 2)].map(|it| claim(it.0, &[it.1], true));
-        assert_eq!(check("One. Two.", &claims), [(9, vec![2])]);
+        assert_eq!(check("One. Two.", &claims), [(4, vec![]), (9, vec![2])]);
     }
 
     #[test]
@@ -219,7 +262,7 @@ mod tests {
         });
         assert_eq!(
             reply("It costs $5. Or $7.", details).wording.copy,
-            "It costs $5. [1] Or $7. [closest: 1] [“$7” not found in the documents]\n\nA note.\n\n\
+            "It costs $5. [1] Or $7. [unsure: 1] [“$7” not found in the documents]\n\nA note.\n\n\
              [1] a.pdf, clause 4, p. 2 (“$9” may have been misread): “… from $5 to $9”"
         );
     }

@@ -5,14 +5,16 @@ mod coverage;
 mod folders;
 mod marks;
 mod sentences;
+mod verdicts;
 
 pub use carrel_text::{in_words, numbered, some_of};
 use carrel_vault::ReviewRow;
 pub use coverage::coverage;
 pub use folders::passed_over;
 pub use marks::{cited, cited_message, quote, quote_with_header, source_place};
-pub(crate) use marks::{marked, marks, places};
+pub(crate) use marks::{marked, marks, places_by_verdict};
 pub use sentences::SENTENCES;
+pub use verdicts::tally;
 
 use crate::api::{Message, MessageState, Role, SummaryLength, SummaryPlan, Wording};
 
@@ -47,6 +49,7 @@ pub(crate) fn of(message: &Message) -> Wording {
     let no_answer = (found_nothing(message) && !is_declined).then_some(NO_ANSWER);
     Wording {
         marks: marks::in_text(message),
+        tally: verdicts::tally_of(message),
         outcome: ending(message).or(no_answer).map(String::from),
         coverage: coverage(message).into_iter().chain(circumstances(message)).collect(),
         copy: marks::with_sources(message),
@@ -76,8 +79,8 @@ pub fn cell(reply: Option<&Message>, all_places: bool) -> String {
 
 /// All that stands under a message.
 pub fn about(message: &Message) -> Vec<String> {
-    let Wording { outcome, coverage, .. } = &message.wording;
-    outcome.iter().chain(&message.details.notes).chain(coverage).cloned().collect()
+    let Wording { tally, outcome, coverage, .. } = &message.wording;
+    tally.iter().chain(outcome).chain(&message.details.notes).chain(coverage).cloned().collect()
 }
 
 pub fn found_nothing(Message { role, details, .. }: &Message) -> bool {

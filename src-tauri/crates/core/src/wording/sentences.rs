@@ -5,6 +5,7 @@ use serde::Serialize;
 #[derive(Debug, Serialize)]
 pub struct Sentences {
     pub backup_is_written: &'static str,
+    pub draft_request: &'static str,
     pub earlier_backups_open: &'static str,
     pub keep_code_apart: &'static str,
     pub old_code_is_void: &'static str,
@@ -14,6 +15,7 @@ pub struct Sentences {
 
 pub const SENTENCES: Sentences = Sentences {
     backup_is_written: "The backup is written. It opens with your passphrase or recovery code as they are now.",
+    draft_request: "Check this draft",
     earlier_backups_open: "Earlier backups still open by themselves, so make a new one and delete those.",
     keep_code_apart: "It opens your vault, so keep it away from the computer that holds the vault.",
     old_code_is_void: "The old code no longer opens this vault.",

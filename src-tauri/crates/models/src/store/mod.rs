@@ -15,7 +15,11 @@ mod verify;
 
 use std::path::PathBuf;
 
-pub use self::{elsewhere::Found, listing::Listing, search::SearchModels};
+pub use self::{
+    elsewhere::Found,
+    listing::Listing,
+    search::{JudgeModel, SearchModels},
+};
 use self::{local::Local, name::Name, slot::Slot};
 use crate::{
     Engine,

@@ -1,5 +1,5 @@
-//! The two small models that search uses. They have a store of their own inside the models
-//! folder, so that neither is ever taken for a chat model.
+//! The small models that search and checking use. They have a store of their own inside the models
+//! folder, so that none is ever taken for a chat model.
 
 use std::path::PathBuf;
 
@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     Engine, Hub, OnProgress, Stage,
-    catalog::{self, SearchEntry},
+    catalog::{self, Class, JudgeEntry, SearchEntry},
     error::{ModelError, Result},
     progress::Meter,
 };
@@ -29,10 +29,17 @@ pub struct SearchModels {
     pub reranker: PathBuf,
 }
 
+#[derive(Debug, Clone, PartialEq)]
+pub struct JudgeModel {
+    pub folder: PathBuf,
+    pub follows: Class,
+    pub contradicts: Option<Class>,
+}
+
 impl Store {
-    /// `None` unless both are installed and whole.
+    /// `None` unless the embedder and the reranker are both installed and whole.
     pub fn search_models(&self) -> Option<SearchModels> {
-        let catalog::Search { embedder, reranker, prefixes } = catalog::search();
+        let catalog::Search { embedder, reranker, prefixes, .. } = catalog::search();
         Some(SearchModels {
             embedder_id: &embedder.id,
             embedder: folder(&self.search_slot(embedder))?,
@@ -41,7 +48,23 @@ impl Store {
         })
     }
 
-    /// What a download of both takes.
+    pub fn judge_model(&self) -> Option<JudgeModel> {
+        let &JudgeEntry { ref entry, follows, contradicts } = &catalog::search().judge;
+        Some(JudgeModel { folder: folder(&self.search_slot(entry))?, follows, contradicts })
+    }
+
+    /// The folders of those that are installed.
+    pub fn search_folders(&self) -> Vec<PathBuf> {
+        catalog::search().entries().iter().filter_map(|it| folder(&self.search_slot(it))).collect()
+    }
+
+    /// What is left to download. Zero once all are installed.
+    pub fn missing_search_bytes(&self) -> u64 {
+        let is_missing = |entry: &&SearchEntry| folder(&self.search_slot(entry)).is_none();
+        catalog::search().entries().into_iter().filter(is_missing).map(|it| it.source.bytes()).sum()
+    }
+
+    /// What a download of all takes.
     pub fn search_models_bytes() -> u64 {
         catalog::search().entries().iter().map(|entry| entry.source.bytes()).sum()
     }
@@ -75,9 +98,7 @@ impl Store {
 
     /// As [`Store::verify_changed`].
     pub fn verify_changed_search_models(&self, on: OnProgress) -> Result<()> {
-        let folders =
-            catalog::search().entries().map(|entry| self.search_slot(entry).folder(ENGINE));
-        folders.iter().try_for_each(|folder| verify::hash_changed(folder, on))
+        self.search_folders().iter().try_for_each(|folder| verify::hash_changed(folder, on))
     }
 
     pub fn remove_search_models(&self) -> Result<()> {

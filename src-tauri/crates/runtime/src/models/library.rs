@@ -27,6 +27,7 @@ impl Models {
             outdated: it.outdated,
             earlier_bytes: it.earlier_bytes,
         };
+        let missing = self.store.missing_search_bytes();
         Ok(ModelList {
             models: self.store.list(DEFAULT_ENGINE)?.into_iter().map(entry).collect(),
             recommended: recommended().into(),
@@ -35,8 +36,8 @@ impl Models {
                 .map(String::from),
             active,
             search: SearchModels {
-                installed: self.store.search_models().is_some(),
-                download_bytes: Store::search_models_bytes(),
+                installed: missing == 0,
+                download_bytes: if missing == 0 { Store::search_models_bytes() } else { missing },
             },
         })
     }

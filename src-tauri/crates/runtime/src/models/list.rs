@@ -42,7 +42,7 @@ pub struct ModelList {
     pub search: SearchModels,
 }
 
-/// The models with which search goes by meaning too.
+/// The models with which search goes by meaning too, and the judge of claims.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Type)]
 pub struct SearchModels {
     pub installed: bool,

@@ -23,8 +23,7 @@ impl Models {
         })?;
         Ok(Limit::now(&self.home, options)
             .fit(shape, engine, Purpose::Chat, options.context)
-            .plan
-            .fit)
+            .in_all())
     }
 
     pub(crate) fn fit_or_refuse(

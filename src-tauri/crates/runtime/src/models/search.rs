@@ -2,7 +2,7 @@
 
 use carrel_error::Result;
 use carrel_job::Job;
-use carrel_models::{Hub, ModelError, Store};
+use carrel_models::{Hub, ModelError};
 
 use super::Models;
 
@@ -14,13 +14,18 @@ impl Models {
 
     /// The same for a command that can do without them: it says what it does, and hardly retries.
     pub async fn try_for_search_models(&self, job: &Job) -> Result<()> {
-        if self.store.search_models().is_some() {
+        let megabytes = self.store.missing_search_bytes() / 1_000_000;
+        if megabytes == 0 {
             return Ok(());
         }
-        let megabytes = Store::search_models_bytes() / 1_000_000;
-        job.notice(format!("The search models ({megabytes} MB) are downloaded first."));
+        job.notice(format!(
+            "The models for search and checking ({megabytes} MB) are downloaded first."
+        ));
         match self.download_search_models(self.home.hub().impatient(), job).await {
             Err(stopped @ ModelError::Stopped) => return Err(stopped.into()),
+            Err(error) if self.store.search_models().is_some() => {
+                job.notice(format!("The model that checks meaning can't be had: {error}."));
+            }
             Err(error) => job.notice(format!(
                 "The search models can't be had, so search uses keywords alone: {error}."
             )),
@@ -34,7 +39,7 @@ impl Models {
         hub: Hub,
         job: &Job,
     ) -> std::result::Result<(), ModelError> {
-        if self.store.search_models().is_some() {
+        if self.store.missing_search_bytes() == 0 {
             return Ok(());
         }
         self.with_progress(job, move |store, on| store.install_search_models(&hub, on)).await

@@ -1,11 +1,11 @@
 //! The doubts about a claim that rests on text that is struck, hidden or perhaps misread.
 
-use std::collections::HashSet;
-
 use carrel_text::{self as text, Doubt, Excerpt, Fact, Sort, Standing};
 
+use crate::english::{Terms, bytes_in, terms};
+
 /// For a fact that stands in `quotes`: whether OCR was unsure of it there.
-pub(crate) fn misread(fact: &Fact, quotes: &[Excerpt]) -> Option<Doubt> {
+pub(super) fn misread(fact: &Fact, quotes: &[Excerpt]) -> Option<Doubt> {
     let doubted = quotes.iter().flat_map(|quote| quote.page.doubted_figures(quote.bytes()));
     let is_its = |figure: &str| text::facts(figure).iter().any(|it| it.is_in(fact.text));
     let is_doubted = fact.sort != Sort::Quote && doubted.into_iter().any(is_its);
@@ -13,24 +13,20 @@ pub(crate) fn misread(fact: &Fact, quotes: &[Excerpt]) -> Option<Doubt> {
 }
 
 /// For a fact that the live text of `quotes` lacks: whether it is struck or hidden there.
-pub(crate) fn unsaid_fact(fact: &Fact, quotes: &[Excerpt]) -> Option<Doubt> {
+pub(super) fn unsaid_fact(fact: &Fact, quotes: &[Excerpt]) -> Option<Doubt> {
     let (_, standing) = quotes.iter().flat_map(unsaid).find(|(words, _)| fact.is_in(words))?;
     Some(doubt(fact.text, standing))
 }
 
 /// The words of a claim that `quotes` hold only as struck or hidden text. One is enough to turn a
 /// sentence round: "The ~~landlord~~ tenant pays". `lacking` has the stems that the live text lacks.
-pub(crate) fn unsaid_words(
-    claim: &str,
-    lacking: &HashSet<String>,
-    quotes: &[Excerpt],
-) -> Vec<Doubt> {
+pub(super) fn unsaid_words(claim: &str, lacking: &Terms, quotes: &[Excerpt]) -> Vec<Doubt> {
     let (mut lacking, mut doubts) = (lacking.clone(), Vec::new());
     for (unsaid, standing) in quotes.iter().flat_map(unsaid) {
-        let taken = &lacking & &text::stems(unsaid);
+        let taken = &lacking & &terms(unsaid);
         let words = claim.split(|c: char| !c.is_alphanumeric());
-        let offset = |word: &str| word.as_ptr().addr() - claim.as_ptr().addr();
-        let words = Vec::from_iter(words.filter(|word| !text::stems(word).is_disjoint(&taken)));
+        let offset = |word: &str| bytes_in(claim, word).start;
+        let words = Vec::from_iter(words.filter(|word| !terms(word).is_disjoint(&taken)));
         if let Some((first, last)) = words.first().zip(words.last()) {
             doubts.push(doubt(&claim[offset(first)..offset(last) + last.len()], standing));
         }
@@ -50,12 +46,17 @@ fn unsaid(quote: &Excerpt) -> impl Iterator<Item = (&str, Standing)> {
 }
 
 fn doubt(text: &str, standing: Standing) -> Doubt {
-    Doubt { text: text.into(), elsewhere: standing.is_live(), standing: Some(standing) }
+    Doubt {
+        text: text.into(),
+        elsewhere: standing.is_live(),
+        standing: Some(standing),
+        instead: None,
+    }
 }
 
 #[cfg(test)]
 mod tests {
-    use crate::{Corpus, evidence::Evidence, testing::Shelf};
+    use crate::{check::tests::found, testing::Shelf};
 
     const PAGE: &str = "P Notice is ~~30~~ 60 days. ~~Pets are allowed in the flat.~~ Smoking is banned.\n\
         P ~~Landlord~~ Tenant pays for all repairs to the slate roof.\n\
@@ -65,12 +66,10 @@ mod tests {
 
     /// The places of a claim, with a question mark unless they bear it out, and then its doubts.
     fn checked(claim: &str) -> String {
-        let shelf = Shelf::sketched("a", &[PAGE]);
-        let pages = shelf.sources()[0].excerpts(&shelf).unwrap();
-        let support = Evidence::new(&pages, "").among(&shelf).support(claim);
-        let hedge = if support.supported { "" } else { "?" };
-        let places = support.citations.iter().map(|it| format!("{}{hedge}", it.place));
-        Vec::from_iter(places.chain(support.doubts.iter().map(ToString::to_string))).join("; ")
+        let finding = found(&Shelf::sketched("a", &[PAGE]), "", claim);
+        let hedge = if finding.verdict == carrel_text::Verdict::Supported { "" } else { "?" };
+        let places = finding.citations.iter().map(|it| format!("{}{hedge}", it.place));
+        Vec::from_iter(places.chain(finding.doubts.iter().map(ToString::to_string))).join("; ")
     }
 
     #[test]

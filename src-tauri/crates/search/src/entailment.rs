@@ -1,0 +1,69 @@
+//! The entailment model in the search worker, as an answer's judge.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use async_trait::async_trait;
+use carrel_answer::{Judge, Judgement};
+use carrel_engine::Texts;
+use carrel_error::ErrorCode;
+use carrel_job::Job;
+use carrel_models::{Class, JudgeModel};
+use carrel_runtime::Encoders;
+
+use crate::finder::Finder;
+
+/// It serves one job.
+#[derive(Debug)]
+pub struct Entailment {
+    encoders: Encoders,
+    job: Job,
+    /// A model that failed is not loaded again for each sentence.
+    has_failed: AtomicBool,
+}
+
+impl Entailment {
+    pub fn new(finder: &Finder, job: &Job) -> Self {
+        Self {
+            encoders: finder.runtime.encoders.clone(),
+            job: job.clone(),
+            has_failed: false.into(),
+        }
+    }
+
+    async fn run(&self, inputs: Vec<Texts>) -> Option<(JudgeModel, Vec<f32>)> {
+        let model = self.encoders.judge().filter(|_| !self.has_failed.load(Ordering::Relaxed))?;
+        let encoded = self.encoders.encode(&model.folder, inputs);
+        match self.job.unless_stopped(encoded).await.flatten() {
+            Ok(logits) => Some((model, logits.concat())),
+            Err(error) => {
+                if error.code != ErrorCode::Stopped
+                    && !self.has_failed.swap(true, Ordering::Relaxed)
+                {
+                    self.job.notice(error.to_string());
+                }
+                None
+            }
+        }
+    }
+}
+
+#[async_trait]
+impl Judge for Entailment {
+    async fn judge(&self, source: &str, claim: &str) -> Option<Judgement> {
+        let (model, logits) = self.run(vec![Texts::Pair(source.into(), claim.into())]).await?;
+        let sum: f32 = logits.iter().map(|logit| logit.exp()).sum();
+        let holds =
+            |Class { class, least }| logits.get(class).is_some_and(|it| it.exp() / sum >= least);
+        Some(if holds(model.follows) {
+            Judgement::Follows
+        } else if model.contradicts.is_some_and(holds) {
+            Judgement::Contradicts
+        } else {
+            Judgement::Open
+        })
+    }
+
+    async fn get_ready(&self) {
+        self.run(Vec::new()).await;
+    }
+}
