@@ -1,4 +1,7 @@
 //! Bytes to text. chardet names the encoding, and encoding_rs decodes it.
+//!
+//! chardetng, which Firefox uses, doesn't serve: it reads every "£" of a British file as "Ł" or, if
+//! told to expect Western text, misreads Polish, Czech and Turkish. It ignores declarations too.
 
 use std::{borrow::Cow, panic::catch_unwind};
 
@@ -8,14 +11,13 @@ use encoding_rs::*;
 use crate::{DocumentError, extract::Reading};
 
 /// The encodings that chardet may choose from, by its names for them. Mac Roman is left out because
-/// it wins over Windows-1252 in short English, whose "’" then reads "í".
+/// it wins over Windows-1252 in short English, whose "’" then reads "í". UTF-16 counts only with its
+/// byte-order mark, because one stray NUL makes a short file pass for it.
 const ENCODINGS: &[(&str, &Encoding)] = &[
     ("ascii", UTF_8),
     ("utf-8", UTF_8),
     ("utf-8-sig", UTF_8),
     ("utf-16", UTF_16LE),
-    ("utf-16-le", UTF_16LE),
-    ("utf-16-be", UTF_16BE),
     ("big5hkscs", BIG5),
     ("cp866", IBM866),
     ("cp874", WINDOWS_874),
@@ -146,14 +148,17 @@ mod tests {
     }
 
     #[test]
-    fn utf16_is_read_with_or_without_a_mark() {
+    fn utf16_is_read_by_its_mark_and_any_other_nul_is_named() {
         for text in ["Rent: 950 €\n", "Плата за май и июнь\n"] {
-            for marked in [text.to_owned(), format!("\u{feff}{text}")] {
-                for order in [u16::to_le_bytes, u16::to_be_bytes] {
-                    let bytes: Vec<u8> = marked.encode_utf16().flat_map(order).collect();
-                    assert_eq!(decode(&bytes).unwrap().0, text);
-                }
+            for order in [u16::to_le_bytes, u16::to_be_bytes] {
+                let marked =
+                    Vec::from_iter(format!("\u{feff}{text}").encode_utf16().flat_map(order));
+                assert_eq!(decode(&marked).unwrap().0, text);
+                assert_eq!(decode(&marked[2..]), Err(DocumentError::NulInText));
             }
+        }
+        for csv in ["a,b\nRe\0nt,1\n", "a,b\nR\0ent,1\n", "a\0,b\n"] {
+            assert_eq!(crate::testing::read(csv, "a.csv"), Err(DocumentError::NulInText));
         }
     }
 

@@ -38,8 +38,8 @@ pub enum DocumentError {
     #[error("This is not a supported format. Save it as PDF, DOCX or plain text and add that.")]
     Unsupported,
     #[error(
-        "This file holds NUL characters, so it is damaged, is in UTF-32 or is not text. \
-         Save it again from its own program, as UTF-8."
+        "This file holds NUL characters, so it is damaged, is not text, or is in UTF-32 or in \
+         UTF-16 with no byte-order mark. Save it again from its own program, as UTF-8."
     )]
     NulInText,
     #[error("This TIFF's compression or colours are not supported. Save it as a PDF and add that.")]

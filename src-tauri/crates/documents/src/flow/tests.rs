@@ -55,7 +55,10 @@ fn mail_and_rtf_that_were_saved_as_utf16_are_refused_and_not_misread() {
     let wide = |text: &str| Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));
     let mail = wide("\u{feff}From: ann@example.org\r\nSubject: Rent\r\n\r\nPay 950.");
     assert_eq!(read(mail, "a.eml"), Err(DocumentError::NoMailHeaders));
-    assert_eq!(read(wide(RTF), "a.rtf"), Err(DocumentError::Damaged(Format::Rtf)));
+    assert_eq!(
+        read(wide(&format!("\u{feff}{RTF}")), "a.rtf"),
+        Err(DocumentError::Damaged(Format::Rtf))
+    );
 }
 
 #[test]
