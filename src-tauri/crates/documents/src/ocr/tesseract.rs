@@ -25,6 +25,8 @@ const SURE: f32 = 80.0;
 /// A page of which less is sure may be in another script.
 const SURE_OF_SCRIPT: f32 = 0.8;
 const LEAST_SCRIPT_CONFIDENCE: f32 = 1.0;
+/// Two lines of Arabic give about 2, and two of Cyrillic 10.
+const LEAST_ORIENTATION_CONFIDENCE: f32 = 1.5;
 
 // Its ways to part a page.
 const SCRIPT_ONLY: &str = "0";
@@ -75,9 +77,10 @@ impl Ocr for Tesseract {
         let mut languages = self.languages().borrow_mut();
         let sure = super::sure_share(lines);
         if sure < SURE_OF_SCRIPT
-            && let Some(script) = script(image)
+            && let Ok(report) = run(image, "osd", SCRIPT_ONLY, "min_characters_to_try=20")
+            && let Some(script) = script(&report)
         {
-            let verdict = languages.turn_to_script(&script);
+            let verdict = languages.turn_to_script(script);
             if verdict != Language::Right {
                 return verdict;
             }
@@ -105,12 +108,15 @@ fn installed_languages() -> Vec<String> {
     String::from_utf8_lossy(&listing).lines().skip(1).map(str::to_owned).collect()
 }
 
-/// Such as "Cyrillic". It takes the `osd` data, and a few lines of print.
-fn script(image: &GrayImage) -> Option<String> {
-    let report = run(image, "osd", SCRIPT_ONLY, "min_characters_to_try=20").ok()?;
-    let field = |name: &str| report.lines().find_map(|line| line.strip_prefix(name));
-    let confidence: f32 = field("Script confidence: ")?.trim().parse().ok()?;
-    (confidence >= LEAST_SCRIPT_CONFIDENCE).then_some(field("Script: ")?.trim().to_owned())
+/// Such as "Cyrillic", from what the `osd` data makes of a few lines of print. It names the script
+/// for the way up that it prefers, and blurred Latin letters on their heads pass for Arabic. So the
+/// guess counts only if the way up is plain too.
+fn script(report: &str) -> Option<&str> {
+    let field = |name: &str| report.lines().find_map(|line| Some(line.strip_prefix(name)?.trim()));
+    let confidence = |name: &str| field(name)?.parse::<f32>().ok();
+    let is_plain = confidence("Script confidence:")? >= LEAST_SCRIPT_CONFIDENCE
+        && confidence("Orientation confidence:")? >= LEAST_ORIENTATION_CONFIDENCE;
+    field("Script:").filter(|_| is_plain)
 }
 
 fn run(
@@ -184,6 +190,15 @@ mod tests {
             .iter()
             .map(|line| format!("4\t1\n{}", line.iter().map(word).collect::<String>()))
             .collect()
+    }
+
+    #[test]
+    fn a_script_counts_only_if_the_way_up_is_plain() {
+        let report = |way_up: f32| {
+            format!("Orientation confidence: {way_up}\nScript: Arabic\nScript confidence: 3.33\n")
+        };
+        assert_eq!(script(&report(0.7)), None);
+        assert_eq!(script(&report(2.2)), Some("Arabic"));
     }
 
     #[test]
