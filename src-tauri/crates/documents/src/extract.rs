@@ -8,7 +8,7 @@ use image::GrayImage;
 use crate::{
     DocumentError, Extraction, Format, Layout, Limit, Page, Progress, Source, flow,
     limits::MAX_ATTACHMENT_NESTING,
-    ocr::{self, Ocr, OcrError, Scan},
+    ocr::{self, Ocr, OcrError, Scan, Subject},
     pdf, picture,
     print::Glyph,
     shape,
@@ -16,7 +16,7 @@ use crate::{
 
 /// What the readers of all formats share while one file is read.
 pub(crate) struct Reading<'a> {
-    ocr: &'a dyn Ocr,
+    pub ocr: &'a dyn Ocr,
     report: &'a dyn Fn(Progress),
     progress: Progress,
     warnings: Vec<String>,
@@ -27,6 +27,12 @@ pub(crate) struct Reading<'a> {
     has_doubt: bool,
     /// The hash of each embedded picture so far, and whether all of it was read.
     pub pictures: HashMap<u64, bool>,
+}
+
+/// What the user must be told of a page that was read on another thread.
+pub(crate) struct Notes {
+    pub warnings: Vec<String>,
+    lacked_ocr: bool,
 }
 
 impl<'a> Reading<'a> {
@@ -100,8 +106,13 @@ impl<'a> Reading<'a> {
     }
 
     /// The words in the picture of a page of `size`. If there is no telling, says why.
-    pub fn recognize(&mut self, image: &GrayImage, size: (f32, f32)) -> Option<Vec<Glyph>> {
-        let scan = Scan::of(image, size, self.ocr, &|| self.start_ocr());
+    pub fn recognize(
+        &mut self,
+        image: &GrayImage,
+        size: (f32, f32),
+        subject: Subject,
+    ) -> Option<Vec<Glyph>> {
+        let scan = Scan::of(image, size, subject, self.ocr, &|| self.start_ocr());
         self.lacked_ocr |= matches!(scan, Err(OcrError::Missing));
         let Scan { words, is_partial, warning } =
             scan.map_err(|error| self.warn(error.to_string())).ok()?;
@@ -120,6 +131,15 @@ impl<'a> Reading<'a> {
         if !self.warnings.contains(&warning) {
             self.warnings.push(warning);
         }
+    }
+
+    pub fn into_notes(self) -> Notes {
+        Notes { warnings: self.warnings, lacked_ocr: self.lacked_ocr }
+    }
+
+    pub fn take_over(&mut self, notes: Notes) {
+        self.lacked_ocr |= notes.lacked_ocr;
+        notes.warnings.into_iter().for_each(|warning| self.warn(warning));
     }
 
     fn account_for(&mut self, pages: &[Page]) {

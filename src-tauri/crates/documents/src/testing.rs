@@ -21,6 +21,10 @@ use crate::{
 struct Missing;
 
 impl Ocr for Missing {
+    fn another(&self) -> Box<dyn Ocr> {
+        Box::new(Self)
+    }
+
     fn is_installed(&self) -> bool {
         false
     }

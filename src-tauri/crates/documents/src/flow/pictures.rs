@@ -12,7 +12,7 @@ use super::outline::{Outline, Traits};
 use crate::{
     DocumentError, Page, Source,
     extract::Reading,
-    ocr,
+    ocr::Subject,
     picture::{self, PictureFile},
     print::{self, Sheet},
 };
@@ -68,12 +68,11 @@ fn read_page(
     let image =
         panic::catch_unwind(|| file.grey(page)).unwrap_or(Err(DocumentError::Unsupported))?;
     let (width, height) = image.dimensions();
-    let is_icon = width.max(height) < SMALLEST.0 || width.min(height) < SMALLEST.1;
-    if is_icon || !ocr::may_hold_print(&image) {
+    if width.max(height) < SMALLEST.0 || width.min(height) < SMALLEST.1 {
         return Ok(true);
     }
     let size = picture::page_size(&image);
-    let Some(words) = reading.recognize(&image, size) else { return Ok(false) };
+    let Some(words) = reading.recognize(&image, size, Subject::Figure) else { return Ok(false) };
     for page in print::write(vec![Sheet::new(size, Source::Ocr, words)]) {
         if !page.text.is_empty() {
             outline.apart(|outline| write(&page, outline));
@@ -171,6 +170,10 @@ mod tests {
     struct Script(Cell<usize>, Option<OcrError>);
 
     impl Ocr for Script {
+        fn another(&self) -> Box<dyn Ocr> {
+            Box::new(Self(Cell::new(0), self.1.clone()))
+        }
+
         fn recognize(&self, _: &GrayImage) -> Result<Vec<Line>, OcrError> {
             self.0.set(self.0.get() + 1);
             let line = |(row, top): ([&str; 2], f32)| {

@@ -52,6 +52,7 @@ const SCRIPTS: &[(&str, &[&str])] = &[
     ("Thai", &["tha"]),
 ];
 
+#[derive(Clone)]
 pub(super) struct Languages {
     installed: Vec<String>,
     /// The first is preferred.

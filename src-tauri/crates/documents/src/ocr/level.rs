@@ -23,16 +23,29 @@ pub(super) struct Level {
     enlargement: f32,
 }
 
-impl Level {
-    pub fn new(picture: &GrayImage, quarters: u8) -> Self {
-        let mut image = match quarters {
+/// A picture that has been turned, and looked at once in an even light.
+pub(super) struct Measured {
+    image: GrayImage,
+    even: GrayImage,
+    pub ink: Ink,
+    quarters: u8,
+}
+
+impl Measured {
+    pub fn of(picture: &GrayImage, quarters: u8) -> Self {
+        let image = match quarters {
             1 => imageops::rotate270(picture),
             2 => imageops::rotate180(picture),
             3 => imageops::rotate90(picture),
             _ => picture.clone(),
         };
-        let mut even = light::even(&image);
-        let mut ink = Ink::of(&even);
+        let even = light::even(&image);
+        Self { ink: Ink::of(&even), image, even, quarters }
+    }
+}
+
+impl Level {
+    pub fn new(Measured { mut image, mut even, mut ink, quarters }: Measured) -> Self {
         if ink.is_dotted {
             image = DynamicImage::from(image).blur(DOT_BLUR).into_luma8();
             even = light::even(&image);
@@ -53,7 +66,8 @@ impl Level {
         }
         let letter = (ink.letter as f32 * enlargement) as u32;
         let panels = light::lift_panels(&mut image, letter);
-        let mut image = light::even(&image);
+        let is_changed = ink.letter < SMALL_LETTER || tilt != 0.0 || !panels.is_empty();
+        let mut image = if is_changed { light::even(&image) } else { even };
         let mut rules = Rules::erase(&mut image, ink.threshold, letter);
         rules.extend_over(&panels, &image, ink.threshold);
         Self { ink: Ink::of(&image), image, rules, quarters, tilt, enlargement }

@@ -23,7 +23,7 @@ mod words;
 
 use area::Area;
 use image::GrayImage;
-pub(crate) use scan::{Scan, may_hold_print};
+pub(crate) use scan::{Scan, Subject};
 #[cfg(not(target_os = "macos"))]
 pub(crate) use tesseract::{Tesseract as System, files};
 #[cfg(target_os = "macos")]
@@ -35,7 +35,10 @@ pub(crate) fn files() -> Vec<std::path::PathBuf> {
     Vec::new()
 }
 
-pub(crate) trait Ocr {
+pub(crate) trait Ocr: Send {
+    /// An engine for another thread, which starts in the language that this one is in.
+    fn another(&self) -> Box<dyn Ocr>;
+
     fn is_installed(&self) -> bool {
         true
     }

@@ -3,8 +3,9 @@
 use image::GrayImage;
 
 use super::{
-    Language, Line, Ocr, OcrError, ink::Ink, level::Level, light, lines, strikes, sure_bytes,
-    sure_share, words,
+    Language, Line, Ocr, OcrError,
+    level::{Level, Measured},
+    light, lines, strikes, sure_bytes, sure_share, words,
 };
 use crate::print::Glyph;
 
@@ -17,6 +18,13 @@ const WHOLE: f32 = 0.8;
 const LEGIBLE: f32 = 0.1;
 /// So many letters are more than a logo or a signature.
 const A_FEW_WORDS: usize = 15;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Subject {
+    Page,
+    /// A picture within a page. It costs no OCR unless it has marks enough for a word.
+    Figure,
+}
 
 #[derive(Default)]
 pub(crate) struct Scan {
@@ -31,23 +39,30 @@ impl Scan {
     pub fn of(
         picture: &GrayImage,
         size: (f32, f32),
+        subject: Subject,
         ocr: &dyn Ocr,
         on_attempt: &dyn Fn(),
     ) -> Result<Self, OcrError> {
         if picture.is_empty() {
             return Ok(Self::default());
         }
-        if !ocr.is_installed() {
+        if subject == Subject::Page && !ocr.is_installed() {
             return Err(OcrError::Missing);
         }
         let picture = light::dark_on_light(picture);
-        let upright = Level::new(&picture, 0);
+        let measured = Measured::of(&picture, 0);
+        if subject == Subject::Figure && !may_hold_print(&measured) {
+            return Ok(Self::default());
+        } else if !ocr.is_installed() {
+            return Err(OcrError::Missing);
+        }
+        let upright = Level::new(measured);
         let turns: &[u8] = if upright.ink.is_sideways { &[1, 3, 0] } else { &[0, 2] };
         let mut upright = Some(upright);
         let mut attempt = |quarters: u8| {
             on_attempt();
             let level = upright.take_if(|_| quarters == 0);
-            let level = level.unwrap_or_else(|| Level::new(&picture, quarters));
+            let level = level.unwrap_or_else(|| Level::new(Measured::of(&picture, quarters)));
             Ok(Attempt { lines: lines::read(ocr, &level)?, level })
         };
 
@@ -99,9 +114,7 @@ impl Scan {
     }
 }
 
-/// Whether a picture has marks enough for a word. It takes far less time than OCR.
-pub(crate) fn may_hold_print(picture: &GrayImage) -> bool {
-    let ink = Ink::of(&light::even(&light::dark_on_light(picture)));
+fn may_hold_print(Measured { ink, .. }: &Measured) -> bool {
     ink.letters.len() >= A_FEW_WORDS || ink.is_sideways || !ink.in_rows().is_empty()
 }
 

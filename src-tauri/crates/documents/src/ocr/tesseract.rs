@@ -61,6 +61,10 @@ impl Tesseract {
 }
 
 impl Ocr for Tesseract {
+    fn another(&self) -> Box<dyn Ocr> {
+        Box::new(Self { languages: self.languages().clone().into() })
+    }
+
     fn is_installed(&self) -> bool {
         !self.languages().borrow().in_use().is_empty()
     }

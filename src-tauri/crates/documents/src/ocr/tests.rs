@@ -127,6 +127,10 @@ fn a_line_through_words_strikes_them_and_a_line_under_them_does_not() {
 struct Script(&'static [&'static str]);
 
 impl Ocr for Script {
+    fn another(&self) -> Box<dyn Ocr> {
+        Box::new(Self(self.0))
+    }
+
     fn recognize(&self, _: &GrayImage) -> Result<Vec<Line>, OcrError> {
         let line = |(line, row): (&&str, u8)| {
             let (top, width) =

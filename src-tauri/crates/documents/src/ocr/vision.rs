@@ -23,6 +23,10 @@ const DOUBTFUL: f32 = 0.4;
 pub(crate) struct Vision {}
 
 impl Ocr for Vision {
+    fn another(&self) -> Box<dyn Ocr> {
+        Box::new(Self {})
+    }
+
     fn recognize(&self, image: &GrayImage) -> Result<Vec<Line>, OcrError> {
         let png = picture::png(image).ok_or(OcrError::Failed)?;
         let size = (f64::from(image.width()), f64::from(image.height()));

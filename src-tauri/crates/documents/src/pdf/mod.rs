@@ -6,6 +6,7 @@ mod characters;
 mod drawing;
 mod fonts;
 mod forms;
+mod formulas;
 mod fractions;
 mod labels;
 mod legibility;
@@ -21,6 +22,7 @@ mod tick_boxes;
 use std::{
     panic::{self, AssertUnwindSafe},
     sync::Arc,
+    thread,
 };
 
 use carrel_text::numbered;
@@ -39,8 +41,17 @@ use crate::{
     allowance::Allowance,
     extract::Reading,
     limits::MAX_PAGES,
-    print::{self, Sheet},
+    print::{self, Comment, Sheet},
+    sheets::{Draft, Sheets},
 };
+
+/// What a page has besides its text.
+#[derive(Default)]
+struct Asides {
+    unseen: Unseen,
+    has_stacked_formula: bool,
+    comments: Vec<Comment>,
+}
 
 pub(crate) fn read(
     bytes: Vec<u8>,
@@ -49,32 +60,12 @@ pub(crate) fn read(
 ) -> Result<Vec<Page>, DocumentError> {
     let (unpacked, mut allowance) = (Allowance::of_unpacking(&bytes), Allowance::of_text(&bytes));
     let pdf = open(bytes, password)?;
-    let pages = pdf.pages();
-    let labels = labels::Labels::of(&pdf);
-    let (mut recorder, mut pictured) = (Recorder::default(), Pictured::default());
-    let (mut sheets, mut unseen) = (Vec::with_capacity(pages.len()), Vec::new());
-    for (index, page) in pages.iter().enumerate() {
-        reading.start_page(index, pages.len());
-        let read = panic::catch_unwind(AssertUnwindSafe(|| {
-            read_page(page, &mut recorder, &mut pictured, allowance.clone(), reading)
-        }));
-        let (mut sheet, left_out) = match read.map_err(|thrown| thrown.downcast()) {
-            Ok(read) => read?,
-            Err(Ok(past_limit)) => return Err(*past_limit),
-            // A fault in the parser costs one page, and that page says so.
-            Err(Err(_)) => {
-                recorder = Recorder::default();
-                (
-                    Sheet::without_text(page.render_dimensions(), Source::Unreadable),
-                    Unseen::default(),
-                )
-            }
-        };
-        allowance.spend(sheet.text_bytes())?;
-        sheet.label = labels.of_page(index);
-        sheets.push(sheet);
-        unseen.push(left_out);
-    }
+    let mut asides = Vec::new();
+    let mut sheets = thread::scope(|scope| {
+        let mut sheets = Sheets::new(scope, &mut allowance);
+        asides = read_pages(&pdf, &mut sheets, reading)?;
+        sheets.finish(reading)
+    })?;
     if forms::is_dynamic(&pdf) {
         reading.warn(
             "This is an XFA form, whose content only Adobe Reader shows. \
@@ -82,10 +73,44 @@ pub(crate) fn read(
         );
         sheets.iter_mut().for_each(|sheet| sheet.is_partial = true);
     }
-    warn_of(&unseen, reading);
+    warn_of(&asides, reading);
+    let labels = labels::Labels::of(&pdf);
+    for (index, (sheet, asides)) in sheets.iter_mut().zip(asides).enumerate() {
+        (sheet.label, sheet.comments) = (labels.of_page(index), asides.comments);
+    }
     let mut pages = print::write(sheets);
     attachments::read(&pdf, &mut pages, (unpacked, allowance), reading)?;
     Ok(pages)
+}
+
+fn read_pages(
+    pdf: &Pdf,
+    sheets: &mut Sheets,
+    reading: &mut Reading,
+) -> Result<Vec<Asides>, DocumentError> {
+    let pages = pdf.pages();
+    let (mut recorder, mut pictured) = (Recorder::default(), Pictured::default());
+    let mut all_asides = Vec::with_capacity(pages.len());
+    for (index, page) in pages.iter().enumerate() {
+        reading.start_page(index, pages.len());
+        let read = panic::catch_unwind(AssertUnwindSafe(|| {
+            read_page(page, &mut recorder, &mut pictured, sheets.allowance.clone(), reading)
+        }));
+        let (draft, asides) = match read.map_err(|thrown| thrown.downcast()) {
+            Ok(read) => read?,
+            Err(Ok(past_limit)) => return Err(*past_limit),
+            // A fault in the parser costs one page, and that page says so.
+            Err(Err(_)) => {
+                recorder = Recorder::default();
+                let sheet = Sheet::without_text(page.render_dimensions(), Source::Unreadable);
+                (Draft::Done(sheet), Asides::default())
+            }
+        };
+        sheets.allowance.spend(asides.comments.iter().map(|it| it.text.len() + 1).sum())?;
+        sheets.add(draft, reading)?;
+        all_asides.push(asides);
+    }
+    Ok(all_asides)
 }
 
 fn read_page<'a>(
@@ -93,8 +118,8 @@ fn read_page<'a>(
     recorder: &mut Recorder<'a>,
     pictured: &mut Pictured,
     mut allowance: Allowance,
-    reading: &mut Reading,
-) -> Result<(Sheet, Unseen), DocumentError> {
+    reading: &Reading,
+) -> Result<(Draft, Asides), DocumentError> {
     let to_page = page.initial_transform(true).to_kurbo();
     let mut recording = recorder.record(page, &mut allowance);
     let comments = annotations::read(page, to_page, &mut recording.marks, &mut allowance)?;
@@ -108,31 +133,36 @@ fn read_page<'a>(
     let rules = Rules::of(&marks.rules);
     strikes::mark(glyphs, marks);
     fractions::write_in_line(glyphs, marks);
+    let has_stacked_formula = formulas::are_stacked(glyphs, marks);
     rules.part_cells(glyphs);
     tick_boxes::add(glyphs, marks);
     rules.share_merged_cells(glyphs);
     forms::add_values(page, to_page, glyphs, &mut allowance)?;
 
-    let mut sheet = pictured.complete(page, recording, unseen, reading);
-    sheet.is_partial |= reading.take_doubt();
-    sheet.comments = comments;
-    Ok((sheet, unseen))
+    let draft = pictured.complete(page, recording, unseen, reading);
+    Ok((draft, Asides { unseen, has_stacked_formula, comments }))
 }
 
-fn warn_of(unseen: &[Unseen], reading: &mut Reading) {
-    let pages_where = |holds: fn(&Unseen) -> bool| {
-        let pages: Vec<u32> = (1..).zip(unseen).filter(|it| holds(it.1)).map(|it| it.0).collect();
+fn warn_of(asides: &[Asides], reading: &mut Reading) {
+    let pages_where = |holds: fn(&Asides) -> bool| {
+        let pages: Vec<u32> = (1..).zip(asides).filter(|it| holds(it.1)).map(|it| it.0).collect();
         (!pages.is_empty()).then(|| numbered("page", &pages))
     };
-    if let Some(pages) = pages_where(|page| page.is_redacted) {
+    if let Some(pages) = pages_where(|page| page.unseen.is_redacted) {
         reading.warn(format!(
             "The file still holds the text that is redacted on {pages}. Carrel left it out, \
              but anyone who has the file can copy it."
         ));
     }
-    if let Some(pages) = pages_where(|page| page.is_hidden) {
+    if let Some(pages) = pages_where(|page| page.unseen.is_hidden) {
         reading.warn(format!(
             "The file holds text on {pages} that is covered, white or invisible. Carrel left it out."
+        ));
+    }
+    if let Some(pages) = pages_where(|page| page.has_stacked_formula) {
+        reading.warn(format!(
+            "A formula on {pages} was read symbol by symbol, which may change its meaning. \
+             Check it on the page."
         ));
     }
 }

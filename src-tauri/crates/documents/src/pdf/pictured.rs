@@ -1,16 +1,19 @@
 //! Whether a page's own text is the whole of it. The rest is read by OCR: all of a scan, and the
 //! pictures on a page of text.
 
-use std::{collections::HashSet, sync::atomic::Ordering};
+use std::{collections::HashSet, hash::BuildHasher, sync::atomic::Ordering};
 
 use hayro::{hayro_interpret::InterpreterSettings, hayro_syntax::page::Page, kurbo::Rect};
+use image::GrayImage;
 
 use super::{drawing, legibility, marks::area_of, recorder::Recording, sight::Unseen, strikes};
 use crate::{
     Source,
     extract::Reading,
-    ocr, picture,
+    ocr::Subject,
+    picture,
     print::{Glyph, Sheet},
+    sheets::Draft,
     symbols::UNREAD,
 };
 
@@ -21,14 +24,19 @@ const LONGEST_STAMP: usize = 400;
 /// So many glyphs with no character can be bullets and parts of formulas. More are lost text.
 const MOST_UNKNOWN_GLYPHS: usize = 40;
 const OCR_PIXELS_PER_POINT: f64 = 300.0 / 72.0;
-/// In points. A smaller picture is an icon or a logo.
+/// In points. A smaller picture is an icon or a logo, unless it has the shape of a word.
 const SMALLEST: (f64, f64) = (100.0, 10.0);
+const SMALLEST_WORD: (f64, f64) = (25.0, 8.0);
 /// More on one page are read as one.
 const MOST_PICTURES: usize = 6;
 
 /// The pictures that a document has shown so far. A letterhead is read where it first stands.
 #[derive(Default)]
-pub(super) struct Pictured(HashSet<u128>);
+pub(super) struct Pictured {
+    objects: HashSet<u128>,
+    /// The hashes of their pixels, since some programs store a picture anew for each page.
+    drawn: HashSet<u64>,
+}
 
 impl Pictured {
     pub fn complete(
@@ -36,8 +44,8 @@ impl Pictured {
         page: &Page,
         mut recording: Recording,
         unseen: Unseen,
-        reading: &mut Reading,
-    ) -> Sheet {
+        reading: &Reading,
+    ) -> Draft {
         let size = page.render_dimensions();
         let glyphs = &mut recording.glyphs;
         let unknown = glyphs.iter().filter(|glyph| is_unread(glyph)).count();
@@ -54,17 +62,16 @@ impl Pictured {
         if count > 0 && !has_more {
             let areas =
                 if unseen.has_scanners_text { Vec::new() } else { self.new_areas(&recording) };
-            let mut is_partial = recording.damaged;
-            for area in areas {
-                is_partial |= read_picture(page, area, &mut recording.glyphs, reading).is_none();
-            }
-            let mut sheet = Sheet::new(size, Source::Text, recording.glyphs);
-            sheet.is_partial |= is_partial;
-            return sheet;
+            let figures = areas.into_iter().filter_map(|area| {
+                reading.start_ocr();
+                let image = draw(page, area, &InterpreterSettings::default());
+                self.drawn.insert(self.drawn.hasher().hash_one(&image)).then_some((area, image))
+            });
+            return with_figures(size, recording, figures.collect());
         }
         if count == 0 && !is_garbled && cover == 0.0 && recording.shapes == 0 {
             let source = if recording.damaged { Source::Unreadable } else { Source::Blank };
-            return Sheet::without_text(size, source);
+            return Draft::Done(Sheet::without_text(size, source));
         }
         read_whole(page, recording, is_garbled, few && (is_scan || count == 0), reading)
     }
@@ -73,7 +80,7 @@ impl Pictured {
     fn new_areas(&mut self, recording: &Recording) -> Vec<Rect> {
         let mut areas: Vec<Rect> = Vec::new();
         for &(area, key) in &recording.pictures {
-            if !self.0.insert(key) || is_background(area, &recording.glyphs) {
+            if !self.objects.insert(key) || is_background(area, &recording.glyphs) {
                 continue;
             }
             // Printer drivers cut a picture into strips.
@@ -82,7 +89,10 @@ impl Pictured {
                 None => areas.push(area),
             }
         }
-        areas.retain(|area| area.width() >= SMALLEST.0 && area.height() >= SMALLEST.1);
+        areas.retain(|area| {
+            let least = if area.width() >= 2.5 * area.height() { SMALLEST_WORD } else { SMALLEST };
+            area.width() >= least.0 && area.height() >= least.1
+        });
         if areas.len() > MOST_PICTURES {
             areas = areas.into_iter().reduce(|all, area| all.union(area)).into_iter().collect();
         }
@@ -108,23 +118,33 @@ fn add_words(mut words: Vec<Glyph>, glyphs: &mut Vec<Glyph>) -> bool {
     !words.is_empty()
 }
 
-/// `None` if it may hold words that could not be read.
-fn read_picture(
-    page: &Page,
-    area: Rect,
-    glyphs: &mut Vec<Glyph>,
-    reading: &mut Reading,
-) -> Option<()> {
-    reading.start_ocr();
-    let width = (area.width() * OCR_PIXELS_PER_POINT) as u32;
-    let image = drawing::draw(page, area, width, &InterpreterSettings::default()).into_luma8();
-    if !ocr::may_hold_print(&image) {
-        return Some(());
+fn draw(page: &Page, area: Rect, settings: &InterpreterSettings) -> GrayImage {
+    drawing::draw(page, area, (area.width() * OCR_PIXELS_PER_POINT) as u32, settings).into_luma8()
+}
+
+fn with_figures(size: (f32, f32), recording: Recording, figures: Vec<(Rect, GrayImage)>) -> Draft {
+    let Recording { mut glyphs, damaged, .. } = recording;
+    let sheet = move |glyphs, is_partial: bool| {
+        let mut sheet = Sheet::new(size, Source::Text, glyphs);
+        sheet.is_partial |= is_partial || damaged;
+        sheet
+    };
+    if figures.is_empty() {
+        return Draft::Done(sheet(glyphs, false));
     }
-    let mut words = reading.recognize(&image, (area.width() as f32, area.height() as f32))?;
-    words.iter_mut().for_each(|word| word.shift(area.x0 as f32, area.y0 as f32));
-    add_words(words, glyphs);
-    Some(())
+    let read = move |reading: &mut Reading| {
+        let mut is_partial = false;
+        for (area, image) in figures {
+            let size = (area.width() as f32, area.height() as f32);
+            let words = reading.recognize(&image, size, Subject::Figure);
+            is_partial |= words.is_none();
+            let mut words = words.unwrap_or_default();
+            words.iter_mut().for_each(|word| word.shift(area.x0 as f32, area.y0 as f32));
+            add_words(words, &mut glyphs);
+        }
+        sheet(glyphs, is_partial)
+    };
+    Draft::ForOcr(size, Box::new(read))
 }
 
 /// `is_all_pictured` if the page's own text is nothing, or only a stamp.
@@ -133,27 +153,30 @@ fn read_whole(
     recording: Recording,
     is_garbled: bool,
     is_all_pictured: bool,
-    reading: &mut Reading,
-) -> Sheet {
+    reading: &Reading,
+) -> Draft {
     let Recording { mut glyphs, marks, damaged, page: whole, .. } = recording;
     let size = page.render_dimensions();
     reading.start_ocr();
     let (settings, warned) = drawing::watched_settings();
-    let width = (whole.width() * OCR_PIXELS_PER_POINT) as u32;
-    let image = drawing::draw(page, whole, width, &settings).into_luma8();
+    let image = draw(page, whole, &settings);
     if glyphs.is_empty() && picture::is_blank(&image) {
         let lost = is_garbled || damaged || warned.load(Ordering::Relaxed);
-        return Sheet::without_text(size, if lost { Source::Unreadable } else { Source::Blank });
+        let source = if lost { Source::Unreadable } else { Source::Blank };
+        return Draft::Done(Sheet::without_text(size, source));
     }
-    let (source, is_partial) = match reading.recognize(&image, size) {
-        Some(mut words) => {
-            strikes::mark(&mut words, &marks);
-            (if add_words(words, &mut glyphs) { Source::Ocr } else { Source::Text }, damaged)
-        }
-        None if is_all_pictured => return Sheet::without_text(size, Source::Unreadable),
-        None => (Source::Text, true),
+    let read = move |reading: &mut Reading| {
+        let (source, is_partial) = match reading.recognize(&image, size, Subject::Page) {
+            Some(mut words) => {
+                strikes::mark(&mut words, &marks);
+                (if add_words(words, &mut glyphs) { Source::Ocr } else { Source::Text }, damaged)
+            }
+            None if is_all_pictured => return Sheet::without_text(size, Source::Unreadable),
+            None => (Source::Text, true),
+        };
+        let mut sheet = Sheet::new(size, source, glyphs);
+        sheet.is_partial |= is_partial;
+        sheet
     };
-    let mut sheet = Sheet::new(size, source, glyphs);
-    sheet.is_partial |= is_partial;
-    sheet
+    Draft::ForOcr(size, Box::new(read))
 }

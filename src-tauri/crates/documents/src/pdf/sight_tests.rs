@@ -346,3 +346,44 @@ fn a_picture_of_text_on_a_page_of_text_is_read_or_leaves_the_page_partly_read() 
     let without = read(bytes, "a.pdf").unwrap();
     assert!(without.pages[0].structure.is_partial && without.lacked_ocr);
 }
+
+#[test]
+fn a_formula_whose_layout_is_lost_is_warned_of_and_a_sign_by_itself_is_not() {
+    let warns =
+        |content: String| open(&content, "").warnings.concat().contains("formula on page 1");
+    let sign = |code: &str| {
+        format!("BT /S 10 Tf 100 700 Td <{code}> Tj ET ") + &show(109.0, 92.0, 10.0, "ab")
+    };
+    assert!(warns(sign("E5") + &show(100.0, 101.0, 6.0, "i")));
+    assert!(warns(sign("D6") + "0.4 w 105.5 709 m 121 709 l S"));
+    assert!(!warns(sign("E5")) && !warns(sign("D6")));
+}
+
+/// Each page has prose, and a picture of its own that is drawn with this width and height.
+fn pictured(sizes: &[&str]) -> Vec<bool> {
+    let pixels = fixtures::lettering("THE TENANT");
+    let rows = pixels.chunks(612).skip(80).take(60);
+    let strip = Vec::from_iter(rows.flat_map(|row| &row[40..280]).copied());
+    let mut pdf = Pdf::default();
+    for (at, size) in sizes.iter().enumerate() {
+        let entries = format!(
+            "/Subtype /Image /Name /Copy{at} /Width 240 /Height 60 /ColorSpace /DeviceGray /BitsPerComponent 8"
+        );
+        let picture = pdf.stream(&entries, &strip);
+        let content = prose(&"The totals are shown below. ".repeat(8))
+            + &format!("q {size} 72 300 cm /P Do Q");
+        pdf = pdf.page_with(&content, &format!("{RESOURCES} /XObject << /P {picture} >>"), "");
+    }
+    // With no OCR, a page is partly read if one of its pictures was to be read.
+    read(pdf.bytes(), "a.pdf").unwrap().pages.iter().map(|it| it.structure.is_partial).collect()
+}
+
+#[test]
+fn a_picture_that_is_stored_anew_for_each_page_is_read_once() {
+    assert_eq!(pictured(&["240 0 0 60"; 2]), [true, false]);
+}
+
+#[test]
+fn a_small_picture_is_read_if_it_has_the_shape_of_a_word() {
+    assert_eq!(pictured(&["60 0 0 15", "40 0 0 40"]), [true, false]);
+}

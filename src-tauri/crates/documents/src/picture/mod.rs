@@ -5,6 +5,8 @@ mod file;
 mod heic;
 mod tiff;
 
+use std::thread;
+
 pub(crate) use file::{PictureFile, format_of};
 use image::{
     DynamicImage, GrayImage, ImageBuffer, ImageEncoder, PixelWithColorType,
@@ -16,7 +18,9 @@ use crate::{
     DocumentError, Format, Page, Source,
     allowance::Allowance,
     extract::Reading,
+    ocr::Subject,
     print::{self, Sheet},
+    sheets::{Draft, Sheets},
 };
 
 /// A page is never drawn with more pixels than this, or longer than this on one side.
@@ -29,28 +33,34 @@ type Result<T> = std::result::Result<T, DocumentError>;
 
 pub(crate) fn read(bytes: &[u8], format: Format, reading: &mut Reading) -> Result<Vec<Page>> {
     let file = PictureFile::open(bytes, format)?;
-    let mut sheets = Vec::with_capacity(file.pages());
     // The pages of a TIFF can all show the same pixels.
     let mut allowance = Allowance::of_text(bytes);
-    for index in 0..file.pages() {
-        reading.start_page(index, file.pages());
-        reading.start_ocr();
-        let image = file.grey(index)?;
-        let size = page_size(&image);
-        let mut sheet = if is_blank(&image) {
-            Sheet::without_text(size, Source::Blank)
-        } else {
-            Sheet::new(size, Source::Ocr, reading.recognize(&image, size).unwrap_or_default())
-        };
-        sheet.is_partial |= reading.take_doubt();
-        if file.is_animated() {
-            sheet.is_partial = true;
-            reading.warn("This picture is an animation, and only its first frame was read.");
+    let mut sheets = thread::scope(|scope| {
+        let mut sheets = Sheets::new(scope, &mut allowance);
+        for index in 0..file.pages() {
+            reading.start_page(index, file.pages());
+            reading.start_ocr();
+            sheets.add(draft(file.grey(index)?), reading)?;
         }
-        allowance.spend(sheet.text_bytes())?;
-        sheets.push(sheet);
+        sheets.finish(reading)
+    })?;
+    if file.is_animated() {
+        sheets.iter_mut().for_each(|sheet| sheet.is_partial = true);
+        reading.warn("This picture is an animation, and only its first frame was read.");
     }
     Ok(print::write(sheets))
+}
+
+fn draft(image: GrayImage) -> Draft {
+    let size = page_size(&image);
+    if is_blank(&image) {
+        return Draft::Done(Sheet::without_text(size, Source::Blank));
+    }
+    let read = move |reading: &mut Reading| {
+        let words = reading.recognize(&image, size, Subject::Page);
+        Sheet::new(size, Source::Ocr, words.unwrap_or_default())
+    };
+    Draft::ForOcr(size, Box::new(read))
 }
 
 pub(crate) fn page_size(image: &GrayImage) -> (f32, f32) {

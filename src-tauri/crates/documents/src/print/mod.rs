@@ -117,8 +117,7 @@ impl Sheet {
     }
 
     pub fn text_bytes(&self) -> usize {
-        let tokens = self.lines.iter().flat_map(|line| &line.tokens).map(|token| &token.text);
-        tokens.chain(self.comments.iter().map(|it| &it.text)).map(|text| text.len() + 1).sum()
+        self.lines.iter().flat_map(|line| &line.tokens).map(|token| token.text.len() + 1).sum()
     }
 }
 
