@@ -17,6 +17,7 @@ const MOST_REPEATED: usize = 16;
 /// Bounds the work on a map or a chart that has thousands of labels at one height.
 const MOST_NEIGHBOURS: usize = 200;
 
+#[derive(Clone)]
 pub(super) struct Fragment {
     /// Never empty.
     pub words: Vec<Glyph>,

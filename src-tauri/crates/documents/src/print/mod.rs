@@ -4,7 +4,7 @@
 //! often than geometry does. Geometry then parts words, cells and paragraphs, and corrects the
 //! order only where it is plainly wrong. Distances are in ems, the size of the type.
 //!
-//! A page goes through `fragments`, `line_numbers`, `gaps`, `order`, `rows`, `blocks` and
+//! A page goes through `fragments`, `line_numbers`, `gaps`, `order`, `rows`, `merged`, `blocks` and
 //! `paragraphs`. `furniture` and `hyphens` need the whole document, so `sheet` writes the text only
 //! when every page has been laid out. `structure` then tells its blocks, and `columns` aligns them.
 
@@ -17,6 +17,7 @@ mod glyph;
 mod hyphens;
 mod line_numbers;
 mod marks;
+mod merged;
 mod order;
 mod paragraphs;
 mod rows;
@@ -99,7 +100,8 @@ impl Sheet {
             let right_to_left = writing::mostly_right_to_left(glyphs.iter().map(|g| &*g.text));
             let frame = Frame { angle, right_to_left };
             let fragments = gaps::correct(line_numbers::take(fragments::gather(glyphs, frame)));
-            let rows = rows::assemble(order::correct(fragments));
+            let mut rows = rows::assemble(order::correct(fragments));
+            merged::share(&mut rows);
             lines.extend(paragraphs::join(blocks::arrange(rows), frame));
         }
         Self { lines, ..Self::without_text(size, source) }

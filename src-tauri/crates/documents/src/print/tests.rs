@@ -286,3 +286,20 @@ fn glyphs_scattered_anyhow_are_all_written_and_all_have_a_place() {
         assert_eq!(placed.matches(writing::is_unspaced).count(), glyphs.len(), "{glyphs:?}");
     }
 }
+
+#[test]
+fn a_cell_that_is_centred_beside_several_rows_gives_its_value_to_each() {
+    let row = |y, shop, sales| [typed(172.0, y, shop), typed(272.0, y, sales)].concat();
+    let header = [typed(72.0, 100.0, "Region"), row(100.0, "Shop", "Sales")].concat();
+    let [mill, quay] = [row(116.0, "Mill", "12"), row(132.0, "Quay", "15")];
+    let north = |y| typed(72.0, y, "North");
+    let shared = "Region | Shop | Sales\nNorth | Mill | 12\nNorth | Quay | 15";
+
+    check(&[header.clone(), north(124.0), mill.clone(), quay.clone()], shared);
+    check(&[header.clone(), mill.clone(), north(124.0), quay.clone()], shared);
+    check(
+        &[header.clone(), north(132.0), mill.clone(), quay.clone(), row(148.0, "Yard", "9")],
+        &format!("{shared}\nNorth | Yard | 9"),
+    );
+    assert_eq!(page(&[header, north(116.0), mill, quay]).text.matches("North").count(), 1);
+}
