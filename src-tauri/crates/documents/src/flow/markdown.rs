@@ -77,7 +77,7 @@ fn read_page(text: &str, mut page: html::Walk) {
             Event::End(
                 TagEnd::Paragraph | TagEnd::Heading(_) | TagEnd::Item | TagEnd::TableCell,
             ) => page.end_paragraph(),
-            Event::Start(Tag::Image { dest_url, .. }) => drop(page.picture(&dest_url)),
+            Event::Start(Tag::Image { dest_url, .. }) => page.picture(&dest_url, [None; 2]),
             Event::Text(text) | Event::Code(text) => page.text(&text, verbatim),
             Event::SoftBreak => page.outline.text(" "),
             Event::HardBreak => page.outline.line_break(),

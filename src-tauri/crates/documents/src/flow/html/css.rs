@@ -1,43 +1,40 @@
 //! The few CSS properties that change what text means, and the rules that set them.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use super::properties::{self, Declared};
+use super::{
+    properties::{self, Declared},
+    selector::{Fit, Identity, Selector, split_outside_brackets},
+};
 
-/// How many steps of matching each byte of a page pays for.
+/// How many steps of matching each byte of a page pays for, and how many a selector's byte costs.
 const STEPS_FOR_BYTE: usize = 200;
-/// States that a page is not in when it is opened.
-const PASSING: &[&str] =
-    &[":hover", ":focus", ":active", ":visited", "::selection", "::placeholder"];
-
-/// What a selector can ask of an element.
-#[derive(Default)]
-pub(super) struct Identity {
-    pub name: String,
-    /// Each class after a dot, and the id after a hash. An element's are sorted.
-    pub labels: Vec<String>,
-}
-
-struct Step {
-    /// An empty name matches any.
-    identity: Identity,
-    /// It must be the parent of what the next step matches, and not any ancestor.
-    is_parent: bool,
-}
+const STEPS_TO_PARSE: usize = 20;
+/// In bytes. The rules that are nested in one with a longer selector are not followed.
+const LONGEST_OUTER: usize = 500;
 
 struct Rule {
-    /// From the element itself outwards.
-    steps: Vec<Step>,
-    /// Ids, classes and names, by which rules rank.
-    weight: [usize; 3],
+    selector: Selector,
     declared: [Declared; 2],
+}
+
+/// What the rules come to for one element.
+#[derive(Default)]
+pub(super) struct Cascade {
+    pub declared: Declared,
+    /// The same if none of the rules that perhaps match does, and if all do.
+    pub extremes: Option<[Declared; 2]>,
+    /// A rule writes words or numbers beside the element.
+    pub adds_words: bool,
 }
 
 #[derive(Default)]
 pub(super) struct Sheet {
     rules: Vec<Rule>,
-    /// The rules' indices by one label of their first step, or else by its name.
+    /// The rules' indices by their selectors' keys.
     index: HashMap<String, Vec<usize>>,
+    /// The classes and ids of the elements so far.
+    pub labels: HashSet<String>,
     /// A style sheet or a rule is missing, so any class may set a colour.
     pub is_incomplete: bool,
     steps_left: usize,
@@ -55,13 +52,19 @@ impl Sheet {
 
     pub fn add(&mut self, css: &str) {
         self.grant(css.len());
-        let css = without_comments(css);
-        let mut rest = &*css;
+        self.add_rules(&without_comments(css), "");
+    }
+
+    /// `outer` has the selectors of the rule that these are nested in.
+    fn add_rules(&mut self, mut rest: &str, outer: &str) {
         while let Some(end) = rest.find(['{', '}', ';']) {
             let (head, after) = (rest[..end].trim(), &rest[end + 1..]);
             let opens = rest[end..].starts_with('{');
             self.is_incomplete |= head.starts_with("@import") && !head.contains("font");
             rest = after;
+            if !opens {
+                self.add_rule(outer, head);
+            }
             // The rules inside one that applies are read as if they stood outside it.
             if !opens || head.starts_with('@') && applies(head) {
                 continue;
@@ -73,112 +76,74 @@ impl Sheet {
             };
             let (body, after) = after.split_at(after.find(closes).unwrap_or(after.len()));
             rest = after;
-            // Nested rules and escaped names are not followed.
-            self.is_incomplete |=
-                !head.starts_with('@') && (body.contains('{') || head.contains('\\'));
-            if let Some(declared) = properties::parse(body).filter(|_| !head.starts_with('@')) {
-                split_outside_brackets(head, ',')
-                    .for_each(|selector| self.add_rule(selector, declared));
+            if head.starts_with('@') {
+                continue;
             }
+            match within(outer, head) {
+                selectors if !body.contains('{') => self.add_rule(&selectors, body),
+                selectors if (1..=LONGEST_OUTER).contains(&selectors.len()) => {
+                    self.add_rules(body, &selectors)
+                }
+                _ => self.is_incomplete = true,
+            }
+        }
+        self.add_rule(outer, rest);
+    }
+
+    fn add_rule(&mut self, selectors: &str, block: &str) {
+        let Some(declared) = properties::parse(block) else { return };
+        self.steps_left = self.steps_left.saturating_sub(selectors.len() * STEPS_TO_PARSE);
+        for selector in Selector::all(selectors).take_while(|_| self.steps_left > 0) {
+            self.index.entry(selector.key().to_owned()).or_default().push(self.rules.len());
+            self.rules.push(Rule { selector, declared });
         }
     }
 
-    fn add_rule(&mut self, selector: &str, declared: [Declared; 2]) {
-        let Some((steps, is_exact)) = steps(selector) else { return };
-        let count = |sign| {
-            steps
-                .iter()
-                .flat_map(|it| &it.identity.labels)
-                .filter(|it| it.starts_with(sign))
-                .count()
-        };
-        let names = steps.iter().filter(|step| !step.identity.name.is_empty()).count();
-        let weight = [count('#'), count('.') + usize::from(!is_exact), names];
-        let own = &steps[0].identity;
-        let key = own.labels.first().unwrap_or(&own.name).clone();
-        self.index.entry(key).or_default().push(self.rules.len());
-        let declared = if is_exact { declared } else { declared.map(Declared::perhaps) };
-        self.rules.push(Rule { steps, weight, declared });
-    }
-
-    /// What holds for an element. `ancestors` are from its parent outwards.
-    pub fn declared<'a>(
-        &mut self,
-        own: &Identity,
-        ancestors: impl Iterator<Item = &'a Identity> + Clone,
-        inline: &str,
-    ) -> Declared {
+    /// `line` has the element last, after its ancestors.
+    pub fn cascade(&mut self, line: &[&Identity], inline: &str) -> Cascade {
+        let Some(own) = line.last() else { return Cascade::default() };
         let keys = own.labels.iter().map(String::as_str).chain([&*own.name, ""]);
-        let mut matched = Vec::new();
+        let (mut matched, mut adds_words) = (Vec::new(), false);
         for &at in keys.filter_map(|key| self.index.get(key)).flatten() {
             if self.steps_left == 0 {
                 break;
-            } else if matches(&self.rules[at].steps, own, ancestors.clone(), &mut self.steps_left) {
-                matched.push((self.rules[at].weight, at));
+            }
+            let Rule { selector, declared } = &self.rules[at];
+            self.steps_left = self.steps_left.saturating_sub(selector.elders.len());
+            match selector.fit(line, &mut self.steps_left) {
+                Fit::No => {}
+                _ if !selector.elders.iter().all(|it| self.labels.contains(it)) => {}
+                _ if selector.is_generated => adds_words |= declared.iter().any(|it| it.adds_words),
+                fit => matched.push((selector.weight, at, fit)),
             }
         }
+        self.labels.extend(own.labels.iter().cloned());
         matched.sort_unstable();
-        let rules = matched.iter().map(|&(_, at)| self.rules[at].declared);
-        let all = Vec::from_iter(rules.chain(properties::parse(inline)));
-        let ranked =
-            [0, 1].into_iter().flat_map(|importance| all.iter().map(move |it| it[importance]));
-        ranked.fold(Declared::default(), |lower, higher| higher.or(lower))
+        let inline = properties::parse(inline);
+        let with = |unsure: fn(Declared) -> Declared| {
+            let rules = matched.iter().map(|&(_, at, fit)| match self.rules[at].declared {
+                declared if fit == Fit::Yes => declared,
+                declared => declared.map(unsure),
+            });
+            let all = rules.chain(inline);
+            let ranked =
+                [0, 1].into_iter().flat_map(|importance| all.clone().map(move |it| it[importance]));
+            ranked.fold(Declared::default(), |lower, higher| higher.or(lower))
+        };
+        let is_unsure = matched.iter().any(|it| it.2 == Fit::Perhaps);
+        let extremes = is_unsure.then(|| [with(|_| Declared::default()), with(|it| it)]);
+        Cascade { declared: with(Declared::perhaps), extremes, adds_words }
     }
 }
 
-fn matches<'a>(
-    steps: &[Step],
-    own: &Identity,
-    mut ancestors: impl Iterator<Item = &'a Identity>,
-    steps_left: &mut usize,
-) -> bool {
-    let mut fits = |step: &Step, element: &Identity| {
-        let Identity { name, labels } = &step.identity;
-        *steps_left = steps_left.saturating_sub(1 + labels.len() * element.labels.len().min(8));
-        (name.is_empty() || *name == element.name)
-            && labels.iter().all(|label| element.labels.binary_search(label).is_ok())
+/// The selectors of a nested rule, written out.
+fn within(outer: &str, selectors: &str) -> String {
+    let written = |selector: &str| match selector.split_once('&') {
+        _ if outer.is_empty() => selector.to_owned(),
+        Some((before, after)) => format!("{before}:is({outer}){after}"),
+        None => format!(":is({outer}) {selector}"),
     };
-    fits(&steps[0], own)
-        && steps[1..].iter().all(|step| match step.is_parent {
-            true => ancestors.next().is_some_and(|parent| fits(step, parent)),
-            // A page need not write the two elements that all others are in.
-            false => {
-                matches!(&*step.identity.name, "html" | "body") && step.identity.labels.is_empty()
-                    || ancestors.any(|ancestor| fits(step, ancestor))
-            }
-        })
-}
-
-/// Its steps, and whether they say all that it does. Without its pseudo-classes, attributes and
-/// siblings, a selector matches more than it should.
-fn steps(selector: &str) -> Option<(Vec<Step>, bool)> {
-    if PASSING.iter().any(|state| selector.contains(state)) {
-        return None;
-    }
-    let selector = selector.replace(":root", "html").replace(":link", "");
-    let spaced =
-        selector.replace(char::is_whitespace, " ").replace('>', " > ").replace(['+', '~'], " + ");
-    let (mut steps, mut is_exact) = (Vec::<Step>::new(), true);
-    for word in split_outside_brackets(&spaced, ' ').filter(|word| !word.is_empty()) {
-        match word {
-            ">" => steps.last_mut()?.is_parent = true,
-            "+" => is_exact &= steps.pop().is_none(),
-            _ => {
-                let plain = word.split([':', '[']).next().unwrap_or_default();
-                is_exact &= plain.len() == word.len();
-                let mut starts = Vec::from_iter(plain.match_indices(['.', '#']).map(|(at, _)| at));
-                starts.push(plain.len());
-                let name = plain[..starts[0]].trim_matches('*').to_ascii_lowercase();
-                let labels = starts.windows(2).map(|pair| plain[pair[0]..pair[1]].to_owned());
-                steps.push(Step {
-                    identity: Identity { name, labels: labels.collect() },
-                    is_parent: false,
-                });
-            }
-        }
-    }
-    steps.reverse();
-    (!steps.is_empty()).then_some((steps, is_exact))
+    Vec::from_iter(split_outside_brackets(selectors, ',').map(written)).join(",")
 }
 
 /// Whether the rules in an at-rule hold on a wide screen with a light theme.
@@ -189,15 +154,6 @@ pub(super) fn applies(rule: &str) -> bool {
             || rule.contains("print") && !rule.contains("screen");
     rule.starts_with("@layer")
         || (rule.starts_with("@media") || rule.starts_with("@supports")) && !is_for_others
-}
-
-pub(super) fn split_outside_brackets(text: &str, separator: char) -> impl Iterator<Item = &str> {
-    let mut depth = 0_usize;
-    text.split(move |c| {
-        depth = (depth + usize::from(matches!(c, '(' | '[')))
-            .saturating_sub(usize::from(matches!(c, ')' | ']')));
-        depth == 0 && c == separator
-    })
 }
 
 /// Word wraps a style sheet in an HTML comment, and XHTML in a CDATA section.

@@ -3,6 +3,7 @@
 
 mod css;
 mod properties;
+mod selector;
 mod style;
 mod walk;
 

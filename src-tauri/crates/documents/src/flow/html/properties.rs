@@ -1,6 +1,6 @@
 //! What a block of CSS declarations says of how text looks.
 
-use super::css::split_outside_brackets;
+use super::selector::split_outside_brackets;
 use crate::{
     flow::{
         look::{self, Look, Paint, Shift},
@@ -21,6 +21,8 @@ pub(super) struct Declared {
     pub is_transparent: Option<bool>,
     pub is_off_screen: Option<bool>,
     pub numeral: Option<Numeral>,
+    /// Its `content` is more than an ornament.
+    pub adds_words: bool,
     /// It has a picture behind it, or lies on whatever is at its place.
     has_backdrop: Option<bool>,
     /// Its letters have a shadow or an outline, or a colour that is not its `color`.
@@ -40,6 +42,7 @@ impl Declared {
             is_transparent: self.is_transparent.or(lower.is_transparent),
             is_off_screen: self.is_off_screen.or(lower.is_off_screen),
             numeral: self.numeral.or(lower.numeral),
+            adds_words: self.adds_words || lower.adds_words,
             has_backdrop: self.has_backdrop.or(lower.has_backdrop),
             has_effect: self.has_effect.or(lower.has_effect),
             is_relative: self.is_relative.or(lower.is_relative),
@@ -88,6 +91,14 @@ impl Declared {
         self.is_flat == Some(true) && self.clips == Some(true)
     }
 
+    /// Whether it hides or strikes out all that is in the element, in whatever colour.
+    pub fn conceals(self) -> bool {
+        let Look { hidden, struck, .. } = self.look;
+        [self.is_removed, self.is_transparent, self.is_off_screen, hidden, struck]
+            .contains(&Some(true))
+            || self.is_collapsed()
+    }
+
     /// Tells whether the property is one that matters.
     fn set(&mut self, name: &str, value: &str) -> bool {
         let (look, points) = (&mut self.look, look::points(value));
@@ -127,6 +138,7 @@ impl Declared {
             }
             "top" => self.offset = points.filter(|it| it.abs() < GREATEST_RISE).map(|it| -it),
             "bottom" => self.offset = points.filter(|it| it.abs() < GREATEST_RISE),
+            "content" => self.adds_words = has_words(value),
             "max-height" => self.is_flat = Some(points == Some(0.0)),
             "overflow" => self.clips = Some(value == "hidden"),
             "list-style" | "list-style-type" => {
@@ -153,6 +165,23 @@ pub(super) fn parse(block: &str) -> Option<[Declared; 2]> {
 
 pub(super) fn font(families: &str) -> Option<SymbolFont> {
     SymbolFont::named(families.split(',').next()?.trim().trim_matches(['"', '\'']))
+}
+
+/// Whether a value of `content` has a count, an attribute, a letter, a digit or a unit. What is
+/// written as a code is an icon.
+fn has_words(value: &str) -> bool {
+    let is_telling = |c: char| c.is_alphanumeric() || "$€£¥%".contains(c);
+    let mut strings = value.split(['"', '\'']).skip(1).step_by(2);
+    let is_worded = |string: &str| {
+        let mut pieces = string.split('\\');
+        pieces.next().is_some_and(|it| it.contains(is_telling))
+            || pieces.any(|it| {
+                it.trim_start_matches(|c: char| c.is_ascii_hexdigit()).contains(is_telling)
+            })
+    };
+    value.contains("counter")
+        || value.contains("attr(")
+        || !value.contains("url(") && strings.any(is_worded)
 }
 
 fn background(value: &str) -> Paint {

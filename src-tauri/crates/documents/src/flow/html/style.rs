@@ -4,8 +4,9 @@ use html5ever::tokenizer::{Tag, TagKind, Token};
 
 use super::{
     Fetch, attribute,
-    css::{self, Identity, Sheet},
+    css::{self, Cascade, Sheet},
     properties::{self, Declared},
+    selector::Identity,
     tokenize,
 };
 use crate::flow::{
@@ -40,10 +41,21 @@ pub(super) struct Style {
     pub is_removed_itself: bool,
     /// Nothing in it can undo this, as it can `look.hidden`.
     is_hidden: bool,
+    /// A rule that may or may not match would change whether all in it is live.
+    is_unsure: bool,
+    /// The same for its own text, by its colour or size.
+    has_unsure_look: bool,
+    pub adds_words: bool,
     pub is_verbatim: bool,
     pub in_table_head: bool,
     pub in_drawing: bool,
     pub numeral: Option<Numeral>,
+}
+
+impl Style {
+    pub fn may_be_misread(&self) -> bool {
+        self.is_unsure || self.has_unsure_look
+    }
 }
 
 #[derive(Default)]
@@ -73,11 +85,12 @@ impl Styles {
                     "script" => self.has_scripts = true,
                     "style" if applies() && !tag.self_closing => css = Some(String::new()),
                     "link" if links_sheet && applies() => {
-                        match attribute(&tag, "href").and_then(&mut *fetch) {
+                        let link = attribute(&tag, "href").unwrap_or_default();
+                        match fetch(link) {
                             Some(file) => self
                                 .sheet
                                 .add(String::from_utf8_lossy(&file).trim_start_matches('\u{feff}')),
-                            None => self.sheet.is_incomplete = true,
+                            None => self.sheet.is_incomplete |= !link.contains("font"),
                         }
                     }
                     _ => {}
@@ -96,9 +109,8 @@ impl Styles {
         };
         self.page.look = Look { ink: Some(ink), ..Look::on(ground) };
         for name in ["html", "body"] {
-            let identity = Identity { name: name.into(), labels: Vec::new() };
-            let Look { ink, ground, .. } =
-                self.sheet.declared(&identity, [].into_iter(), "").resolved();
+            let identity = Identity { name: name.into(), ..Identity::default() };
+            let Look { ink, ground, .. } = self.sheet.cascade(&[&identity], "").declared.resolved();
             self.page.look = Look { ink, ground, ..Look::default() }.inside(self.page.look);
         }
     }
@@ -106,16 +118,20 @@ impl Styles {
     pub fn of<'a>(
         &mut self,
         tag: &Tag,
-        identity: &Identity,
-        ancestors: impl Iterator<Item = &'a Identity> + Clone,
+        identity: &'a Identity,
+        ancestors: impl Iterator<Item = &'a Identity>,
         outer: Style,
     ) -> Style {
         let name = &*identity.name;
         let inline = attribute(tag, "style").unwrap_or_default();
-        let declared = match outer.is_unseen {
-            true => Declared::default(),
-            false => self.sheet.declared(identity, ancestors, inline),
+        let Cascade { declared, extremes, adds_words } = match outer.is_unseen {
+            true => Cascade::default(),
+            false => self.sheet.cascade(&Vec::from_iter(ancestors.chain([identity])), inline),
         };
+        let differs = |by: &dyn Fn(Declared) -> bool| {
+            extremes.iter().flatten().any(|&it| by(it) != by(declared))
+        };
+        let is_live = |it: Declared| it.resolved().or(of_tag(tag)).inside(outer.look).is_live();
         let mut look = declared.resolved().or(of_tag(tag));
         if name == "svg" || self.sheet.is_incomplete && !identity.labels.is_empty() {
             let unknown = Some(Paint::Unknown);
@@ -155,6 +171,9 @@ impl Styles {
                 || attribute(tag, "role") == Some("navigation"),
             is_removed_itself: is_gone && !outer.is_unseen,
             is_hidden,
+            is_unsure: outer.is_unsure || !is_page && differs(&Declared::conceals),
+            has_unsure_look: differs(&is_live),
+            adds_words,
             is_verbatim: outer.is_verbatim || name == "pre",
             in_table_head: outer.in_table_head && name != "table" || name == "thead",
             in_drawing: outer.in_drawing || name == "svg",
@@ -169,7 +188,8 @@ pub(super) fn identity(tag: &Tag) -> Identity {
     let mut labels = Vec::from_iter(classes.map(|class| format!(".{class}")).chain(id));
     labels.sort_unstable();
     labels.dedup();
-    Identity { name: tag.name.to_string(), labels }
+    let attributes = tag.attrs.iter().map(|it| (it.name.local.to_string(), it.value.to_string()));
+    Identity { name: tag.name.to_string(), labels, attributes: attributes.collect() }
 }
 
 /// What a tag and its attributes say, which any rule overrules.

@@ -132,3 +132,80 @@ fn rules_that_would_take_too_long_to_match_are_given_up_with_a_warning() {
     let page = format!("<style>{}</style>{}", "i b{color:red}".repeat(3000), "<b>a ".repeat(3000));
     assert!(read(page, "a.html").unwrap().warnings[0].contains("too many style rules"));
 }
+
+fn warnings(page: &str) -> String {
+    read(page, "a.html").unwrap().warnings.concat()
+}
+
+#[test]
+fn attributes_negations_escapes_and_nested_rules_select_what_a_browser_would() {
+    let body = "<main><div><div><p><b class='md:old x' data-state='was due' epub:type=a-b>30</b><b class=new>60</b>";
+    for rule in [
+        "[data-state]{%}",
+        "b[data-state~=due]{%}",
+        "[data-state^='was d'][data-state$=\"ue\"]{%}",
+        "[epub|type|=a]{%}",
+        "b:not(.new, :hover){%}",
+        ":is(h1, p) > :where(.x){%}",
+        "main > div .x{%}",
+        r".md\:old{%}",
+        "main{color:red; p{&>.x{%}}}",
+        ".x{i{color:red} %}",
+    ] {
+        let page =
+            format!("<style>{}</style>{body}", rule.replace('%', "text-decoration:line-through"));
+        let read = read(page, "a.html").unwrap();
+        assert_eq!((texts(&read), &read.warnings[..]), (vec!["~~30~~60"], &[][..]), "{rule}");
+    }
+}
+
+#[test]
+fn a_rule_that_cannot_be_followed_is_warned_of_only_if_it_could_change_the_text() {
+    let warns = |css: &str| {
+        let page = format!("<style>{css}</style><h2 class=old>Rent</h2><p>30</p><p>60</p><hr>");
+        warnings(&page).contains("can't follow")
+    };
+    for css in [
+        "p:last-child{display:none}",
+        ".old + p{text-decoration:line-through}",
+        "p:nth-child(2n+1){color:#fff}",
+        "p:first-of-type{background:#000}",
+        "p{display:none} p:first-of-type{display:block}",
+    ] {
+        assert!(warns(css), "{css}");
+    }
+    for css in [
+        "p:nth-child(odd){background:#eee;color:#333}",
+        "p:first-child{background:#000;color:#fff}",
+        "[hidden], p:empty, hr:last-child, .other + p, p::after, p:hover{display:none}",
+    ] {
+        assert!(!warns(css), "{css}");
+    }
+}
+
+#[test]
+fn words_that_a_rule_adds_leave_the_section_partly_read_and_ornaments_do_not() {
+    let is_partial = |content: &str| {
+        let page = format!("<style>p::before{{content:{content}}}</style><p>Rent");
+        read(page, "a.html").unwrap().pages[0].structure.is_partial
+    };
+    assert_eq!(
+        ["'Void: '", "counter(clause) '.'", "attr(title)", "'$'"].map(is_partial),
+        [true; 4]
+    );
+    assert_eq!(
+        ["''", "' · '", r"'\f101'", "open-quote", "url('a.png')"].map(is_partial),
+        [false; 5]
+    );
+}
+
+#[test]
+fn what_a_page_only_links_to_is_warned_of_unless_it_cannot_matter() {
+    assert!(warnings("<link rel=stylesheet href=a.css><p class=a>Rent").contains("style sheet"));
+    for linked in ["<img src=a.png>", "<iframe src=a.html></iframe>"] {
+        assert!(warnings(&format!("Rent {linked}")).contains("only links to"), "{linked}");
+    }
+    let harmless = "<link rel=stylesheet href=fonts.css><p class=a>Rent <img src=a.png width=32>
+        <iframe src=a.html style='display:none'></iframe>";
+    assert_eq!(warnings(harmless), "");
+}

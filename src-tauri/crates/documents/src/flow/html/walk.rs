@@ -5,7 +5,7 @@ use html5ever::tokenizer::{Tag, TagKind, Token};
 
 use super::{
     Fetch, INLINE, attribute,
-    css::Identity,
+    selector::Identity,
     style::{self, Style, Styles},
     tokenize,
 };
@@ -51,6 +51,16 @@ const VOID: &[&str] = &[
 
 /// In pixels. A missing picture of this width and height may be a page or a table.
 const LARGE_PICTURE: [usize; 2] = [400, 200];
+
+const TOO_MANY_RULES: &str = "The page has too many style rules to follow, so text that they hide \
+    or strike out may read as plain text.";
+const MISSING_RULES: &str = "A style sheet that the page links to was not read, so text that it \
+    hides or strikes out may read as plain text. Print the page to a PDF, and add that.";
+const UNSURE_RULE: &str = "A style rule that Carrel can't follow may hide or strike out some text \
+    that was read as plain text. Print the page to a PDF, and add that.";
+const ADDED_WORDS: &str = "A style rule adds words or numbers to the page, and those were not \
+    read. Print the page to a PDF, and add that.";
+const LINKED: &str = "Pictures or frames that the document only links to were not read.";
 
 struct Open {
     identity: Identity,
@@ -123,7 +133,10 @@ impl<'a, 'f, 'r> Walk<'a, 'f, 'r> {
         self.close_from(0);
         self.end_paragraph();
         if self.styles.sheet.is_spent() {
-            self.reading.warn("The page has too many style rules to follow, so text that they hide or strike out may read as plain text.");
+            self.reading.warn(TOO_MANY_RULES);
+        }
+        if self.styles.sheet.is_incomplete && !self.styles.sheet.labels.is_empty() {
+            self.reading.warn(MISSING_RULES);
         }
     }
 
@@ -154,7 +167,11 @@ impl<'a, 'f, 'r> Walk<'a, 'f, 'r> {
                 .filter(|_| choice.in_shown_entry)
                 .for_each(|it| it.push_str(text));
         } else if !style.is_unseen {
-            self.after_equation &= text.trim().is_empty();
+            let is_blank = text.trim().is_empty();
+            self.after_equation &= is_blank;
+            if style.may_be_misread() && style.look.is_live() && !is_blank {
+                self.reading.warn(UNSURE_RULE);
+            }
             match is_verbatim || style.is_verbatim {
                 true => self.outline.verbatim_run(text, &style.look),
                 false => self.outline.run(text, &style.look),
@@ -162,20 +179,35 @@ impl<'a, 'f, 'r> Walk<'a, 'f, 'r> {
         }
     }
 
-    /// Takes a picture by its link, and tells whether it could be had.
-    pub fn picture(&mut self, link: &str) -> bool {
+    /// Takes a picture by its link, with the width and the height that the page states.
+    pub fn picture(&mut self, link: &str, size: [Option<usize>; 2]) {
         let style = self.style();
         self.outline.picture();
         if style.is_unseen || !style.look.is_live() {
-            return true;
+            return;
         }
         let file = match DataUrl::process(link) {
             // A drawing that is written into a page is an icon.
-            Ok(url) if url.mime_type().subtype.starts_with("svg") => return true,
+            Ok(url) if url.mime_type().subtype.starts_with("svg") => return,
             Ok(url) => url.decode_to_vec().ok().map(|(file, _)| file),
             Err(_) => (self.fetch)(link),
         };
-        file.map(|file| pictures::read(&file, self.outline, self.reading)).is_some()
+        match file {
+            Some(file) => pictures::read(&file, self.outline, self.reading),
+            // An e-mail reads the pictures that it holds after its body.
+            None if link.starts_with("cid:") => {}
+            None => self.leave_unread(size),
+        }
+    }
+
+    /// What states a small size is a logo or a counter. What states none may be one too.
+    fn leave_unread(&mut self, size: [Option<usize>; 2]) {
+        if size.iter().zip(LARGE_PICTURE).all(|(it, large)| it.is_none_or(|it| it >= large)) {
+            self.reading.warn(LINKED);
+            if !size.contains(&None) {
+                self.outline.unread();
+            }
+        }
     }
 
     fn open(&mut self, tag: &Tag) {
@@ -192,7 +224,7 @@ impl<'a, 'f, 'r> Walk<'a, 'f, 'r> {
         let is_equation = name.rsplit(':').next() == Some("math");
         outer.is_unseen &= !(is_equation && outer.is_removed_itself);
         outer.is_unseen |= self.after_equation && attribute(tag, "aria-hidden") == Some("true");
-        let ancestors = self.open.iter().rev().map(|open| &open.identity);
+        let ancestors = self.open.iter().map(|open| &open.identity);
         let style = self.styles.of(tag, &identity, ancestors, outer);
         let extra_columns = number("colspan").unwrap_or(1).clamp(1, 64) - 1;
         self.open.push(Open { identity, style, extra_columns });
@@ -200,8 +232,17 @@ impl<'a, 'f, 'r> Walk<'a, 'f, 'r> {
             let attributes =
                 tag.attrs.iter().map(|it| (it.name.local.to_string(), it.value.to_string()));
             return self.equation.push(Element::named(name, attributes.collect()));
-        } else if style.is_unseen {
+        }
+        let size = [number("width"), number("height")];
+        if name == "iframe" && !outer.is_unseen && !style.is_removed_itself && style.look.is_live()
+        {
+            self.leave_unread(size);
+        }
+        if style.is_unseen {
             return;
+        } else if style.adds_words && style.look.is_live() {
+            self.reading.warn(ADDED_WORDS);
+            self.outline.unread();
         }
 
         match name {
@@ -246,13 +287,7 @@ impl<'a, 'f, 'r> Walk<'a, 'f, 'r> {
             "img" | "image" => {
                 let link =
                     ["src", "href", "xlink:href"].iter().find_map(|name| attribute(tag, name));
-                let link = link.unwrap_or_default();
-                let is_large = number("width") >= Some(LARGE_PICTURE[0])
-                    && number("height") >= Some(LARGE_PICTURE[1]);
-                // An e-mail reads the pictures that it holds after its body.
-                if !self.picture(link) && is_large && !link.starts_with("cid:") {
-                    self.outline.unread();
-                }
+                self.picture(link.unwrap_or_default(), size);
             }
             "object" | "embed" | "frame" | "canvas" => self.outline.unread(),
             "text" | "tspan" if style.in_drawing => self.outline.text(" "),
