@@ -31,7 +31,11 @@ pub(super) fn grounds_in_flow(
         let is_under_header = letterhead > if at <= NEAR { TALLEST_LOGO } else { TALLEST_BANNER };
         let nearest = anchors.get(anchors.partition_point(|anchor| anchor + NEAR < at));
         let is_near = nearest.is_some_and(|&anchor| anchor <= at + NEAR);
-        if is_under_header || is_near { Paint::Unknown } else { paper }
+        match paper {
+            _ if !is_under_header && !is_near => paper,
+            Paint::WHITE | Paint::PaperOrShape => Paint::PaperOrShape,
+            _ => Paint::Unknown,
+        }
     };
     blocks().map(|(at, block)| (block, ground(at))).collect()
 }
@@ -81,6 +85,8 @@ pub(super) enum Cover {
     Blacked,
     /// A black box lies within the shape. Which of its words that covers is not known.
     PartlyBlacked,
+    /// Any of those, on a slide whose animation may bring it into view.
+    Passing,
 }
 
 pub(super) struct Layers {
@@ -117,8 +123,14 @@ impl Layers {
     }
 
     pub fn cover(&self, index: usize) -> Cover {
-        let area =
-            self.all[index].area.filter(|_| !self.is_animated && self.all.len() <= MOST_LAYERS);
+        match self.cover_at_rest(index) {
+            cover if self.is_animated && cover != Cover::None => Cover::Passing,
+            cover => cover,
+        }
+    }
+
+    fn cover_at_rest(&self, index: usize) -> Cover {
+        let area = self.all[index].area.filter(|_| self.all.len() <= MOST_LAYERS);
         let Some(area) = area else { return Cover::None };
         let boxes = self.all[index + 1..].iter().filter_map(|layer| {
             let is_opaque = layer.is_box && matches!(layer.fill, Paint::Solid(_));

@@ -22,6 +22,8 @@ pub(super) enum Paint {
     Clear,
     /// A picture, a gradient, or a colour that the program picks. Text in or on it counts as seen.
     Unknown,
+    /// White paper, unless the text lies on a floating shape. Only laying it out would tell.
+    PaperOrShape,
 }
 
 impl Paint {
@@ -121,6 +123,12 @@ impl Look {
         } else {
             (self.struck == Some(true)).then_some(Standing::Struck)
         }
+    }
+
+    /// It counts as seen, and is not if it stands on bare paper.
+    pub fn may_blend(&self) -> bool {
+        self.ground == Some(Paint::PaperOrShape)
+            && self.ink.is_some_and(|it| it.is_like(Paint::WHITE))
     }
 
     pub fn is_live(&self) -> bool {

@@ -65,8 +65,12 @@ impl<'a> Drawings<'a> {
                 let (fill, shapes) =
                     (Shape::of(record).and_then(|it| it.fill(&[])), shapes(record));
                 let is_lettering = shapes.iter().all(|it| it.lettering().is_some());
-                if is_behind && !is_lettering && (record.kind == GROUP || is_tint(fill)) {
-                    paper = Paint::Unknown;
+                if is_behind
+                    && !is_lettering
+                    && (record.kind == GROUP || is_tint(fill))
+                    && paper == Paint::WHITE
+                {
+                    paper = Paint::PaperOrShape;
                 }
                 let is_black_box = !is_behind
                     && flags >> 5 & 0xf == NO_WRAPPING

@@ -66,7 +66,7 @@ fn text_that_is_hidden_white_or_a_speck_is_marked_and_black_on_black_is_left_out
 }
 
 #[test]
-fn white_text_on_a_cell_a_table_style_or_a_shape_is_live() {
+fn white_text_on_a_cell_a_table_style_or_a_shape_is_live_and_warned_of_if_it_may_miss_the_shape() {
     let white = format!("<p>{}</p>", run(r#"<color val="FFFFFF"/>"#, "Rent"));
     let style = r#"<style type="table" styleId="Grid"><tblStylePr><tcPr><shd fill="1F3864"/></tcPr></tblStylePr></style>"#;
     for body in [
@@ -77,7 +77,13 @@ fn white_text_on_a_cell_a_table_style_or_a_shape_is_live() {
             r#"<p><drawing><anchor behindDoc="1"><extent cy="900000"/><wrapNone/></anchor></drawing></p>{white}"#
         ),
     ] {
-        assert_eq!(texts(&styled(&body, style)), ["Rent"], "{body}");
+        let read = styled(&body, style);
+        assert_eq!(texts(&read), ["Rent"], "{body}");
+        assert_eq!(
+            read.warnings.concat().contains("white text"),
+            body.contains("anchor"),
+            "{body}"
+        );
     }
 }
 

@@ -52,8 +52,11 @@ pub(super) fn read_text(
         margins.iter().map(|it| drawings::tallest(it, &margin_styles)).fold(0.0, f32::max);
     // A shape that is anchored to a page is stored before all of the text.
     let is_on_a_page = |shape: &Element| drawings::may_lie_under_text(shape, &styles);
-    let is_plain = !body.children().any(is_on_a_page) && !styles::has_painted_pages(&common);
-    let paper = if is_plain { Paint::WHITE } else { Paint::Unknown };
+    let paper = match body.children().any(is_on_a_page) {
+        _ if styles::has_painted_pages(&common) => Paint::Unknown,
+        true => Paint::PaperOrShape,
+        false => Paint::WHITE,
+    };
 
     read_story(body, letterhead, paper, &mut walk);
     let heading = walk.outline.start_appendix("Notes");

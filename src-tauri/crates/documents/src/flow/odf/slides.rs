@@ -101,6 +101,7 @@ impl<'a> Walk<'a, '_, '_, '_> {
                 self.outline.redacted(&words);
                 return self.outline.end();
             }
+            Cover::Passing if !words.trim().is_empty() => self.outline.perhaps_covered(),
             Cover::PartlyBlacked if !words.trim().is_empty() => {
                 return self.outline.withhold_shape();
             }

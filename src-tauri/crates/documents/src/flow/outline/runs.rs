@@ -39,6 +39,8 @@ pub(super) struct Runs {
     has_black_boxes: bool,
     /// Black boxes that are anchored in no text.
     has_stray_boxes: bool,
+    has_white_text: bool,
+    has_passing_covers: bool,
 }
 
 impl Outline {
@@ -48,6 +50,7 @@ impl Outline {
             return self.redacted(text);
         }
         let now = (self.shift_of(look), self.standing_of(look));
+        self.runs.has_white_text |= look.may_blend() && now.1.is_none() && !text.trim().is_empty();
         if self.runs.waiting_as != now {
             self.settle();
             self.runs.waiting_as = now;
@@ -63,6 +66,7 @@ impl Outline {
     /// The same, keeping indentation and line ends.
     pub fn verbatim_run(&mut self, text: &str, look: &Look) {
         if look.is_redacted()
+            || look.may_blend()
             || look.font.flatten().is_some()
             || self.shift_of(look) != Shift::Level
         {
@@ -111,6 +115,11 @@ impl Outline {
     pub fn withhold_shape(&mut self) {
         self.block(Kind::Paragraph, REDACTED);
         self.withheld();
+    }
+
+    /// The text to come is read, though only an animation could show it.
+    pub fn perhaps_covered(&mut self) {
+        self.runs.has_passing_covers |= !self.is_hidden();
     }
 
     /// More was left out than a black box covers.
@@ -164,6 +173,18 @@ impl Outline {
             reading.warn(
                 "A black box lies over some text, which the file still holds. Its whole paragraph \
                  or text box was left out. To have the rest read, save the file as a PDF and add that.",
+            );
+        }
+        if self.runs.has_white_text {
+            reading.warn(
+                "Some white text was read, because it may lie on a shape or a picture. If it lies on \
+                 bare paper, nobody sees it: save the file as a PDF and add that instead.",
+            );
+        }
+        if self.runs.has_passing_covers {
+            reading.warn(
+                "On an animated slide, some text is under a shape or off the slide. It was read, \
+                 because the animation may show it.",
             );
         }
         if self.runs.has_stray_boxes {

@@ -84,7 +84,10 @@ impl Walk<'_, '_> {
             let (record, cover) = (scene.pieces[index].record, scene.layers.cover(index));
             let outer =
                 self.outline.hide_if(scene.pieces[index].is_hidden || cover == Cover::Hidden);
-            if cover == Cover::PartlyBlacked && (record.kind == GROUP || !text.is_blank()) {
+            let has_words = record.kind == GROUP || !text.is_blank();
+            if cover == Cover::Passing && has_words {
+                self.outline.perhaps_covered();
+            } else if cover == Cover::PartlyBlacked && has_words {
                 self.outline.withhold_shape();
                 self.outline.set_standing(outer);
                 continue;

@@ -117,6 +117,7 @@ impl Walk<'_, '_, '_> {
                     self.outline.end();
                     continue;
                 }
+                Cover::Passing if has_words => self.outline.perhaps_covered(),
                 Cover::PartlyBlacked if has_words => {
                     self.outline.withhold_shape();
                     continue;

@@ -80,8 +80,9 @@ fn text_is_judged_by_what_lies_under_it_and_over_it() {
         (
             shape(0, None, &plain) + &shape(0, Some("000000"), "") + "<timing><spTgt/></timing>",
             "Rent",
-            "",
+            "animated slide",
         ),
+        (shape(0, None, &plain) + "<timing><spTgt/></timing>", "Rent", ""),
     ];
     for (shapes, text, warning) in cases {
         let read = deck(&format!("<s>{shapes}</s>"), &[]);

@@ -162,14 +162,19 @@ impl<'a> Walk<'a, '_, '_> {
     }
 }
 
-/// Whether any text may lie on a shape, or on a page that is not white.
-pub(super) fn has_backdrop(document: &[Node], tables: &Tables) -> bool {
-    let mut shapes = tree::all(document, "shpinst").into_iter().map(|it| Shape::new(it, tables));
-    let is_backdrop = |shape: Shape| match shape.property("fBackground").as_deref() {
-        Some("1") => shape.property("fillColor").is_some_and(|colour| colour != "16777215"),
-        _ => shape.lies_on_text() && shape.property("gtextUNICODE").is_none(),
-    };
-    shapes.any(is_backdrop)
+/// What the text of the pages is seen against.
+pub(super) fn paper(document: &[Node], tables: &Tables) -> Paint {
+    let mut paper = Paint::WHITE;
+    for shape in tree::all(document, "shpinst").into_iter().map(|it| Shape::new(it, tables)) {
+        if shape.property("fBackground").as_deref() == Some("1") {
+            if shape.property("fillColor").is_some_and(|colour| colour != "16777215") {
+                return Paint::Unknown;
+            }
+        } else if shape.lies_on_text() && shape.property("gtextUNICODE").is_none() {
+            paper = Paint::PaperOrShape;
+        }
+    }
+    paper
 }
 
 struct Shape<'a> {

@@ -67,8 +67,7 @@ pub(super) fn read(bytes: &[u8], outline: &mut Outline, reading: &mut Reading) -
         has_facing_pages: false,
         ink: 0,
     };
-    let paper =
-        if inserts::has_backdrop(&document, &tables) { Paint::Unknown } else { Paint::WHITE };
+    let paper = inserts::paper(&document, &tables);
     walk.story(&document, paper);
 
     let heading = walk.outline.start_appendix("Comments");

@@ -67,6 +67,8 @@ impl Styles {
     pub fn rule_alters(&self, rule: &Element) -> bool {
         rule.number("dxfId").is_some_and(|id| self.altering.get(id) == Some(&true))
             || rule.child("dxf").is_some_and(|style| self.alters(style))
+            // A bar or an icon can stand in place of the value.
+            || rule.children().any(|it| it.is_off("showValue"))
     }
 
     fn alters(&self, style: &Element) -> bool {

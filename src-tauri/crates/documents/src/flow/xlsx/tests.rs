@@ -145,6 +145,17 @@ fn white_text_is_live_where_a_table_or_a_rule_may_fill_its_cell() {
 }
 
 #[test]
+fn an_icon_that_stands_in_place_of_a_value_is_warned_of() {
+    let warns = |icons: &str| {
+        let rule = format!(
+            r#"<conditionalFormatting sqref="A1"><cfRule>{icons}</cfRule></conditionalFormatting>"#
+        );
+        open(&sheet(&(row("", "5") + &rule))).warnings.concat().contains("Conditional")
+    };
+    assert!(warns(r#"<iconSet showValue="0"/>"#) && !warns("<iconSet/>"));
+}
+
+#[test]
 fn a_zero_is_a_placeholder_only_in_a_workbook_that_was_never_calculated() {
     let cells = r#"<row><c><f t="shared" si="0">SUM(A2:A3)</f><v>0</v></c>
         <c><f t="shared" si="0"/><v>0</v></c><c><f>1+1</f><v>2</v></c><c><v>0</v></c></row>"#;

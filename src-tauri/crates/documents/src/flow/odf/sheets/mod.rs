@@ -139,8 +139,10 @@ fn read_rules(table: &Element, book: &Book, sheet: &mut Sheet) {
         let mut applied = rules.children().filter_map(|rule| rule.attribute("apply-style-name"));
         let alters = applied.any(|name| {
             let name = book.stored_names.get(name).unwrap_or(&name);
-            !book.styles.named(name, &["table-cell"]).look().is_live()
+            let style = book.styles.named(name, &["table-cell"]);
+            !style.look().is_live() || style.number_format.is_some()
         });
+        let alters = alters || rules.children().any(|rule| rule.is_off("show-value"));
         // "Sheet1.A2:Sheet1.B9". Between quotes is a sheet's name, which may hold anything.
         let areas = rules.attribute("target-range-address").unwrap_or_default();
         for area in String::from_iter(areas.split('\'').step_by(2)).split_whitespace() {

@@ -145,3 +145,20 @@ fn endless_repeats_are_refused_and_a_damaged_file_gives_pages_or_an_error() {
         }
     }
 }
+
+#[test]
+fn a_rule_that_may_strike_reformat_or_replace_a_value_is_warned_of() {
+    let warns = |rule: &str| {
+        let rules = format!(
+            r#"<conditional-formats><f target-range-address="Fair.A1"><rule {rule}/></f></conditional-formats>"#
+        );
+        open(&file("", &(row("", &[cell("", "5")]) + &rules)))
+            .warnings
+            .concat()
+            .contains("Conditional")
+    };
+    let altering =
+        [r#"apply-style-name="struck""#, r#"apply-style-name="day""#, r#"show-value="false""#];
+    assert_eq!(altering.map(warns), [true; 3]);
+    assert!(!warns(r#"apply-style-name="plain""#));
+}
