@@ -47,6 +47,14 @@ pub(super) struct Relation {
     pub path: String,
 }
 
+/// The paths that the relations of one kind lead to.
+pub(super) fn of_kind<'a>(
+    relations: &'a [Relation],
+    kind: &'a str,
+) -> impl Iterator<Item = &'a str> {
+    relations.iter().filter(move |relation| relation.kind == kind).map(|relation| &*relation.path)
+}
+
 impl<'a> Archive<'a> {
     pub fn open(bytes: &'a [u8], format: Format) -> Result<Self> {
         // The table of contents is at the end, so a file that starts well and lacks it was cut.

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::{
     Result,
-    archive::{Archive, Relation},
+    archive::{Archive, Relation, of_kind},
     chart,
     outline::Outline,
     pictures,
@@ -40,7 +40,7 @@ impl Part {
     }
 
     pub fn paths<'a>(&'a self, kind: &'a str) -> impl Iterator<Item = &'a str> {
-        self.relations.iter().filter(move |it| it.kind == kind).map(|it| &*it.path)
+        of_kind(&self.relations, kind)
     }
 }
 

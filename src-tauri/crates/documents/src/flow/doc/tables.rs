@@ -1,9 +1,7 @@
 //! Word's tables have no grid: each row says where the edges of its own cells are.
 
-use std::{collections::HashMap, mem};
-
 use super::changes::Row;
-use crate::flow::outline::Traits;
+use crate::flow::{outline::Traits, table::Heights};
 
 /// Edges that are no further apart look like one line. In twentieths of a point.
 const SLACK: i16 = 60;
@@ -14,10 +12,9 @@ pub(super) fn place(rows: &[(&Row, usize)]) -> Vec<Vec<(usize, Traits)>> {
     let lines = grid_lines(rows);
     let line_at = |edge: i16| lines.partition_point(|&line| line <= edge).saturating_sub(1);
     let mut placed = Vec::with_capacity(rows.len());
-    let mut merged_below = HashMap::new();
-    // Word marks each cell that goes on with the one above, so heights are counted from the bottom.
+    let mut heights = Heights::default();
     for &(row, count) in rows.iter().rev() {
-        let below = mem::take(&mut merged_below);
+        heights.start_row();
         let mut cells: Vec<(usize, Traits)> = Vec::with_capacity(count);
         let (mut next, mut first_of_merged) = (0, 0);
         for index in 0..count {
@@ -25,10 +22,7 @@ pub(super) fn place(rows: &[(&Row, usize)]) -> Vec<Vec<(usize, Traits)>> {
             let [left, right] = cell.map_or([0, 0], |cell| cell.edges.map(line_at));
             let column = left.max(next);
             next = right.max(column + 1);
-            let rows = 1 + below.get(&column).unwrap_or(&0);
-            if cell.is_some_and(|cell| cell.joins_above) {
-                merged_below.insert(column, rows);
-            }
+            let rows = heights.of(column, cell.is_some_and(|cell| cell.joins_above));
             if index > 0 && cell.is_some_and(|cell| cell.joins_left) {
                 let (start, traits) = &mut cells[first_of_merged];
                 traits.columns = next - *start;

@@ -28,15 +28,8 @@ pub(super) fn symbol(word: &str) -> Option<&'static str> {
 }
 
 pub(super) fn code_page(number: i32) -> Option<&'static Encoding> {
-    match number {
-        932 => Some(encoding_rs::SHIFT_JIS),
-        936 => Some(encoding_rs::GBK),
-        949 => Some(encoding_rs::EUC_KR),
-        950 => Some(encoding_rs::BIG5),
-        10000 => Some(encoding_rs::MACINTOSH),
-        65001 => Some(encoding_rs::UTF_8),
-        _ => Encoding::for_label(format!("windows-{number}").as_bytes()),
-    }
+    // RTF's own syntax is ASCII, so a file that claims UTF-16 is wrong.
+    codepage::to_encoding(number.try_into().ok()?).filter(|it| it.is_ascii_compatible())
 }
 
 pub(super) fn character_set(number: i32) -> Option<&'static Encoding> {

@@ -1,9 +1,10 @@
 //! The rows of RTF's tables. A cell's height and width show only among the rows below it, so they
 //! are all read before the text.
 
-use std::{collections::HashMap, mem};
+use std::mem;
 
 use super::tree::{self, Node};
+use crate::flow::table::Heights;
 
 /// In twentieths of a point. Edges this close are the same, and differ by a border's width.
 const SAME_EDGE: i64 = 30;
@@ -91,18 +92,15 @@ impl Scan {
         let is_even = rows.iter().all(|row| row.cells.len() == widest);
         let has_grid = !is_even && edges.len() <= MOST_CELLS;
 
-        let mut merged_below = HashMap::new();
+        let mut heights = Heights::default();
         for row in rows.iter_mut().rev() {
-            let below = mem::take(&mut merged_below);
+            heights.start_row();
             let mut column = 0;
             for cell in &mut row.cells {
                 let end = edges.partition_point(|&edge| edge <= cell.right);
                 let end = if has_grid { end.max(column + 1) } else { column + 1 };
                 (cell.column, cell.columns) = (column, end - column);
-                cell.rows = 1 + below.get(&column).unwrap_or(&0);
-                if cell.goes_on_above {
-                    merged_below.insert(column, cell.rows);
-                }
+                cell.rows = heights.of(column, cell.goes_on_above);
                 column = end;
             }
             for at in (1..row.cells.len()).rev() {

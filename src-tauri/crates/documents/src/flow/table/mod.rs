@@ -1,11 +1,13 @@
 //! A table as a reader meets it, cell by cell, and the blocks that it comes to.
 
+mod heights;
 mod spread;
 mod stacked;
 
 use std::mem;
 
 use carrel_text::{Grid, Row};
+pub(super) use heights::Heights;
 pub(super) use spread::spread;
 use stacked::Stack;
 

@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::{of_kind, paths, styles::Styles};
+use super::{paths, styles::Styles};
 use crate::{
     DocumentError,
     flow::{
         Result,
-        archive::{Archive, Relation},
+        archive::{Archive, Relation, of_kind},
         layers::UNITS_IN_POINT,
         look::{self, Look, Paint},
         math, pptx,

@@ -13,7 +13,7 @@ use styles::Styles;
 
 use super::{
     Result,
-    archive::{Archive, Relation},
+    archive::{Archive, Relation, of_kind},
     outline::Outline,
     sheet::{self, Area, Content, Sheet},
     xml::Element,
@@ -128,10 +128,6 @@ fn painted_part(table: &Element) -> Area {
     let style = table.child("tableStyleInfo").and_then(|style| style.attribute("name"));
     let is_light = |name: &str| ["Light", "Medium"].iter().any(|shade| name.contains(shade));
     if style.is_none_or(is_light) { area.top_row() } else { area }
-}
-
-fn of_kind<'a>(relations: &'a [Relation], kind: &'a str) -> impl Iterator<Item = &'a str> {
-    relations.iter().filter(move |relation| relation.kind == kind).map(|relation| &*relation.path)
 }
 
 fn paths(relations: &[Relation]) -> HashMap<&str, &str> {
