@@ -8,21 +8,32 @@
 
 mod container;
 
-use std::{env, fs, panic, path::Path, process, sync::LazyLock};
+use std::{
+    env, fs, panic,
+    path::Path,
+    process,
+    sync::LazyLock,
+    time::{Duration, Instant},
+};
 
 /// A longer input is slow to read, and its mutations mostly miss.
 const LONGEST_SEED: usize = 200_000;
+/// The mutations of an input that runs into a limit do so too, and would take all of the time.
+const SLOWEST_KEPT: Duration = Duration::from_millis(500);
 
 static FILE_NAME: LazyLock<String> =
     LazyLock::new(|| format!("a.{}", env::var("FUZZ_PARSER").expect("FUZZ_PARSER is set")));
 
-pub fn read(input: &[u8]) {
+/// Tells whether the input is quick enough to mutate further.
+pub fn read(input: &[u8]) -> bool {
     let file = container::wrap(input);
     if let Some(path) = env::var_os("FUZZ_SAVE_AS") {
         fs::write(path, &file).expect("the file can be saved");
     }
+    let start = Instant::now();
     // An error is a right answer. Only a panic, a hang or a flood of memory is a finding.
     drop(carrel_documents::extract_unguarded(file, &FILE_NAME));
+    start.elapsed() < SLOWEST_KEPT
 }
 
 pub fn set_up() {
