@@ -108,8 +108,8 @@ fn assert_grid(text: &str, bytes: &Range<usize>, Grid { rows, header_rows, .. }:
         assert_parts(text, &row.bytes, row.cells.iter().map(|cell| &cell.bytes), |c| c == '|');
         assert!(row.cells.is_sorted_by(|a, b| a.columns.end <= b.columns.start), "{row:?}");
         for cell in &row.cells {
-            assert!(!cell.columns.is_empty() && cell.height > 0, "{cell:?}");
-            let covered = rows[at + 1..at + usize::from(cell.height)].iter();
+            assert!(!cell.columns.is_empty(), "{cell:?}");
+            let covered = rows[at + 1..at + usize::from(cell.height.max(1))].iter();
             let overlaps =
                 |it: &Range<u16>| it.start < cell.columns.end && cell.columns.start < it.end;
             assert!(

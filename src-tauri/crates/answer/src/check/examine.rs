@@ -1,19 +1,20 @@
-//! Puts a statement through the checks that code makes, and says what is left for a judge.
+//! From a statement to its case: what code finds for or against it, and what is left for a judge.
 
-use carrel_text::{self as text, Amount, Doubt, Excerpt, Fact, Sort, Verdict};
+use carrel_text::{self as text, Doubt, Excerpt, Fact, Sort, Verdict};
 
 use super::{
     Case, Hearing, Part,
-    cells::{self, Cells},
+    amounts::is_same_kind,
+    briefing::is_english,
+    cells::Cells,
     evidence::{Evidence, Grounds, Quote},
-    names::Names,
-    numbers::{self, Numbers, Outcome},
-    standing,
+    numbers,
+    review::Review,
     wording::{Comparison, Sentence, is_party_in},
 };
 use crate::{
     arithmetic::Operation,
-    english::{FALLING, List, PLAIN, RISING, Terms, Word, bytes_in, overlap, terms, words},
+    english::{FALLING, List, PLAIN, RISING, Word, overlap, terms, words},
 };
 
 /// Shares of a statement's weight. With less than the first it has no source, unless a judge finds
@@ -69,129 +70,11 @@ impl Evidence<'_> {
         let (said, claimed) = (words(statement), numbers::claimed(statement));
         let quotes = Vec::from_iter(grounds.quotes.iter().map(|quote| &quote.excerpt));
         let cells = Cells::new(&quotes, (statement, &said), &claimed, &self.question);
-        let mut review = Review {
-            evidence: self,
-            statement,
-            words: &said,
-            claimed: &claimed,
-            grounds,
-            cells: cells.as_ref(),
-            quotes: quotes.into_iter().cloned().collect(),
-            doubts: Vec::new(),
-            is_reversed: false,
-            results: Vec::new(),
-        };
-        review.check_facts();
-        review.check_direction();
-        review.conclude()
+        Review::new(self, (statement, &said), &claimed, grounds, cells.as_ref()).conclude()
     }
-}
-
-struct Review<'a> {
-    evidence: &'a Evidence<'a>,
-    statement: &'a str,
-    words: &'a [Word],
-    claimed: &'a [Amount],
-    grounds: &'a Grounds,
-    cells: Option<&'a Cells<'a>>,
-    /// Those of the grounds, and any other row that a figure is from.
-    quotes: Vec<Excerpt>,
-    doubts: Vec<Doubt>,
-    /// Whether one of the doubts is that the source says otherwise.
-    is_reversed: bool,
-    /// The amounts that were worked out again, and are right.
-    results: Vec<&'a Amount>,
 }
 
 impl Review<'_> {
-    fn check_facts(&mut self) {
-        let Self { evidence, statement, words, claimed, grounds, cells, .. } = *self;
-        let outcomes = Numbers { statement, words, claimed, grounds, cells }.check();
-        for outcome in &outcomes {
-            if let Outcome::InRow(row) | Outcome::Wrong(_, Some(row)) = outcome {
-                self.quotes.retain(|it| !(it.page == row.page && overlap(it.bytes(), row.bytes())));
-                self.quotes.insert(0, row.clone());
-            }
-        }
-        let (cited, context) = (self.cited(), self.context());
-        let quotes = &self.quotes.clone();
-        let names = Names {
-            evidence,
-            quotes,
-            cited: &cited,
-            context: &context,
-            cites_comment: grounds.cites_comment,
-        };
-
-        let is_amount = |fact: &Fact| {
-            claimed.iter().any(|it| overlap(&it.bytes, &bytes_in(statement, fact.text)))
-        };
-        let others = text::facts(statement)
-            .into_iter()
-            .filter(|it| it.sort == Sort::Quote || !is_amount(it));
-        self.doubts.extend(others.filter_map(|fact| names.doubt(&fact)));
-        for (amount, outcome) in claimed.iter().zip(outcomes) {
-            let fact = Fact { sort: Sort::Number, text: &statement[amount.digits.clone()] };
-            let is_bare = amount.bytes == amount.digits;
-            match outcome {
-                Outcome::Stands | Outcome::InRow(_) => {
-                    self.doubts.extend(standing::misread(&fact, quotes))
-                }
-                Outcome::Follows => self.results.push(amount),
-                Outcome::Loose(doubt) => self.doubts.push(doubt),
-                Outcome::Missing
-                    if amount.is_year()
-                        && cells.is_some_and(|it| it.lacks_year(fact.text))
-                        && !fact.is_in(&cited) =>
-                {
-                    self.doubts.push(names.missing(&fact));
-                }
-                // A year, or the number of a clause, may stand above the sentence.
-                Outcome::Missing if amount.is_year() => self.doubts.extend(names.doubt(&fact)),
-                Outcome::Missing if is_bare && fact.is_in(&self.headings()) => {}
-                // "The two parties" is the writer's own count, which is left to the judge.
-                Outcome::Missing if is_bare && !text::is_number(fact.text) => {}
-                Outcome::Missing => self.doubts.push(names.missing(&fact)),
-                Outcome::Wrong(doubt, _) => {
-                    let Doubt { standing, elsewhere, .. } = names.missing(&fact);
-                    self.doubts.push(Doubt { standing, elsewhere, ..doubt });
-                    self.is_reversed = true;
-                }
-            }
-        }
-        let mut lacking = grounds.lacking.clone();
-        lacking.retain(|term| {
-            !text::is_number(term) && !self.doubts.iter().any(|it| terms(&it.text).contains(term))
-        });
-        self.doubts.extend(standing::unsaid_words(statement, &lacking, quotes));
-    }
-
-    /// "Rose from 9 to 7" is wrong whatever the source says.
-    fn check_direction(&mut self) {
-        let after = |word: &str| {
-            self.claimed
-                .iter()
-                .find(|it| !it.is_year() && self.statement[..it.bytes.start].ends_with(word))
-        };
-        let own = || {
-            let (from, to) = after("from ").zip(after("to "))?;
-            let word = RISING.first_in(self.words).xor(FALLING.first_in(self.words))?;
-            let change = Operation::Change.apply(&[from, to])?.value();
-            (RISING.has(&word.lower) != change.is_sign_positive()).then(|| Doubt {
-                text: self.statement[word.bytes.clone()].into(),
-                instead: Some(format!("from {from} to {to}")),
-                ..Doubt::default()
-            })
-        };
-        let doubt = self
-            .cells
-            .and_then(Cells::direction)
-            .unwrap_or_else(own)
-            .filter(|_| self.doubts.is_empty());
-        self.is_reversed |= doubt.is_some();
-        self.doubts.extend(doubt);
-    }
-
     fn conclude(mut self) -> Part {
         let Self { evidence, statement, grounds, .. } = self;
         let source_text = grounds.quotes.first().map(Quote::said).unwrap_or_default();
@@ -299,81 +182,22 @@ impl Review<'_> {
         is_short && !self.evidence.question.is_empty() && !VERBS.is_in(self.words)
     }
 
-    /// Whether its source has all of it, is about what was asked, and offers no rival figure.
+    /// Whether its source has all of it, is about what was asked, and offers no rival figure or name.
     fn answers_question(&self) -> bool {
         let around = format!("{}\n{}", self.cited(), self.headings());
         let stated = text::amounts(&self.cited());
-        let has_rival = self.claimed.iter().any(|own| {
-            stated.iter().any(|it| super::amounts::is_same_kind(own, it) && it.number != own.number)
-        });
+        let has_rival = self
+            .claimed
+            .iter()
+            .any(|own| stated.iter().any(|it| is_same_kind(own, it) && it.number != own.number));
+        let (cited, known) =
+            (self.cited(), format!("{} {}", self.statement, self.evidence.question));
+        let is_other_name = |it: &Fact| it.sort == Sort::Name && !it.is_in(&known);
+        let has_rival =
+            has_rival || (self.claimed.is_empty() && text::facts(&cited).iter().any(is_other_name));
         self.grounds.lacking.iter().all(|term| text::is_number(term))
             && !has_rival
             && self.evidence.share_of(&self.evidence.question, &around) >= SAME_SUBJECT
-    }
-
-    fn cited(&self) -> String {
-        let leads = self.grounds.quotes.iter().filter_map(|quote| quote.lead.as_ref());
-        Vec::from_iter(leads.chain(&self.quotes).map(|it| it.page.live(it.bytes()))).join("\n")
-    }
-
-    fn headings(&self) -> String {
-        let above = self
-            .quotes
-            .iter()
-            .map(|it| format!("{} {}", it.page.surroundings(it.bytes().start), it.place()));
-        Vec::from_iter(above.chain(self.cells.map(Cells::context))).join("\n")
-    }
-
-    fn context(&self) -> String {
-        let neighbours = self.grounds.around.iter().map(|it| it.page.live(it.bytes()));
-        Vec::from_iter(neighbours.chain([self.headings()])).join("\n")
-    }
-
-    /// Who is meant, where the statement has a name and its source "the Tenant" or "we".
-    fn introductions(&self) -> Vec<String> {
-        let (Some(quote), cited) = (self.grounds.quotes.first(), self.cited()) else {
-            return Vec::new();
-        };
-        let (said, Excerpt { document, file, .. }) = (words(&cited), &quote.excerpt);
-        let defined = said.windows(2).filter(|it| it[0].lower == "the").map(|it| &it[1]);
-        let is_role = |it: &&Word| is_party_in(&self.evidence.source, &it.lower);
-        let roles = &Terms::from_iter(defined.filter(is_role).map(|it| it.term.clone()))
-            - &terms(self.statement);
-        let introduction = |name: Fact| {
-            let is_author =
-                List("company our we").is_in(&said) && name.is_in(&file.replace(['_', '.'], " "));
-            let sentence = self.evidence.introduction(document, name.text, &roles);
-            let sentence = sentence.map(|it| it.page.live_words(it.bytes()));
-            is_author.then(|| format!("We are the company {}.", name.text)).or(sentence)
-        };
-        // A capital at the start of a sentence is otherwise no sign of a name.
-        let padded = format!("so {}", self.statement);
-        let names = text::facts(&padded).into_iter().filter(|it| it.sort == Sort::Name);
-        names.filter(|name| !name.is_in(&cited)).filter_map(introduction).take(2).collect()
-    }
-
-    /// What a judge is given. It can't do sums, so it is told those that are right.
-    fn sources(&self) -> Vec<String> {
-        let leads = self.grounds.quotes.iter().filter_map(|quote| quote.lead.clone());
-        let mut cited = Vec::from_iter(self.quotes.iter().cloned().chain(leads));
-        cited.sort_by_key(|it| (it.page.number, it.bytes().start));
-        cited.dedup();
-        let results = self
-            .results
-            .iter()
-            .map(|it| format!("That comes to {}.", &self.statement[it.bytes.clone()]));
-        let introductions = self.introductions();
-        let source = |excerpts: &[Excerpt]| {
-            let said = |it: &Excerpt| {
-                cells::in_words(it).unwrap_or_else(|| it.page.live_words(it.bytes()))
-            };
-            let all = introductions.iter().cloned().chain(excerpts.iter().map(said));
-            Vec::from_iter(all.chain(results.clone())).join(" ")
-        };
-        let mut sources = vec![source(&cited)];
-        sources.extend(self.cells.is_none().then(|| source(&self.grounds.around)));
-        sources.dedup();
-        sources
     }
 }
 
@@ -393,13 +217,4 @@ fn joined(quotes: Vec<Excerpt>) -> Vec<Excerpt> {
         }
     }
     all
-}
-
-/// A text too short to tell passes for English if it is in plain Latin letters.
-fn is_english(text: &str) -> bool {
-    let letters = text.chars().filter(|c| c.is_alphabetic());
-    let is_latin = letters.map(|c| if c.is_ascii() { 1 } else { -10 }).sum::<i64>() >= 0;
-    let is_other = whatlang::detect(text)
-        .is_some_and(|it| it.is_reliable() && it.lang() != whatlang::Lang::Eng);
-    is_latin && !is_other
 }

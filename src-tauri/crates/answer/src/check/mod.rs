@@ -5,11 +5,13 @@
 //! goes to the [`Judge`], so a judge can withhold the mark and never overrule a fault.
 
 mod amounts;
+mod briefing;
 mod cells;
 mod evidence;
 mod examine;
 mod names;
 mod numbers;
+mod review;
 mod standing;
 mod statement;
 mod sums;

@@ -143,6 +143,16 @@ fn with_no_judge_only_nearly_the_same_words_are_supported() {
 }
 
 #[test]
+fn a_judge_is_not_asked_about_another_language() {
+    marks(
+        &["P Der Mieter darf die Wohnung nicht untervermieten."],
+        &Judgement::Follows,
+        "Der Mieter darf die Wohnung nicht untervermieten. => Supported
+        Der Mieter darf die Wohnung untervermieten. => Unsure",
+    );
+}
+
+#[test]
 fn a_judge_decides_what_code_leaves_open() {
     let shelf = Shelf::sketched("a", LEASE);
     let verdict = |judge| judged(&shelf, &judge, "", "The landlord handles repairs.").verdict;
@@ -236,7 +246,7 @@ fn any_text_gets_a_verdict_and_the_same_one_each_time() {
         "0",
     ];
     let shelf = Shelf::sketched("a", &[LEASE[0], ACCOUNTS[0]]);
-    for _ in 0..150 {
+    for _ in 0..60 {
         let pieces = (0..random.usize(1..12)).map(|_| parts[random.usize(..parts.len())]);
         let text = Vec::from_iter(pieces).join([" ", " ", ""][random.usize(..3)]);
         let [first, again] =

@@ -61,7 +61,8 @@ fn down(rows: &mut [Row], header_rows: usize, allowance: &mut Allowance) -> Resu
             at < *end && row.cells.get(next).is_none_or(|it| it.columns.start >= cell.columns.end)
         });
         allowance.spend(reaching.values().map(|(cell, _)| cell.bytes.len()).sum())?;
-        let copies = Vec::from_iter(reaching.values().map(|(cell, _)| cell.clone()));
+        let copies =
+            Vec::from_iter(reaching.values().map(|(cell, _)| Cell { height: 0, ..cell.clone() }));
         for cell in &mut row.cells {
             if cell.height > 1 && cell.bytes.len() <= LONGEST_REPEATED {
                 let end = at + usize::from(mem::replace(&mut cell.height, 1));
