@@ -7,6 +7,7 @@ import { keepPlace, resumePlace } from "../chat/leftOff";
 import { SetupDialog } from "../chat/SetupDialog";
 import { TemporaryBar } from "../chat/TemporaryBar";
 import { resumeSummaries } from "../chat/turns";
+import { DraftDialog } from "../check/DraftDialog";
 import { attempt } from "../controls/alerts";
 import { IconButton } from "../controls/Button";
 import { Splitter } from "../controls/Splitter";
@@ -106,6 +107,7 @@ function Panes() {
       <StatusBar />
       <DropOverlay />
       {panel === "connections" && <ConnectionsDialog />}
+      {panel === "draft" && <DraftDialog />}
       {panel === "drawer" && <Drawer />}
       {panel === "meters" && <MetersDialog />}
       {panel === "palette" && <Palette />}

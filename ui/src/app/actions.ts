@@ -2,6 +2,7 @@ import { exportOpenChat, newChat } from "../chat/chats";
 import { currentDesk, isReady, useDesks } from "../chat/desks";
 import { beginTemporaryChat } from "../chat/temporary";
 import { stop, summarize } from "../chat/turns";
+import { openDraft } from "../check/draft";
 import { attempt } from "../controls/alerts";
 import { showToast, undo } from "../controls/toasts";
 import { commands } from "../ipc/bindings";
@@ -48,6 +49,7 @@ const AT_THE_DESK: Record<string, () => unknown> = {
     const desk = currentDesk(useDesks.getState());
     return desk && isReady(desk) && summarize(desk.key, { length: "standard", focus: "" });
   },
+  check_draft: openDraft,
   stop: () => stop(useDesks.getState().current),
   setup: () => showPanel("setup"),
   undelete: () => undo(),
@@ -69,6 +71,7 @@ const forChatsOnly = () => showToast({ text: "That is for a chat. Open one first
 /** A table hides the chat, which must not be acted on unseen. */
 const AT_A_TABLE: Record<string, (table: string) => unknown> = {
   summarize: forChatsOnly,
+  check_draft: forChatsOnly,
   setup: forChatsOnly,
   stop: stopFilling,
   export_markdown: commands.exportReview,

@@ -1,6 +1,7 @@
 import { create } from "zustand";
 
-export type Panel = "connections" | "drawer" | "meters" | "palette" | "settings" | "setup";
+export type Panel =
+  "connections" | "draft" | "drawer" | "meters" | "palette" | "settings" | "setup";
 
 /** What lies over the panes. A button, a menu, a shortcut and the palette can each open one. */
 export const usePanel = create<{ panel: Panel | null }>(() => ({ panel: null }));

@@ -1,5 +1,6 @@
 import { ArrowUp, Square } from "lucide-react";
 import { useEffect, useRef, type KeyboardEvent } from "react";
+import { CheckButton } from "../check/CheckButton";
 import { attempt } from "../controls/alerts";
 import { IconButton } from "../controls/Button";
 import { isComposing, isSend } from "../controls/keys";
@@ -71,6 +72,7 @@ export function Composer({ desk, ready, begun }: Props) {
           {begun && desk.chat && documents > 1 && (
             <NewReview documents={desk.chat.documents} look="quiet" disabled={!ready} />
           )}
+          {begun && documents > 0 && <CheckButton look="quiet" />}
           {canThink && (
             <Switch
               label="Think"

@@ -7,7 +7,7 @@ import type { Message } from "../ipc/bindings";
 import { Reply } from "../reply/Reply";
 import { ReplyInProgress } from "../reply/ReplyInProgress";
 import { showVersion } from "./chats";
-import type { Desk } from "./desks";
+import { isFree, type Desk } from "./desks";
 import { Question } from "./Question";
 import { retry } from "./turns";
 import { useFollow } from "./useFollow";
@@ -39,6 +39,7 @@ export function Transcript({ desk, ready }: { desk: Desk; ready: boolean }) {
         question={question}
         reply={messages[start + index + 1]}
         ready={ready}
+        free={isFree(desk)}
       />
     ),
   );
@@ -75,10 +76,15 @@ export function Transcript({ desk, ready }: { desk: Desk; ready: boolean }) {
         />
       )}
       <p className="unseen" role="status">
-        {reply ? "Carrel is answering." : "The reply has ended."}
+        {activity(desk)}
       </p>
     </div>
   );
+}
+
+function activity({ reply, chat }: Desk): string {
+  if (reply) return reply.isDraft ? "Carrel is checking your draft." : "Carrel is answering.";
+  return `The reply has ended. ${chat?.messages.at(-1)?.wording.tally ?? ""}`.trim();
 }
 
 interface ExchangeProps {
@@ -87,21 +93,26 @@ interface ExchangeProps {
   question: Message;
   /** Missing while it is being written anew. */
   reply: Message | undefined;
+  /** Whether any turn can start, and whether one can that needs no model. */
   ready: boolean;
+  free: boolean;
 }
 
-const Exchange = memo(function Exchange({ desk, chat, question, reply, ready }: ExchangeProps) {
+const Exchange = memo(function Exchange(props: ExchangeProps) {
+  const { desk, chat, question, reply, ready, free } = props;
+  const canRetry = reply?.is_draft ? free : ready;
   const again =
-    ready && reply ? (edited?: string) => attempt(retry(desk, reply.id, edited)) : undefined;
+    canRetry && reply ? (edited?: string) => attempt(retry(desk, reply.id, edited)) : undefined;
+  const wasTyped = !reply?.summary && !reply?.is_draft;
   return (
     <>
-      <Question id={question.id} text={question.text} onEdit={reply?.summary ? undefined : again} />
+      <Question id={question.id} text={question.text} onEdit={wasTyped ? again : undefined} />
       {reply && (
         <Reply
           chat={chat}
           message={reply}
           onRetry={again && (() => again())}
-          onVersion={ready ? (id) => attempt(showVersion(desk, id)) : undefined}
+          onVersion={free ? (id) => attempt(showVersion(desk, id)) : undefined}
         />
       )}
     </>

@@ -1,5 +1,6 @@
 import { FileDown, FileText, Files, FolderOpen, Library } from "lucide-react";
 import type { ReactNode } from "react";
+import { CheckButton } from "../check/CheckButton";
 import { attempt } from "../controls/alerts";
 import { Button } from "../controls/Button";
 import { Busy } from "../controls/JobProgress";
@@ -50,6 +51,7 @@ export function Welcome({ desk, ready }: { desk: Desk; ready: boolean }) {
           {total > 1 && (
             <NewReview documents={documents} className="button-large" disabled={waiting} />
           )}
+          <CheckButton className="button-large" disabled={coming.length > 0} />
         </div>
         <p>or ask a question below</p>
         {total === 1 &&

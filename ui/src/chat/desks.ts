@@ -14,6 +14,8 @@ export interface Desk {
   chat: Chat | null;
   thinking: boolean;
   draft: string;
+  /** The text in “Check a draft”. Unlike the composer's, it is not stored. */
+  toCheck: string;
   /** The message that a search led to. */
   sought: number | null;
   /** The queue's files that are bound for this chat or its collection. */
@@ -40,6 +42,7 @@ export const newDesk = (chat: Chat | null): Desk => ({
   chat,
   thinking: chat?.thinking ?? false,
   draft: chat?.draft ?? "",
+  toCheck: "",
   sought: null,
   arrivals: boundFor(chat, useQueue.getState().files),
   reply: null,
@@ -76,6 +79,9 @@ export const isImporting = (desk: Desk) => desk.arrivals.some(isPending);
 /** A question waits for a chat's first document. After that, chat goes on beside the queue. */
 export const mustWait = (desk: Desk) => isImporting(desk) && desk.chat?.documents.length === 0;
 
-/** Whether a turn can start now. */
+/** Whether a turn that needs no model can start now. */
+export const isFree = (desk: Desk) => !desk.reply && !mustWait(desk);
+
+/** Whether any turn can start now. */
 export const isReady = (desk: Desk, list = useModels.getState().list) =>
-  Boolean(desk.chat?.setup.server ?? list?.active) && !desk.reply && !mustWait(desk);
+  Boolean(desk.chat?.setup.server ?? list?.active) && isFree(desk);

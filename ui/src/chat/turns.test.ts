@@ -3,7 +3,7 @@ import { commands, type Chat, type Document, type Message } from "../ipc/binding
 import type { Job } from "../ipc/job";
 import { newChat } from "./chats";
 import { changeDesk, currentDesk, getDesk, newDesk, showDesk, useDesks } from "./desks";
-import { ask, stop } from "./turns";
+import { ask, checkDraft, retry, stop } from "./turns";
 
 vi.mock("../ipc/bindings");
 vi.stubGlobal("window", { __TAURI_INTERNALS__: { transformCallback: () => Math.random() } });
@@ -91,4 +91,28 @@ test("Think, switched on before the chat is stored, holds for its first question
   const { finish } = await startReply();
   expect(core.setChatThinking).toHaveBeenCalledWith("chat", true);
   await finish();
+});
+
+test("a draft leaves the desk when core takes it, and stays if core refuses it", async () => {
+  changeDesk(key, () => ({ toCheck: "The rent is $5." }));
+  core.checkDraft.mockRejectedValueOnce({ code: "failed", message: "Add a document first." });
+  await checkDraft(key);
+  expect(getDesk(key)).toMatchObject({
+    toCheck: "The rent is $5.",
+    error: "Add a document first.",
+  });
+
+  core.checkDraft.mockResolvedValue(answer);
+  await checkDraft(key);
+  expect(core.checkDraft).toHaveBeenLastCalledWith("chat", "The rent is $5.", expect.anything());
+  expect(getDesk(key)).toMatchObject({ toCheck: "", draft: "How long?", error: null });
+});
+
+test("a draft that is checked again shows as a draft meanwhile", async () => {
+  const messages = [{ id: 1 } as Message, { ...answer, is_draft: true }];
+  changeDesk(key, () => ({ chat: chat(["1"], messages) }));
+  core.retry.mockResolvedValue(answer);
+  const checking = retry(key, answer.id);
+  expect(getDesk(key)?.reply).toMatchObject({ isDraft: true, question: null });
+  await checking;
 });

@@ -1,5 +1,5 @@
 import { attempt } from "../controls/alerts";
-import { commands, type Message, type SummaryPlan } from "../ipc/bindings";
+import { commands, SENTENCES, type Message, type SummaryPlan } from "../ipc/bindings";
 import { toError } from "../ipc/error";
 import { newJob, type Job } from "../ipc/job";
 import { applyUpdate, newReply, type LiveReply } from "../reply/live";
@@ -23,6 +23,16 @@ export async function summarize(key: number, plan: SummaryPlan) {
   return takeTurn(key, request, (chat, job) => commands.summarize(chat, plan, job));
 }
 
+/** Has the desk's text checked. If core doesn't take it, the desk keeps it. */
+export async function checkDraft(key: number) {
+  const draft = getDesk(key)?.toCheck;
+  if (!draft?.trim()) return;
+  changeDesk(key, () => ({ toCheck: "" }));
+  const check: Command = (chat, job) => commands.checkDraft(chat, draft, job);
+  const taken = await takeTurn(key, SENTENCES.draft_request, check, { isDraft: true });
+  if (!taken) changeDesk(key, ({ toCheck }) => ({ toCheck: `${draft}\n\n${toCheck}`.trim() }));
+}
+
 /** Goes on with the summaries that were being written when the app ended. */
 export async function resumeSummaries() {
   const keys = await Promise.all((await commands.abandonedSummaries()).map(layOpen));
@@ -32,7 +42,9 @@ export async function resumeSummaries() {
 
 /** Writes another version of `reply`: to the same question, or to an edited one. */
 export const retry = (key: number, reply: number, edited: string | null = null) =>
-  takeTurn(key, edited, (chat, job) => commands.retry(chat, reply, edited, job), reply);
+  takeTurn(key, edited, (chat, job) => commands.retry(chat, reply, edited, job), {
+    replaced: reply,
+  });
 
 export async function stop(key: number) {
   const job = getDesk(key)?.reply?.job;
@@ -64,7 +76,7 @@ async function takeTurn(
   key: number,
   question: string | null,
   command: Command,
-  replaced?: number,
+  { replaced, isDraft }: { replaced?: number; isDraft?: boolean } = {},
 ): Promise<boolean> {
   const desk = getDesk(key);
   if (!desk || desk.reply) return false;
@@ -75,6 +87,7 @@ async function takeTurn(
     job.id,
     at < 0 ? messages : messages.slice(0, question === null ? at : at - 1),
     question,
+    isDraft ?? messages[at]?.is_draft,
   );
   changeDesk(key, () => ({ reply, notices: [], error: null }));
 

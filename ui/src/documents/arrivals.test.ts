@@ -1,10 +1,13 @@
 import { beforeEach, expect, test, vi } from "vitest";
-import { getDesk, mustWait, newDesk, showDesk, useDesks } from "../chat/desks";
+import { closePanel, showPanel, usePanel } from "../app/panels";
+import { changeDesk, getDesk, mustWait, newDesk, showDesk, useDesks } from "../chat/desks";
+import { useDraftFiles } from "../check/draft";
 import { commands, type Chat, type Document, type Import, type ImportQueue } from "../ipc/bindings";
 import { receiveOffers, refreshQueue } from "./arrivals";
 import { shareDone } from "./queue";
 
 vi.mock("../ipc/bindings");
+vi.stubGlobal("window", { __TAURI_INTERNALS__: { transformCallback: () => Math.random() } });
 const core = vi.mocked(commands);
 
 const chat = (documents: string[] = []): Chat => ({
@@ -47,6 +50,7 @@ beforeEach(() => {
   core.createChat.mockResolvedValue(chat());
   core.getChat.mockResolvedValue(chat());
   core.listImports.mockResolvedValue(queue([file(1), file(2, { chat: null })]));
+  closePanel();
   showDesk(newDesk(null));
   key = useDesks.getState().current;
 });
@@ -82,4 +86,27 @@ test("a question waits for a chat's first document, and for no later one", () =>
 test("overall progress counts the pages of the file being read", () => {
   const progress = { kind: "progress", label: "", fraction: 0.5, seconds_left: null } as const;
   expect(shareDone({ ...queue([file(1, { progress }), file(2)]), done: 2 })).toBe(0.625);
+});
+
+test("while a draft is asked for, dropped files add to its text and are not queued", async () => {
+  showPanel("draft");
+  changeDesk(key, () => ({ toCheck: "Typed.\n" }));
+  core.readOffers.mockRejectedValueOnce({ code: "failed", message: "This file holds no text." });
+  await receiveOffers();
+  expect(useDraftFiles.getState()).toEqual({ reading: null, error: "This file holds no text." });
+
+  core.readOffers.mockResolvedValue("Dropped.");
+  await receiveOffers();
+  expect(getDesk(key)?.toCheck).toBe("Typed.\n\nDropped.");
+  expect(useDraftFiles.getState().error).toBeNull();
+  expect(core.queueOffers).not.toHaveBeenCalled();
+});
+
+test("a file that is opened from outside is never taken for the draft", async () => {
+  showPanel("draft");
+  core.offersOrigin.mockResolvedValue("desktop");
+  await receiveOffers();
+  expect(core.queueOffers).toHaveBeenCalledOnce();
+  expect(core.readOffers).not.toHaveBeenCalled();
+  expect(usePanel.getState().panel).toBeNull();
 });

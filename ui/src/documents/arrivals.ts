@@ -1,5 +1,7 @@
+import { closePanel, usePanel } from "../app/panels";
 import { newChat, storedChat } from "../chat/chats";
 import { useDesks } from "../chat/desks";
+import { readDraft } from "../check/draft";
 import { attempt, tell } from "../controls/alerts";
 import { commands } from "../ipc/bindings";
 import { fill, refreshReviews, useReviews } from "../review/reviews";
@@ -11,12 +13,19 @@ let lastOffers: Promise<unknown> = Promise.resolve();
 /** The tables that are to be filled once their new rows have come. */
 const growing = new Set<string>();
 
-/** Queues dropped and picked files for what is on screen, and those from outside for a new chat. */
+/**
+ * Queues dropped and picked files for what is on screen, and those from outside for a new chat.
+ * While “Check a draft” is open, dropped and picked files are the draft.
+ */
 export function receiveOffers(): Promise<unknown> {
   const [onScreen, table] = [useDesks.getState().current, useReviews.getState().open];
+  const asDraft = usePanel.getState().panel === "draft";
   const receive = async () => {
     const origin = await commands.offersOrigin();
     if (origin === null) return;
+    if (origin === "window" && asDraft) return readDraft(onScreen);
+    // The dialog belongs to the chat that is about to be left.
+    if (origin === "desktop" && usePanel.getState().panel === "draft") closePanel();
     if (origin === "window" && table) {
       tell(await commands.queueOffers(null, table.id));
       growing.add(table.id);

@@ -73,3 +73,11 @@ test("only web and mail addresses open, with a look-alike host spelled out", () 
   ]);
   expect(outsideAddress("https://exаmple.com")).toMatch(/^https:\/\/xn--/);
 });
+
+test("the user's own text keeps its numbering, its indented paragraphs and its notes", () => {
+  const text = "    Indented.\n\n3. Three\n7. Seven\n\n[1]: Smith\n\n[^2]: Jones";
+  expect(renderToStaticMarkup(<Markdown asWritten text={text} />).replaceAll("\n", "")).toContain(
+    '<p>Indented.</p><ol start="3"><li value="3">Three</li><li value="7">Seven</li></ol>' +
+      "<p>[1]: Smith</p><p>[^2]: Jones</p>",
+  );
+});

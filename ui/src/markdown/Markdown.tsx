@@ -1,6 +1,7 @@
 import { createContext, memo, use, type ReactNode } from "react";
 import ReactMarkdown, { type Components } from "react-markdown";
 import remarkGfm from "remark-gfm";
+import { remarkAsWritten } from "./asWritten";
 import { remarkSlots } from "./insets";
 import { Link } from "./Link";
 import "./markdown.css";
@@ -33,9 +34,12 @@ const COMPONENTS: Components = {
 export const Markdown = memo(function Markdown({
   text,
   insets = [],
+  asWritten = false,
 }: {
   text: string;
   insets?: Inset[];
+  /** For text that may not have been meant as Markdown. */
+  asWritten?: boolean;
 }) {
   return (
     <div className="markdown" dir="auto">
@@ -44,6 +48,7 @@ export const Markdown = memo(function Markdown({
           components={COMPONENTS}
           remarkPlugins={[
             [remarkGfm, { singleTilde: false }],
+            ...(asWritten ? [remarkAsWritten] : []),
             [remarkSlots, insets.map(({ offset }) => offset)],
           ]}
         >

@@ -4,8 +4,8 @@ import { attempt } from "../controls/alerts";
 import { Button } from "../controls/Button";
 import { Dialog } from "../controls/Dialog";
 import { useLoaded } from "../controls/useLoaded";
-import { commands, type ModelEntry, type ModelList, type SearchModels } from "../ipc/bindings";
-import { fileSize } from "../words/quantities";
+import { commands, type ModelEntry, type ModelList } from "../ipc/bindings";
+import { fileSize, memorySize } from "../words/quantities";
 import { ModelRow } from "./ModelRow";
 import {
   findModel,
@@ -49,7 +49,7 @@ export function ModelChooser() {
           "To download",
           list.models.filter((model) => !isInstalled(model)),
         )}
-        <SearchRow search={list.search} />
+        <SearchRow list={list} />
       </div>
       <ModelSetup />
       <div className="dialog-actions model-actions">
@@ -60,15 +60,25 @@ export function ModelChooser() {
   );
 }
 
-function SearchRow({ search: { installed, download_bytes } }: { search: SearchModels }) {
+function SearchRow({ list }: { list: ModelList }) {
+  const { installed, download_bytes } = list.search;
+  const memory = findModel(list, list.active)?.fit?.search_bytes ?? 0;
   const busy = useModels(({ setup }) => setup !== null);
   return (
     <section>
-      <h3 className="eyebrow">For search</h3>
+      <h3 className="eyebrow">For search and checking</h3>
       <div className="model-row">
         <div className="model-text">
-          <strong>Search by meaning</strong>
-          <span>Two small English models that find passages worded unlike your question.</span>
+          <strong>Search and check by meaning</strong>
+          <span>
+            Three small English models. They find passages worded unlike your question, and check
+            whether a source supports a statement.
+          </span>
+          {memory > 0 && (
+            <span className="model-fit">
+              About {memorySize(memory)} of memory, counted in the estimate for the model in use
+            </span>
+          )}
         </div>
         {installed ? (
           <span className="model-active">
@@ -78,7 +88,7 @@ function SearchRow({ search: { installed, download_bytes } }: { search: SearchMo
           <Button
             className="model-download"
             icon={Download}
-            aria-label={`Download the search models, ${fileSize(download_bytes)}`}
+            aria-label={`Download the models for search and checking, ${fileSize(download_bytes)}`}
             disabled={busy}
             onClick={() => attempt(installSearchModels())}
           >

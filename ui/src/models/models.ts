@@ -126,7 +126,10 @@ export const installFirstModels = (model: ModelEntry, standIn?: ModelEntry) =>
   setUp(downloadOf(model), ...(standIn ? [downloadOf(standIn, undefined, false)] : []));
 
 export const installSearchModels = () =>
-  setUp({ run: commands.installSearchModels, download: { name: "the search models" } });
+  setUp({
+    run: commands.installSearchModels,
+    download: { name: "the models for search and checking" },
+  });
 export const importModel = (folder: boolean, precision: Precision | null) =>
   setUp({ run: (job) => commands.importModel(folder, precision, job) });
 export const linkFoundModel = (id: string) =>

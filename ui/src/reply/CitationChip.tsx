@@ -4,12 +4,10 @@ import { quoteOf } from "./quote";
 
 interface Props {
   citation: Citation;
-  /** The word that goes before a passage that doesn't bear its sentence out. */
-  hedge: string | null;
   named: boolean;
 }
 
-export function CitationChip({ citation, hedge, named }: Props) {
+export function CitationChip({ citation, named }: Props) {
   const { document, file, page, place, quote, bytes } = citation;
   const shown = useViewer(
     ({ place: open }) =>
@@ -18,20 +16,16 @@ export function CitationChip({ citation, hedge, named }: Props) {
       open.passage.quote === quote &&
       open.passage.bytes?.start === bytes?.start,
   );
-  const checked = hedge
-    ? "This is the closest passage, but it doesn’t match the sentence well. Check it yourself:"
-    : "Most of this sentence’s words, and all of its numbers, are in this passage:";
   const misread = citation.doubtful.map((figure) => `\n\n“${figure}” may have been misread.`);
   return (
     <button
       type="button"
-      className={hedge ? "citation citation-closest" : "citation"}
-      aria-label={`${hedge ?? "Source:"} ${named ? `${file} ${place}` : `${place} of ${file}`}`}
+      className="citation"
+      aria-label={`Open ${named ? `${file} ${place}` : `${place} of ${file}`}`}
       aria-current={shown}
-      title={`${checked}\n\n${quoteOf(citation)}${misread.join("")}`}
+      title={`${quoteOf(citation)}${misread.join("")}`}
       onClick={() => openPassage(citation)}
     >
-      {hedge && <span>{hedge} </span>}
       {named && <span className="truncate">{file} </span>}
       <span className="citation-place">{place}</span>
     </button>

@@ -3,6 +3,7 @@ import {
   ChevronLeft,
   ChevronRight,
   Gauge,
+  ListChecks,
   RotateCcw,
   ScrollText,
   type LucideIcon,
@@ -16,6 +17,7 @@ import { Note } from "../controls/Note";
 import type { Message, Stats } from "../ipc/bindings";
 import { count, speed } from "../words/quantities";
 import { CitedText } from "./CitedText";
+import { DraftFrame, replyName } from "./DraftFrame";
 import { GivenDialog } from "./GivenDialog";
 import { Passages } from "./Passages";
 import { citedRows } from "./rows";
@@ -25,24 +27,25 @@ import "./reply.css";
 interface Props {
   chat: string;
   message: Message;
-  /** Both are missing while no turn can start. */
+  /** Each is missing while it can't be done. */
   onRetry?: () => void;
   onVersion?: (reply: number) => void;
 }
 
 export function Reply({ chat, message, onRetry, onVersion }: Props) {
-  const { text, thinking, stats } = message;
-  const { coverage: lines, copy } = message.wording;
+  const { text, thinking, stats, is_draft: isDraft } = message;
+  const { coverage: lines, copy, tally } = message.wording;
   const [showing, setShowing] = useState(false);
+  const cited = text && <CitedText message={message} />;
   return (
     <article
       className="reply"
-      aria-label="Carrel"
+      aria-label={replyName(isDraft)}
       data-state={message.state}
       data-message={message.id}
     >
       {thinking && <Thinking text={thinking} />}
-      {text && <CitedText message={message} />}
+      {cited && isDraft ? <DraftFrame>{cited}</DraftFrame> : cited}
       {!message.summary && <Passages whole title="Cited rows" passages={citedRows(message)} />}
       {message.notes.map((note) => (
         <Note key={note} tone="warning">
@@ -50,6 +53,12 @@ export function Reply({ chat, message, onRetry, onVersion }: Props) {
         </Note>
       ))}
       <Outcome message={message} />
+      {tally && (
+        <p className="tally">
+          <ListChecks aria-hidden />
+          {tally}
+        </p>
+      )}
 
       <footer className="reply-footer">
         {lines.length > 0 && (
@@ -70,7 +79,7 @@ export function Reply({ chat, message, onRetry, onVersion }: Props) {
               {retryLabel(message)}
             </Button>
           )}
-          {message.coverage.some(({ read }) => read.length > 0) && (
+          {!isDraft && message.coverage.some(({ read }) => read.length > 0) && (
             <Button
               look="quiet"
               icon={ScrollText}
@@ -88,7 +97,8 @@ export function Reply({ chat, message, onRetry, onVersion }: Props) {
   );
 }
 
-function retryLabel({ unknown, summary, state }: Message): string {
+function retryLabel({ unknown, summary, state, is_draft: isDraft }: Message): string {
+  if (isDraft) return "Check again";
   if (unknown.length > 0) return "Ask the model anyway";
   return summary && state !== "done" ? "Continue" : "Retry";
 }

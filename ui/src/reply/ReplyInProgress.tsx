@@ -1,18 +1,20 @@
 import { JobProgress } from "../controls/JobProgress";
 import { Notices } from "../controls/Notices";
 import { Markdown } from "../markdown/Markdown";
+import { DraftFrame, replyName } from "./DraftFrame";
 import type { LiveReply } from "./live";
 import { Passages } from "./Passages";
 import { Thinking } from "./Thinking";
 import { usePaced } from "./usePaced";
 
 export function ReplyInProgress({ reply }: { reply: LiveReply }) {
-  const { notices, passages, progress, sections, stopping } = reply;
+  const { isDraft, notices, passages, progress, sections, stopping } = reply;
   const thinking = usePaced(reply.thinking);
   const text = usePaced(reply.text);
-  const idle = text ? "Writing" : "Working";
+  const idle = isDraft ? "Checking" : text ? "Writing" : "Working";
+  const written = text && <Markdown text={text} asWritten={isDraft} />;
   return (
-    <article className="reply" aria-label="Carrel" aria-busy data-state="writing">
+    <article className="reply" aria-label={replyName(isDraft)} aria-busy data-state="writing">
       {!text && <Passages title="Best passages" passages={passages} />}
       {!text &&
         sections.map((section, index) => (
@@ -22,7 +24,7 @@ export function ReplyInProgress({ reply }: { reply: LiveReply }) {
           </section>
         ))}
       {thinking && <Thinking text={thinking} ongoing={!text} />}
-      {text && <Markdown text={text} />}
+      {written && isDraft ? <DraftFrame>{written}</DraftFrame> : written}
       <JobProgress progress={stopping ? null : progress} idle={stopping ? "Stopping" : idle} />
       <Notices notices={notices} />
     </article>

@@ -19,7 +19,7 @@ test("a finished sentence is not shown twice", () => {
   expect(
     after(
       { kind: "text", text },
-      { kind: "sentence", text, citations: [], supported: false, doubts: [] },
+      { kind: "sentence", text, citations: [], verdict: null, doubts: [] },
     ).text,
   ).toBe(text);
 });
@@ -31,4 +31,20 @@ test("the first word ends the progress, and a notice stays", () => {
     { kind: "text", text: "Because" },
   );
   expect(reply).toMatchObject({ progress: null, notices: ["Memory is short."] });
+});
+
+test("an answer that is taken back gives way to the next", () => {
+  const reply = after(
+    { kind: "text", text: "Sixty days." },
+    { kind: "taken_back" },
+    { kind: "text", text: "Ninety days." },
+  );
+  expect(reply).toMatchObject({ text: "Ninety days.", thinking: "" });
+});
+
+test("a draft's progress goes on beside its text", () => {
+  const progress: Update = { kind: "progress", label: "", fraction: 0.5, seconds_left: null };
+  const updates: Update[] = [progress, { kind: "text", text: "One." }];
+  const reply = updates.reduce(applyUpdate, newReply(1, [], null, true));
+  expect(reply).toMatchObject({ progress, text: "One." });
 });

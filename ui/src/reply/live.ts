@@ -8,6 +8,8 @@ export interface LiveReply {
   history: Message[];
   /** `null` for a retry, whose question is in `history`. */
   question: string | null;
+  /** Whether the text is the user's own, which is only being checked. */
+  isDraft: boolean;
   progress: Progress | null;
   notices: string[];
   passages: Citation[];
@@ -18,10 +20,16 @@ export interface LiveReply {
   stopping: boolean;
 }
 
-export const newReply = (job: number, history: Message[], question: string | null): LiveReply => ({
+export const newReply = (
+  job: number,
+  history: Message[],
+  question: string | null,
+  isDraft = false,
+): LiveReply => ({
   job,
   history,
   question,
+  isDraft,
   progress: null,
   notices: [],
   passages: [],
@@ -39,8 +47,13 @@ export function applyUpdate(reply: LiveReply, update: Update): LiveReply {
       return { ...reply, notices: [...reply.notices, update.text] };
     case "thinking":
       return { ...reply, progress: null, thinking: reply.thinking + update.text };
-    case "text":
-      return { ...reply, progress: null, text: reply.text + update.text };
+    case "text": {
+      // A draft's progress counts its sentences, so it goes on beside them.
+      const progress = reply.isDraft ? reply.progress : null;
+      return { ...reply, progress, text: reply.text + update.text };
+    }
+    case "taken_back":
+      return { ...reply, text: "" };
     case "text_was_thinking":
       return { ...reply, thinking: reply.thinking + reply.text, text: "" };
     case "passages":

@@ -33,3 +33,15 @@ test("the rows that are cited of one table stand under one header, once each and
 test("a header is left out only where its rows follow", () => {
   expect(withoutLoneHeaders([cite(0), cite(0, 30), cite(50)])).toEqual([cite(0, 30), cite(50)]);
 });
+
+test("a row is shown once however many of its cells are cited, under a cell that spans rows too", () => {
+  const cell = (quote: string, row: number): Citation => {
+    const citation = { ...cite(0, row), quote };
+    for (const table of citation.blocks.filter((block) => block.kind === "table"))
+      for (const one of table.rows[1] ?? []) one.rows = 2;
+    return citation;
+  };
+  const citations = [cell("200", 10), cell("300", 10), cell("200", 30), cell("5", 30)];
+  const wording = { marks: [{ citations: [0, 1] }, { citations: [2, 3, 0] }] } as Wording;
+  expect(citedRows({ wording, citations })).toEqual([cell("200", 10), cell("200", 30)]);
+});
