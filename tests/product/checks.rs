@@ -46,7 +46,7 @@ async fn a_quote_is_highlighted_across_a_hyphen_and_a_line_break() {
         "The tenant keeps the yard clean, and bears the cost of the main-",
         "tenance of the boiler and of the lift for as long as the lease runs.",
     ];
-    let content = show(72.0, 700.0, 12.0, lines[0]) + &show(72.0, 686.0, 12.0, lines[1]);
+    let content = show(72.0, 86.0, 12.0, lines[0]) + &show(72.0, 100.0, 12.0, lines[1]);
     let file = desk.file("lease.pdf", Pdf::default().page(&content).bytes());
     let (carrel, job) = (desk.core().await, Job::silent());
     let lease = [carrel.library.add_document(file.as_ref(), None, &job).await.unwrap()];

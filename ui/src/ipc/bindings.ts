@@ -319,6 +319,8 @@ export type Details = {
 	summary: SummaryPlan | null,
 	/**  Whether the text is a draft of the user's, which Carrel only checked. */
 	is_draft: boolean,
+	/**  Whether code worked it out and worded it. */
+	is_calculated: boolean,
 	citations: Citation[],
 	claims: Claim[],
 	/**  One for each document. Empty in a chat with no documents. */

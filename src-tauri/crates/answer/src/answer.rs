@@ -19,6 +19,8 @@ pub struct Answer {
     pub nearest: Vec<Citation>,
     /// What the question names and the documents don't, if the model was not asked for that reason.
     pub unknown: Vec<String>,
+    /// Whether code worked it out and worded it.
+    pub is_calculated: bool,
     pub citations: Vec<Citation>,
     pub claims: Vec<Claim>,
     /// What a reader should know before relying on it.

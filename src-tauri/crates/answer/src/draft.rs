@@ -160,6 +160,11 @@ impl<'a> Draft<'a> {
     /// Adds text that is Carrel's own, and no claim: a heading, or the gap between paragraphs.
     pub fn insert(&mut self, text: &str) -> Vec<Update> {
         self.finished.truncate(self.finished.trim_end_matches(' ').len());
+        self.append(text)
+    }
+
+    /// Adds text as it is, with no check.
+    pub fn append(&mut self, text: &str) -> Vec<Update> {
         self.add(text, None)
     }
 

@@ -109,6 +109,7 @@ impl From<&Answer> for Details {
             unknown: answer.unknown.clone(),
             summary: None,
             is_draft: false,
+            is_calculated: answer.is_calculated,
             citations: answer.citations.clone(),
             claims: answer.claims.clone(),
             coverage: answer.coverage.clone(),

@@ -209,6 +209,14 @@ fn a_draft_keeps_its_text_and_only_its_assertions_are_marked() {
 }
 
 #[test]
+fn a_draft_whose_check_is_stopped_is_kept_whole() {
+    let (job, draft) = (Job::silent(), "The dose is 25 mg. Zebras graze.");
+    job.stop();
+    let answer = run(check(&Shelf::sketched("a", LEASE), &NoJudge, draft, &job, &|_| {}));
+    assert_eq!((&*answer.text, answer.ending), (draft, crate::Ending::Stopped));
+}
+
+#[test]
 fn any_text_gets_a_verdict_and_the_same_one_each_time() {
     let mut random = fastrand::Rng::with_seed(14);
     let parts = [

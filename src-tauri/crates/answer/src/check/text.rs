@@ -41,6 +41,7 @@ async fn mark(record: &mut Record<'_>, text: &str) -> Result<Ending> {
     }
     for (index, sentence) in sentences.iter().enumerate() {
         if record.job.stop.is_cancelled() {
+            record.edit(|draft| draft.append(&sentences[index..].concat()));
             return Err(Error::stopped());
         }
         let label = format!("Checking sentence {} of {}", index + 1, sentences.len());

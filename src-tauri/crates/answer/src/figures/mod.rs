@@ -22,9 +22,6 @@ use carrel_text::{Excerpt, Verdict};
 use self::{asked::Asked, ledger::Ledger, query::Query};
 use crate::{check::Finding, question::Question, record::Record, writer::Writer};
 
-const BY_CODE: &str =
-    "Carrel worked this out from the cited figures. Retry to have the model answer.";
-
 /// A sentence of the answer, with the white space after it.
 #[derive(Debug)]
 struct Statement {
@@ -91,6 +88,6 @@ async fn state(record: &mut Record<'_>, statements: Vec<Statement>) {
             if sources.is_empty() { draft.insert(&text) } else { draft.state(&text, finding) }
         });
     }
-    record.note(BY_CODE.into());
+    record.rest.is_calculated = true;
     record.settle().await;
 }

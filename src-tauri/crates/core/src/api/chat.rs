@@ -183,6 +183,8 @@ pub struct Details {
     pub summary: Option<SummaryPlan>,
     /// Whether the text is a draft of the user's, which Carrel only checked.
     pub is_draft: bool,
+    /// Whether code worked it out and worded it.
+    pub is_calculated: bool,
     pub citations: Vec<Citation>,
     pub claims: Vec<Claim>,
     /// One for each document. Empty in a chat with no documents.

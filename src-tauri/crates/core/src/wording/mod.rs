@@ -119,7 +119,12 @@ fn circumstances(Message { details, .. }: &Message) -> impl Iterator<Item = Stri
     let forgotten = (details.forgotten_messages > 0).then(|| {
         format!("The model no longer sees the first {} messages.", details.forgotten_messages)
     });
-    server.chain(details.stand_ins.iter().map(ToString::to_string)).chain(forgotten)
+    let by_code = details.is_calculated.then(|| "Carrel’s code gave this answer.".to_owned());
+    by_code
+        .into_iter()
+        .chain(server)
+        .chain(details.stand_ins.iter().map(ToString::to_string))
+        .chain(forgotten)
 }
 
 #[cfg(test)]
