@@ -192,6 +192,8 @@ impl<'a> Writer<'a> {
                     }
                 }
             }
+            // A check that was left half done would keep the judge from `ready` for ever.
+            record.settle().await;
         };
         // Any sooner, it would take a core from the reading that the first word waits for.
         let ready = async {
