@@ -3,6 +3,7 @@
 mod amounts;
 mod changes;
 mod citation;
+mod dates;
 mod drawn;
 mod excerpt;
 mod facts;
@@ -29,6 +30,7 @@ mod words;
 pub use amounts::{Amount, Bound, Sign, amounts, spelled};
 pub use changes::Change;
 pub use citation::{Citation, Cuts, Doubt, Span, Verdict};
+pub use dates::{Date, WrittenDate, dates};
 pub use drawn::{Drawn, DrawnCell, Look, Run};
 pub use excerpt::Excerpt;
 pub use facts::{Fact, Sort, facts, month};
