@@ -5,7 +5,7 @@ use carrel_text::{Citation, Doubt, Span, Verdict};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use crate::coverage::Coverage;
+use crate::{cell::Value, coverage::Coverage, survey::Listed};
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Answer {
@@ -21,6 +21,13 @@ pub struct Answer {
     pub unknown: Vec<String>,
     /// Whether code worked it out and worded it.
     pub is_calculated: bool,
+    /// Of a cell that has an answer.
+    pub value: Option<Value>,
+    /// Whether a cell has no answer because its clause could be read either way.
+    pub is_unclear: bool,
+    /// Of a survey: the documents that are wanted, and those of which that can't be told.
+    pub matches: Option<Vec<Listed>>,
+    pub unclear: Option<Vec<Listed>>,
     pub citations: Vec<Citation>,
     pub claims: Vec<Claim>,
     /// What a reader should know before relying on it.

@@ -12,7 +12,7 @@ use specta::Type;
 const MOST_BYTES_PER_TOKEN: usize = 8;
 
 #[async_trait]
-pub trait Corpus: Debug + Sync {
+pub trait Corpus: Debug + Send + Sync {
     fn sources(&self) -> &[Source];
 
     /// With the text that it had in that reading of its document.
@@ -20,6 +20,12 @@ pub trait Corpus: Debug + Sync {
 
     /// `earlier` holds the questions that came before, oldest first.
     async fn find(&self, question: &str, earlier: &[&str], depth: Depth) -> Result<Found>;
+
+    /// How well each text answers the question: above zero, it probably does. `None` with no reranker.
+    async fn rerank(&self, question: &str, texts: Vec<String>) -> Result<Option<Vec<f32>>>;
+
+    /// One of its documents, by id.
+    fn only(&self, document: &str) -> Box<dyn Corpus>;
 
     /// Whether any one passage holds the words. True if that can't be told.
     fn holds(&self, words: Words) -> bool;
@@ -53,7 +59,9 @@ pub struct Source {
 pub enum Depth {
     /// At once, with no model.
     Keywords,
-    /// With the search models too, if they are installed.
+    /// By meaning too, if the search models are installed, for a caller that does its own reranking.
+    Unranked,
+    /// With the best of both reranked.
     Full,
 }
 

@@ -53,6 +53,11 @@ impl Word {
     pub fn is_telling(&self) -> bool {
         !text::is_stop_word(&self.lower)
     }
+
+    /// What stands between it and a later word of `text`. The two of "sub-let" have the same bytes.
+    pub fn gap_to<'t>(&self, later: &Self, text: &'t str) -> &'t str {
+        text.get(self.bytes.end..later.bytes.start).unwrap_or_default()
+    }
 }
 
 pub(crate) fn words(text: &str) -> Vec<Word> {

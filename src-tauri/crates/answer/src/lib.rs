@@ -1,4 +1,4 @@
-//! Questions and summaries. Each task gathers text from a [`Corpus`], has an [`Author`] write from
+//! Questions, cells and summaries. Each task gathers text from a [`Corpus`], has an [`Author`] write from
 //! it, and checks what was written with a [`Judge`]. It gives an [`Answer`], and stores nothing.
 //!
 //! Nothing here knows a vault or a model, so a task is tested from strings: see `tests.rs`.
@@ -7,6 +7,7 @@ mod absent;
 mod answer;
 mod arithmetic;
 mod author;
+mod cell;
 mod check;
 mod corpus;
 mod coverage;
@@ -15,15 +16,19 @@ mod english;
 mod figures;
 mod judge;
 mod lookup;
+mod mentions;
 mod naming;
 mod passages;
+mod phrasing;
 mod plan;
 mod preface;
 mod prompts;
 mod question;
 mod record;
 mod refusal;
+mod scope;
 mod summary;
+mod survey;
 #[cfg(test)]
 mod testing;
 #[cfg(test)]
@@ -35,6 +40,7 @@ pub use author::{
     Author, Choosing, Chosen, Finish, Grammar, Heard, Prompt, Role, Sequel, Traits, Turn, Writing,
     Written,
 };
+pub use cell::{Asking, Column, Kind, Lean, Value, cell};
 pub use check::check;
 pub use corpus::{Corpus, Depth, Found, Match, Source, excerpt_at};
 pub use coverage::Coverage;
@@ -42,5 +48,7 @@ pub use judge::{Judge, Judgement};
 pub use plan::{SummaryLength, SummaryPlan};
 pub use preface::Preface;
 pub use question::{Exchange, Question, Reading, ask};
+pub use scope::scope;
 pub use summary::summarize;
+pub use survey::{CellState, Listed, Response, Survey};
 pub use writer::Desk;

@@ -48,11 +48,11 @@ pub(crate) fn question(passages: &[Excerpt], question: &str, manner: Manner) -> 
         [] => String::new(),
         _ => format!("{}Question: ", quoted(passages, manner.names_files)),
     };
-    // Asked for a quote, a small model looks at the text again, and is right more often.
+    // Code finds the quotes. Asked for one, a small model makes it up or copies out the page.
     let request = match (manner.is_terse, passages) {
         (true, _) => "\n\nAnswer in one short sentence.",
         (false, []) => "",
-        (false, _) => "\n\nAnswer, and quote the words of the text that show it.",
+        (false, _) => "\n\nAnswer from the text, as briefly as the question allows.",
     };
     Turn::new(Role::User, format!("{lead}{question}{request}"))
 }
@@ -65,6 +65,46 @@ pub(crate) fn correction(quotes: &[&Citation], doubts: &[Doubt], question: &str)
     let request =
         format!("That is not right.{says}{faults}\n\nAnswer again, in one sentence: {question}");
     Turn::new(Role::User, request)
+}
+
+const REVIEWER: &str = "Answer the question from the text alone.";
+pub(crate) const YES_OR_NO: &str = "Answer Yes only if the text says so. Answer Yes or No.";
+pub(crate) const NOT_STATED: &str = "Not stated";
+pub(crate) const NAME: &str = "Answer with the name alone, or with: Not stated";
+pub(crate) const NAMES: &str = "Answer with the names alone, or with: Not stated";
+
+/// What a cell's question is asked of.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Text<'a> {
+    /// It stands in the system turn, which the document's other cells share.
+    Whole(&'a [Excerpt]),
+    Excerpts(&'a [Excerpt]),
+    /// To see how the model answers with nothing to go by.
+    Blank,
+}
+
+pub(crate) fn cell(text: Text, question: &str, request: &str) -> Vec<Turn> {
+    let (system, lead) = match text {
+        Text::Whole(pages) => (reader(pages), String::new()),
+        Text::Excerpts(given) => (Turn::new(Role::System, REVIEWER), quoted(given, false)),
+        Text::Blank => {
+            (Turn::new(Role::System, REVIEWER), "[Page 1]\nThis page is blank.\n\n".into())
+        }
+    };
+    vec![system, Turn::new(Role::User, format!("{lead}Question: {question}\n\n{request}"))]
+}
+
+pub(crate) fn one_of(options: &[String]) -> String {
+    format!("Answer with one of these alone: {}; {NOT_STATED}", options.join("; "))
+}
+
+pub(crate) fn quotation(sentences: &[&str], question: &str) -> Vec<Turn> {
+    let list =
+        String::from_iter((1..).zip(sentences).map(|(number, it)| format!("{number}. {it}\n\n")));
+    let request = format!(
+        "{list}Request: {question}\n\nAnswer with the number of the sentence that meets it best, or with: {NOT_STATED}"
+    );
+    vec![Turn::new(Role::System, REVIEWER), Turn::new(Role::User, request)]
 }
 
 const CALCULATOR: &str = "You set up a calculation, and a program carries it out. Reply in JSON.";

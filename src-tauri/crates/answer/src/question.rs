@@ -8,15 +8,16 @@ use crate::{
     absent::{self, Absent},
     answer::{Answer, Ending},
     author::{Finish, Prompt, Role, Sequel, Turn},
-    corpus::{self, Depth, Found, excerpts_at, partly_read},
+    corpus::{self, Depth, Found, Match, excerpts_at, partly_read},
     coverage,
     draft::Draft,
     figures,
     lookup::Lookup,
-    passages,
+    mentions, passages,
     plan::SummaryPlan,
     prompts::{self, Manner},
     record::Record,
+    scope,
     writer::{Desk, Step, Writer},
 };
 
@@ -24,6 +25,9 @@ const ANSWER_TOKENS: usize = 1024;
 const THINKING_TOKENS: usize = 8192;
 /// The bounds on the passages of one question. Between them, a faster machine reads more.
 const PASSAGE_TOKENS: (usize, usize) = (850, 3000);
+/// So many documents of a comparison are searched one by one, and each gets at least so many bytes.
+const MOST_COMPARED: usize = 8;
+const BYTES_OF_EACH: usize = 1400;
 /// So many of the best passages are shown to the user.
 const SHOWN: usize = 3;
 
@@ -87,6 +91,11 @@ pub(crate) fn room(context: usize, max_tokens: usize) -> usize {
 
 async fn write(writer: &mut Writer<'_>, question: Question<'_>) -> Result<Ending> {
     let sources = writer.record.corpus.sources();
+    if let Some(sought) = mentions::sought(question.text).filter(|_| !question.insists)
+        && mentions::list(&mut writer.record, &sought).await?
+    {
+        return Ok(Ending::Done);
+    }
     // Something to read while the model loads.
     if !sources.is_empty() {
         find(&mut writer.record, question, Depth::Keywords).await?;
@@ -198,13 +207,16 @@ async fn find(record: &mut Record<'_>, question: Question<'_>, depth: Depth) -> 
 
 /// Says what the question names and the documents don't: in place of an answer, if it is plainly
 /// about that, or else beside the answer.
-fn declines(record: &mut Record, question: Question) -> bool {
-    // What could not be read may name it.
-    if record.corpus.sources().is_empty() || partly_read(record.corpus).is_some() {
+pub(crate) fn declines(record: &mut Record, question: Question) -> bool {
+    if record.corpus.sources().is_empty() {
         return false;
     }
     let Absent { subjects, all } = Absent::from(question.text, Lookup(record.corpus));
-    if !question.insists && !subjects.is_empty() {
+    record.needs_support = !all.is_empty() && !question.insists;
+    // What could not be read may name it.
+    if partly_read(record.corpus).is_some() {
+        return false;
+    } else if !question.insists && !subjects.is_empty() {
         record.rest.unknown = subjects.iter().map(|&subject| subject.into()).collect();
         record.edit(|draft| draft.insert(&absent::sentence(&subjects)));
     } else if !all.is_empty() {
@@ -237,6 +249,7 @@ async fn plan(writer: &mut Writer<'_>, question: Question<'_>, room: usize) -> R
     }
     let Found { worth_reading, unindexed, .. } =
         find(&mut writer.record, question, Depth::Full).await?;
+    let found = from_each(&mut writer.record, question).await?.unwrap_or(vec![worth_reading]);
     if !unindexed.is_empty() {
         writer.record.note(format!(
             "Carrel was still indexing {}, so parts were searched only for the question’s exact words. Retry later for a full search.",
@@ -244,9 +257,11 @@ async fn plan(writer: &mut Writer<'_>, question: Question<'_>, room: usize) -> R
         ));
     }
     let tokens = (writer.traits.quick / 3).clamp(PASSAGE_TOKENS.0, PASSAGE_TOKENS.1).min(room / 2);
-    let mut bytes = 4 * tokens;
+    let mut bytes = (4 * tokens).max(BYTES_OF_EACH * found.len()).min(2 * room);
     loop {
-        let passages = passages::spans(writer.record.corpus, &worth_reading, bytes, bytes / 2)?;
+        let (corpus, each) = (writer.record.corpus, bytes / found.len().max(1));
+        let spans = found.iter().map(|found| passages::spans(corpus, found, each, each / 2));
+        let passages = spans.collect::<Result<Vec<_>>>()?.concat();
         let plan = fit(writer, question, room, Vec::new(), passages).await?;
         // Figures, and some scripts, take far more tokens for their bytes.
         if plan.tokens <= room || bytes < tokens.max(1) {
@@ -254,6 +269,36 @@ async fn plan(writer: &mut Writer<'_>, question: Question<'_>, room: usize) -> R
         }
         bytes /= 2;
     }
+}
+
+/// What is worth reading of each document, if the question compares them. The best passages of all
+/// might come from only one.
+async fn from_each(
+    record: &mut Record<'_>,
+    question: Question<'_>,
+) -> Result<Option<Vec<Vec<Match>>>> {
+    let sources = record.corpus.sources();
+    if !scope::compares(question.text, sources) {
+        return Ok(None);
+    } else if sources.len() > MOST_COMPARED {
+        record.note(format!(
+            "This goes by the best passages of the {} documents, and not by each. A review table asks each.",
+            sources.len()
+        ));
+        return Ok(None);
+    }
+    let mut found = Vec::new();
+    for source in sources {
+        found.push(
+            record
+                .corpus
+                .only(&source.id)
+                .find(question.text, &[], Depth::Full)
+                .await?
+                .worth_reading,
+        );
+    }
+    Ok(Some(found))
 }
 
 /// The plan that reads all of the documents, if they fit, and if that is quick or was asked for.

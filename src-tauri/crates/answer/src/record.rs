@@ -8,7 +8,7 @@ use carrel_text::{Citation, Excerpt, Verdict};
 
 use crate::{
     answer::{Answer, Ending},
-    check::Evidence,
+    check::{Evidence, Finding},
     corpus::Corpus,
     coverage::PagesRead,
     draft::Draft,
@@ -29,6 +29,9 @@ pub(crate) struct Record<'a> {
     pub draft: Draft<'a>,
     pub read: PagesRead,
     pub looped: bool,
+    /// Whether the question names something that was not found, so that only a supported claim
+    /// counts as an answer.
+    pub needs_support: bool,
     /// All of the answer that doesn't come from the draft or the pages that were read.
     pub rest: Answer,
     /// While the answer may yet be taken back: the updates for displays that can't take text back.
@@ -45,7 +48,19 @@ impl<'a> Record<'a> {
         keep: &'a (dyn Fn(&Answer) + Sync),
     ) -> Self {
         let (draft, (read, rest, held, kept_at)) = (Draft::new(judge), Default::default());
-        Self { corpus, judge, job, draft, read, looped: false, rest, held, keep, kept_at }
+        Self {
+            corpus,
+            judge,
+            job,
+            draft,
+            read,
+            looped: false,
+            needs_support: false,
+            rest,
+            held,
+            keep,
+            kept_at,
+        }
     }
 
     pub fn evidence(&self, excerpts: &[Excerpt], question: &str) -> Evidence<'a> {
@@ -84,6 +99,12 @@ impl<'a> Record<'a> {
         if !self.draft.claims.is_empty() && !self.is_refuted() {
             self.release();
         }
+    }
+
+    /// Adds a claim that code has made from the cited text.
+    pub fn state(&mut self, sentence: &str, verdict: Verdict, citations: Vec<Citation>) {
+        let finding = Finding { verdict, citations, doubts: Vec::new(), lacked_judge: false };
+        self.edit(|draft| draft.state(sentence, finding));
     }
 
     /// Waits for the checks of all that has been written.
@@ -137,7 +158,8 @@ impl<'a> Record<'a> {
         let (Draft { thinking, claims, citations, refuses, .. }, rest) =
             (&self.draft, self.rest.clone());
         let sources = self.corpus.sources();
-        let found = sources.is_empty() || (!refuses && !citations.is_empty());
+        let is_guess = self.needs_support && !claims.iter().any(|claim| claim.supported);
+        let found = sources.is_empty() || !(*refuses || citations.is_empty() || is_guess);
         Answer {
             text: self.draft.text(),
             thinking: thinking.trim().into(),

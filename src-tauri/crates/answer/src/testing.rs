@@ -93,6 +93,18 @@ impl Corpus for Shelf {
         Ok(Found { worth_reading: matches.clone(), matches, unindexed: Vec::new() })
     }
 
+    async fn rerank(&self, _: &str, _: Vec<String>) -> Result<Option<Vec<f32>>> {
+        Ok(None)
+    }
+
+    fn only(&self, document: &str) -> Box<dyn Corpus> {
+        Box::new(Self {
+            sources: self.sources.iter().filter(|it| it.id == document).cloned().collect(),
+            pages: self.pages.iter().filter(|it| it.document == document).cloned().collect(),
+            notes: Mutex::default(),
+        })
+    }
+
     fn holds(&self, wanted: Words) -> bool {
         let spaced = |text: &str| format!(" {} ", words(text).join(" "));
         self.passages().any(|passage| {
@@ -166,7 +178,7 @@ impl Script {
         assert!(self.measure(&prompt).await? < self.traits.context);
         self.prompts.push(prompt);
         let reply = self.replies.pop_front().ok_or_else(|| Error::failed("The script ran out"))?;
-        heard.send(Heard::Reading(1.0)).unwrap();
+        heard.send(Heard::Reading(1.0)).ok();
         Ok(reply)
     }
 }

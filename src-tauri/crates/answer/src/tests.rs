@@ -399,3 +399,50 @@ fn over_a_page_that_was_read_in_part_nothing_is_said_to_be_missing_without_a_war
         },
     );
 }
+
+#[test]
+fn every_mention_is_listed_by_code_from_all_pages() {
+    check(Case {
+        task: Task::Ask(question("List every mention of “renting” in this lease")),
+        expected: "2 sentences have the words “renting”.
+
+            - “Mira Okafor rents the granary.” [lease 1]
+            - “The tenant pays a rent of $1,200 each month.” [lease 1]
+            = Done
+            read lease: 1 2",
+        ..CASE
+    });
+}
+
+#[test]
+fn a_comparison_gets_passages_from_each_document_however_well_one_matches() {
+    let wordy = "The notice period to end the lease is long, and that notice is given by hand.\n\n"
+        .repeat(90);
+    check(Case {
+        documents: &[("flat", &[&wordy]), ("mill", &["Doors are oak.\n\nNotice is 30 days."])],
+        task: Task::Ask(Question {
+            reading: Reading::Passages,
+            ..question("Compare the notice period to end the lease.")
+        }),
+        script: &["Notice is 30 days."],
+        expected: "Notice is 30 days. [mill 1]
+            = Done
+            read flat: 1…
+            read mill: 1…",
+        ..CASE
+    });
+}
+
+#[test]
+fn an_unsupported_reply_about_something_that_the_documents_lack_is_no_answer() {
+    check(Case {
+        task: Task::Ask(question("Does Tomas pay the rent?")),
+        script: &["Tomas pays a rent of $1,200 each month."],
+        expected: "Tomas pays a rent of $1,200 each month. [? lease 1] [“Tomas” not found in the documents]
+            = Done
+            read lease: 1 2
+            nearest: The tenant pays a rent of $1,200 each month.
+            note: The documents don’t mention “Tomas”.",
+        ..CASE
+    });
+}

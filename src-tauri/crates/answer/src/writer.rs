@@ -8,15 +8,20 @@ use tokio::sync::{mpsc, oneshot};
 
 use crate::{
     answer::{Answer, Ending, StandIn},
-    author::{Author, Finish, Grammar, Heard, Prompt, Role, Sequel, Traits, Turn, Writing},
+    author::{
+        Author, Choosing, Finish, Grammar, Heard, Prompt, Role, Sequel, Traits, Turn, Writing,
+    },
     check::Evidence,
     corpus::Corpus,
     draft::Draft,
     judge::Judge,
+    prompts,
     record::Record,
 };
 
 const FORM_TOKENS: usize = 300;
+/// The least probability that an option is given. A server may say only which one it chose.
+const LEAST_SHARE: f64 = 0.001;
 
 /// What a task works with.
 pub struct Desk<'a> {
@@ -129,23 +134,52 @@ impl<'a> Writer<'a> {
             return Ok(None);
         }
         job.busy("Choosing the figures");
-        self.record.rest.server.clone_from(&self.traits.server);
-        let (grammar, (sender, mut receiver)) =
-            (Grammar::Schema(schema), mpsc::unbounded_channel());
-        let writing = Writing {
-            prompt: &prompt,
-            max_tokens: FORM_TOKENS,
-            grammar: Some(&grammar),
-            stop: &job.stop,
-        };
-        let written = self.author.write(writing, sender).await;
-        self.record.rest.stats = self.author.stats();
+        let form = self.run_aside(&prompt, FORM_TOKENS, Some(&Grammar::Schema(schema))).await;
         if job.stop.is_cancelled() {
             return Err(Error::stopped());
         }
+        Ok(form.ok().and_then(|form| serde_json::from_str(&form).ok()))
+    }
+
+    /// Has the author write a few words for code to read, with no thinking.
+    pub async fn jot(&mut self, mut turns: Vec<Turn>, max_tokens: usize) -> Result<String> {
+        self.instruct(&mut turns);
+        self.run_aside(&Prompt::without_thinking(turns), max_tokens, None).await
+    }
+
+    /// As [`scores`] gives them.
+    pub async fn scores(&mut self, mut turns: Vec<Turn>, options: &[String]) -> Result<Vec<f64>> {
+        self.instruct(&mut turns);
+        self.record.rest.server.clone_from(&self.traits.server);
+        let (scores, shortfall) = scores(self.author, &turns, options, self.record.job).await?;
+        self.record.rest.stats = self.author.stats();
+        self.record.rest.notes.extend(shortfall);
+        Ok(scores)
+    }
+
+    fn instruct(&self, turns: &mut Vec<Turn>) {
+        let last = turns.pop().map(|turn| prompts::instructed(turn, self.instructions));
+        turns.extend(last);
+    }
+
+    /// What the author writes here is no part of the answer.
+    async fn run_aside(
+        &mut self,
+        prompt: &Prompt,
+        max_tokens: usize,
+        grammar: Option<&Grammar>,
+    ) -> Result<String> {
+        self.record.rest.server.clone_from(&self.traits.server);
+        let ((sender, mut receiver), stop) = (mpsc::unbounded_channel(), &self.record.job.stop);
+        let written =
+            self.author.write(Writing { prompt, max_tokens, grammar, stop }, sender).await;
+        self.record.rest.stats = self.author.stats();
+        if stop.is_cancelled() {
+            return Err(Error::stopped());
+        }
+        self.record.rest.notes.extend(written?.shortfall);
         let text = |heard| if let Heard::Text(text) = heard { text } else { String::new() };
-        let form = String::from_iter(std::iter::from_fn(|| receiver.try_recv().ok()).map(text));
-        Ok(written.ok().and_then(|_| serde_json::from_str(&form).ok()))
+        Ok(std::iter::from_fn(|| receiver.try_recv().ok()).map(text).collect())
     }
 
     async fn run(&mut self, step: Step<'a, '_>, sheet: &mut Sheet<'a, '_>) -> Result<Finish> {
@@ -225,6 +259,20 @@ impl<'a> Writer<'a> {
         });
         Ok(written.finish)
     }
+}
+
+/// The logarithm of each option's probability, and what to tell the user if not all was read.
+pub(crate) async fn scores(
+    author: &mut dyn Author,
+    turns: &[Turn],
+    options: &[String],
+    job: &Job,
+) -> Result<(Vec<f64>, Option<String>)> {
+    let choosing = Choosing { turns, options, stop: &job.stop };
+    let chosen = author.choose(choosing, mpsc::unbounded_channel().0).await?;
+    let certain = || (0..options.len()).map(|at| f64::from(at == chosen.index)).collect();
+    let shares: Vec<f64> = chosen.shares.unwrap_or_else(certain);
+    Ok((shares.iter().map(|share| share.max(LEAST_SHARE).ln()).collect(), chosen.shortfall))
 }
 
 /// Where a run's text goes.

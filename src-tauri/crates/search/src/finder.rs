@@ -89,10 +89,11 @@ impl Finder {
             documents,
             names,
             limit,
+            depth,
         };
         let models = self.runtime.encoders.models();
         if let Some(models) =
-            models.filter(|_| depth == Depth::Full && question.is_in_latin_letters())
+            models.filter(|_| depth != Depth::Keywords && question.is_in_latin_letters())
         {
             match job.unless_stopped(search.run(Some(&models))).await.flatten() {
                 Err(error) if error.code != ErrorCode::Stopped => {
@@ -116,6 +117,7 @@ struct Search<'a> {
     /// By id.
     names: HashMap<&'a str, &'a str>,
     limit: usize,
+    depth: Depth,
 }
 
 /// The ids that keywords and vectors find, each best first.
@@ -162,7 +164,7 @@ impl Search<'_> {
         times.matching_ms = lap();
 
         let mut scores = Vec::new();
-        if let Some(models) = models {
+        if let Some(models) = models.filter(|_| self.depth == Depth::Full) {
             scores = self.rerank(&models.reranker, &ranked).await?;
             ranked = fuse([&by_score(scores.clone()), &ranked]);
             if matches.by_words.is_empty() {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use carrel_answer::{Corpus, Depth, Found, Match, Source};
+use carrel_engine::Texts;
 use carrel_error::Result;
 use carrel_job::Job;
 use carrel_text::{Page, Span, Words};
@@ -63,6 +64,16 @@ impl Shelf {
         &self.ids
     }
 
+    pub fn documents(&self) -> &[DocumentRow] {
+        &self.documents
+    }
+
+    /// With only the documents whose ids it `keeps`.
+    pub fn narrowed(&self, keeps: impl Fn(&str) -> bool) -> Self {
+        let documents = self.documents.iter().filter(|it| keeps(&it.id)).cloned().collect();
+        Self::new(&self.finder, &self.vault, documents, &self.job)
+    }
+
     fn worth_reading(&self, ranked: Ranked) -> Result<Vec<PassageRow>> {
         let Ranked { mut passages, pinned, scores, .. } = ranked;
         if let Some(best) = scores.values().copied().reduce(f32::max) {
@@ -103,7 +114,7 @@ impl Corpus for Shelf {
     async fn find(&self, question: &str, earlier: &[&str], depth: Depth) -> Result<Found> {
         let Self { finder, vault, documents, job, .. } = self;
         let mut unindexed = Vec::new();
-        if depth == Depth::Full {
+        if depth != Depth::Keywords {
             unindexed = finder.index_if_quick(vault, documents, job).await?;
             job.busy("Finding the best passages");
         }
@@ -112,6 +123,21 @@ impl Corpus for Shelf {
         let matches = ranked.passages.iter().map(to_match).collect();
         let worth_reading = self.worth_reading(ranked)?.iter().map(to_match).collect();
         Ok(Found { matches, worth_reading, unindexed })
+    }
+
+    async fn rerank(&self, question: &str, texts: Vec<String>) -> Result<Option<Vec<f32>>> {
+        let encoders = &self.finder.runtime.encoders;
+        let Some(models) = encoders.models() else { return Ok(None) };
+        let pairs = texts.into_iter().map(|text| Texts::Pair(question.into(), text)).collect();
+        let scores = self.job.unless_stopped(encoders.encode(&models.reranker, pairs)).await?;
+        Ok(scores
+            .inspect_err(|error| self.job.notice(error.to_string()))
+            .ok()
+            .map(|it| it.concat()))
+    }
+
+    fn only(&self, document: &str) -> Box<dyn Corpus> {
+        Box::new(self.narrowed(|id| id == document))
     }
 
     fn holds(&self, words: Words) -> bool {

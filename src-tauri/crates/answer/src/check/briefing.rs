@@ -59,7 +59,7 @@ impl Review<'_> {
 }
 
 /// A short text is hard to place, so one of the commonest English words settles it.
-pub(super) fn is_english(text: &str) -> bool {
+pub(crate) fn is_english(text: &str) -> bool {
     let letters = text.chars().filter(|c| c.is_alphabetic());
     let is_latin = letters.map(|c| if c.is_ascii() { 1 } else { -10 }).sum::<i64>() >= 0;
     let is_other =

@@ -7,6 +7,7 @@ use std::{cmp::Reverse, collections::HashMap, ops::Range};
 
 use carrel_text::{self as text, BlockKind, Excerpt};
 
+use super::cells;
 use crate::{
     corpus::Corpus,
     english::{Terms, Word, bytes_in, terms, words},
@@ -78,6 +79,14 @@ impl Quote {
         let parts = self.lead.iter().chain([&self.excerpt]);
         Vec::from_iter(parts.map(|it| it.page.live(it.bytes()))).join(" ")
     }
+
+    /// On one line. A row's figures have their columns' names.
+    pub fn in_words(&self) -> String {
+        let said =
+            |it: &Excerpt| cells::in_words(it).unwrap_or_else(|| it.page.live_words(it.bytes()));
+        let parts = Vec::from_iter(self.lead.iter().chain([&self.excerpt]).map(said));
+        Vec::from_iter(parts.iter().flat_map(|it| it.split_whitespace())).join(" ")
+    }
 }
 
 impl<'a> Evidence<'a> {
@@ -126,6 +135,9 @@ impl<'a> Evidence<'a> {
                     table.as_ref().and_then(|it| Some(&it.lines[it.line_at(bytes.start)?]))
                 {
                     own.extend(header.iter().cloned().chain(terms(&line.section)));
+                    // A table's total often has no label.
+                    let is_last = table.as_ref().and_then(|it| it.lines.last()) == Some(line);
+                    own.extend((is_last && line.label.is_empty()).then(|| "total".into()));
                 }
                 own.extend(lead.iter().flat_map(|&at: &usize| self.sentences[at].terms.clone()));
                 own.iter().for_each(|term| *self.frequency.entry(term.clone()).or_default() += 1);
@@ -172,12 +184,8 @@ impl<'a> Evidence<'a> {
                 |&other: &usize| ((gain(other) * 1e6) as u32, Reverse(other.abs_diff(first)));
             next = near.iter().copied().max_by_key(rank).filter(|&other| gain(other) >= ALSO_CITED);
         }
-        let quote = |&at: &usize| Quote {
-            excerpt: self.excerpt(at),
-            lead: self.sentences[at].lead.map(|lead| self.excerpt(lead)),
-        };
         Grounds {
-            quotes: cited.iter().map(quote).collect(),
+            quotes: cited.iter().map(|&at| self.quote(at)).collect(),
             around: self.around(&cited, near).into_iter().map(|at| self.excerpt(at)).collect(),
             share: shares[shares.len() - 1],
             first_share: shares[0],
@@ -201,6 +209,13 @@ impl<'a> Evidence<'a> {
             is_its && name.is_subset(&it.terms) && !roles.is_disjoint(&it.terms)
         };
         self.sentences.iter().position(introduces).map(|at| self.excerpt(at))
+    }
+
+    /// Each of the documents' own sentences, in the order of the excerpts.
+    pub fn quotes(&self) -> impl Iterator<Item = Quote> {
+        (0..self.sentences.len())
+            .filter(|&at| !self.sentences[at].is_comment)
+            .map(|at| self.quote(at))
     }
 
     /// The sentences that have any of a text's words, those with the most first.
@@ -281,6 +296,13 @@ impl<'a> Evidence<'a> {
             Vec::from_iter(near.into_iter().enumerate().take_while(fits).map(|it| it.1));
         around.sort_unstable();
         around
+    }
+
+    fn quote(&self, at: usize) -> Quote {
+        Quote {
+            excerpt: self.excerpt(at),
+            lead: self.sentences[at].lead.map(|lead| self.excerpt(lead)),
+        }
     }
 
     fn excerpt(&self, sentence: usize) -> Excerpt {

@@ -114,7 +114,11 @@ impl Review<'_> {
         let is_english = is_english(&format!("{statement} {cited}"));
         let (verdict, is_open) = if self.is_reversed {
             (Verdict::Contradicted, false)
-        } else if !self.doubts.is_empty() || grounds.quotes.is_empty() || self.is_unattributed() {
+        } else if !self.doubts.is_empty()
+            || grounds.quotes.is_empty()
+            || self.is_unattributed()
+            || self.misses_question()
+        {
             (unproved, false)
         } else if self.is_in_table(&claim) || comparison.is_verbatim() {
             (Verdict::Supported, false)
@@ -171,7 +175,7 @@ impl Review<'_> {
         !self.results.is_empty() && !claim.is_negative() && self.words.iter().all(is_known)
     }
 
-    fn is_fragment(&self) -> bool {
+    pub(super) fn is_fragment(&self) -> bool {
         let is_amount =
             |word: &&Word| self.claimed.iter().any(|it| overlap(&it.bytes, &word.bytes));
         let is_name =

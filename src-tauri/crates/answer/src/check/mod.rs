@@ -5,6 +5,7 @@
 //! goes to the [`Judge`], so a judge can withhold the mark and never overrule a fault.
 
 mod amounts;
+mod asked;
 mod briefing;
 mod cells;
 mod evidence;
@@ -24,7 +25,8 @@ use carrel_text::{Citation, Doubt, Verdict};
 
 pub use self::text::check;
 pub(crate) use self::{
-    evidence::Evidence,
+    briefing::is_english,
+    evidence::{Evidence, Quote},
     statement::{Setting, asserted, without_list_mark},
 };
 use crate::judge::{Judge, Judgement};

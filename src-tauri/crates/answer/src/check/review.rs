@@ -117,6 +117,7 @@ impl<'a> Review<'a> {
                 }
             }
         }
+        self.doubts.extend(self.doubts_from_question(&names));
         let mut lacking = grounds.lacking.clone();
         lacking.retain(|term| {
             !text::is_number(term) && !self.doubts.iter().any(|it| terms(&it.text).contains(term))

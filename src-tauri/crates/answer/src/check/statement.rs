@@ -2,7 +2,10 @@
 
 use carrel_text::{self as text, Amount};
 
-use crate::english::{List, Word, words};
+use crate::{
+    english::{List, Word, words},
+    phrasing::answered,
+};
 
 /// What a writer says of the documents and of the answer, and not from them.
 const FRAMING: List = List(
@@ -24,9 +27,7 @@ const POLITE: List = List(
      helpful helps hope kind know let more need other question questions regards sincerely sure thank \
      thanks yours",
 );
-const AUXILIARIES: List =
-    List("are can could did do does has have is may must shall should was were will would");
-const DETERMINERS: List = List("a an any each either its the their these this those");
+const POINTED_AT: List = List("document page paper report text");
 const LONGEST_HEADING: usize = 8;
 
 /// Where a sentence stands.
@@ -61,7 +62,7 @@ pub(crate) fn asserted(sentence: &str, setting: Setting) -> Option<String> {
     if plain.ends_with('?') || (!has_figure && introduces(sentence, setting)) {
         return None;
     }
-    let statement = without_framing(plain);
+    let statement = &without_pointing(without_framing(plain));
     match &words(statement)[..] {
         [only] if only.lower == "yes" || only.lower == "no" => {
             Some(answered(setting.question, only.lower == "yes").unwrap_or(statement.into()))
@@ -99,6 +100,38 @@ fn introduces(sentence: &str, Setting { before, question }: Setting) -> bool {
             && !last_line.ends_with(':'))
 }
 
+/// Without "in this paper" and "mentioned on the first page", which a paper seldom says of itself.
+fn without_pointing(sentence: &str) -> String {
+    let all = words(sentence);
+    let is = |list: List, at: usize| all.get(at).is_some_and(|it| list.has(&it.lower));
+    // How many words from there on point at the document.
+    let pointer = |at: usize| {
+        let start = at + usize::from(is(List("mentioned"), at));
+        let noun = start + 2 + usize::from(is(List("first last"), start + 2));
+        let is_whole = all.get(noun + 1).is_none_or(|next| {
+            !next.is_telling()
+                || !all[noun].gap_to(next, sentence).trim().is_empty()
+                || next.lower.ends_with(['s', 'd'])
+        });
+        let points =
+            is(List("in of on"), start) && is(List("the this"), start + 1) && is(POINTED_AT, noun);
+        // "The date of the report" is about the report.
+        let is_its_own =
+            is(List("of"), start) && is(List("the"), start + 1) && !is(POINTED_AT, at - 1);
+        (points && is_whole && !is_its_own).then_some(noun + 1 - at)
+    };
+    let (mut kept, mut from, mut at) = (String::new(), 0, 1);
+    while at < all.len() {
+        let length = pointer(at);
+        if let Some(length) = length {
+            kept += sentence.get(from..all[at - 1].bytes.end).unwrap_or_default();
+            from = all[at + length - 1].bytes.end;
+        }
+        at += length.unwrap_or(1);
+    }
+    kept + &sentence[from..]
+}
+
 /// Without "However,", "The text states that" and ", according to page 3".
 fn without_framing(sentence: &str) -> &str {
     let all = words(sentence);
@@ -110,8 +143,7 @@ fn without_framing(sentence: &str) -> &str {
         let is_known = FRAMING.has(&word.lower) || CONNECTING.has(&word.lower);
         opens || is_known || is_page_number(at) || !word.is_telling()
     };
-    let gap =
-        |at: usize| sentence.get(all[at - 1].bytes.end..all[at].bytes.start).unwrap_or_default();
+    let gap = |at: usize| all[at - 1].gap_to(&all[at], sentence);
     let lead =
         (0..all.len()).take_while(|&at| is_frame(at)).count().min(all.len().saturating_sub(1));
     let start = (1..=lead).rev().find(|&at| {
@@ -140,19 +172,6 @@ fn without_framing(sentence: &str) -> &str {
         sentence[..all[at].bytes.start].rfind(' ').unwrap_or(sentence.len())
     });
     sentence.get(from..to).unwrap_or(sentence).trim_end_matches(',')
-}
-
-/// "The tenant may not sublet.", for "No" to "May the tenant sublet?".
-fn answered(question: &str, is_yes: bool) -> Option<String> {
-    let question = text::sentences(question).into_iter().find(|it| it.contains('?'))?;
-    let mut pieces = Vec::from_iter(question.trim().trim_end_matches('?').split_whitespace());
-    let verb = pieces.first().map(|it| it.to_lowercase()).filter(|it| AUXILIARIES.has(it))?;
-    let first = 1 + usize::from(DETERMINERS.has(pieces.get(1)?));
-    let names = pieces.get(first..)?.iter().take_while(|it| it.starts_with(char::is_uppercase));
-    let subject_end = (first + names.count().max(1)).min(pieces.len());
-    let verb = if is_yes { verb } else { verb + " not" };
-    pieces.insert(subject_end, &verb);
-    Some(pieces[1..].join(" ") + ".")
 }
 
 #[cfg(test)]
@@ -189,6 +208,12 @@ mod tests {
             ("The text on page 3 states that “rent is due”.", "“rent is due”."),
             ("Yes, rent is due (page 3).", "rent is due"),
             ("The answer is -$5, as stated in the text.", "-$5"),
+            ("The method of this paper is new.", "The method is new."),
+            ("The agent mentioned on the first page of the text is Mira.", "The agent is Mira."),
+            (
+                "The date of the report is in the text box.",
+                "The date of the report is in the text box.",
+            ),
             ("- No pets\n", "No pets"),
             ("## Rent: $1,200\n", "Rent: $1,200"),
             ("The second table is oak.", "The second table is oak."),

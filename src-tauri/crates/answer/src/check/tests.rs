@@ -263,3 +263,35 @@ fn any_text_gets_a_verdict_and_the_same_one_each_time() {
         assert!(first.claims.iter().all(|claim| first.text.contains(&claim.text)), "{text:?}");
     }
 }
+
+#[test]
+fn a_source_sentence_with_its_words_changed_over_gets_a_verdict() {
+    let source =
+        "The white-box Model/Agent of the co-owner may not fine-tune the Sub-Tenant's 租金.";
+    let (shelf, mut random) = (Shelf::new(&[("a", &[source])]), fastrand::Rng::with_seed(14));
+    for _ in 0..300 {
+        let mut words = Vec::from_iter(source.split(' '));
+        let [a, b] = [(); 2].map(|()| random.usize(..words.len()));
+        words.swap(a, b);
+        assert!(!found(&shelf, "", &words.join(" ")).citations.is_empty());
+    }
+}
+
+#[test]
+fn a_sentence_that_stands_in_the_source_is_not_supported_as_the_answer_to_another_question() {
+    let page = "P In 2031 the tenant paid $900. Terry Brennan works for the agency.\n\
+        P Harbour Estates was founded long ago, and has had many offices since then, all by the sea.\n\
+        P The walls are white, the floors are oak, and the doors are red.\nP The defendant has replied.\n\
+        TH Item | Shop | Mill\nT Chairs | 85 | 120";
+    marks(
+        &[page],
+        &Judgement::Follows,
+        "What did the tenant pay in 2031? The tenant paid $900. => Supported
+        What did the tenant pay in 2032? The tenant paid $900. => Unsure; “2032” not found in the documents
+        Where does Lebron Brennan work? Lebron Brennan works for the agency. => Unsure; the document gives “Terry”, not “Lebron”
+        Which floors are oak? The floors are oak. => Unsure
+        Who is the defendant? The defendant is Harbour Estates. => Unsure
+        Who works for the agency? It is Terry Brennan who works for the agency. => Supported
+        How many chairs are there in total? 120 => Unsure",
+    );
+}

@@ -280,8 +280,7 @@ impl<'a> Comparison<'a> {
                 place(&stated, claimed[a]).filter(|_| place(&claimed, claimed[a]).is_some())?;
             (a + 2..claimed.len()).find_map(|b| {
                 let here = place(&stated, claimed[b]).filter(|&here| here + 1 < there)?;
-                let between = &claim.text
-                    [claim.senses[a].word.bytes.end..claim.senses[a + 1].word.bytes.start];
+                let between = claim.senses[a].word.gap_to(&claim.senses[a + 1].word, claim.text);
                 let is_swap = claimed[a + 1] == stated[here + 1]
                     && ![" and ", " or ", ","].iter().any(|it| between.contains(it))
                     && [a, b].iter().all(|&at| is_noun(claim, &claim.senses[at]))

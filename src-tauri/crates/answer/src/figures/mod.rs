@@ -20,7 +20,7 @@ use carrel_error::Result;
 use carrel_text::{Excerpt, Verdict};
 
 use self::{asked::Asked, ledger::Ledger, query::Query};
-use crate::{check::Finding, question::Question, record::Record, writer::Writer};
+use crate::{question::Question, record::Record, writer::Writer};
 
 /// A sentence of the answer, with the white space after it.
 #[derive(Debug)]
@@ -78,16 +78,12 @@ pub(crate) async fn from_every_row(
 async fn state(record: &mut Record<'_>, statements: Vec<Statement>) {
     for Statement { text, sources, is_sure } in statements {
         record.read.add(&sources);
-        let finding = Finding {
-            verdict: if is_sure { Verdict::Supported } else { Verdict::Unsure },
-            citations: sources.iter().map(Excerpt::citation).collect(),
-            doubts: Vec::new(),
-            lacked_judge: false,
-        };
-        record.edit(|draft| {
-            if sources.is_empty() { draft.insert(&text) } else { draft.state(&text, finding) }
-        });
+        let verdict = if is_sure { Verdict::Supported } else { Verdict::Unsure };
+        match sources[..] {
+            [] => record.edit(|draft| draft.insert(&text)),
+            _ => record.state(&text, verdict, sources.iter().map(Excerpt::citation).collect()),
+        }
     }
-    record.rest.is_calculated = true;
+    (record.rest.is_calculated, record.needs_support) = (true, false);
     record.settle().await;
 }

@@ -1,0 +1,91 @@
+//! Faults that show only beside the question: a sentence can stand in its source, and still not
+//! bear out what it passes for as an answer.
+
+use carrel_text::{self as text, Doubt, Excerpt, Fact, Sort};
+
+use super::{names::Names, review::Review};
+use crate::{
+    arithmetic::Operation,
+    english::{List, bytes_in, terms, words, year},
+    phrasing::{ASKING, bare, pieces},
+};
+
+/// In bytes: about one short line, as between a name and its role on a cover.
+const BESIDE: usize = 40;
+
+impl Review<'_> {
+    /// The question's names that the statement takes over, and the time that the question is about,
+    /// if nothing that was read has them. "What was paid in 2019?" is not answered by 2020's figure.
+    pub(super) fn doubts_from_question(&self, names: &Names) -> Vec<Doubt> {
+        let question = &self.evidence.question;
+        let matters = |fact: &Fact| {
+            let before = words(&question[..bytes_in(question, fact.text).start]).pop();
+            let is_when =
+                before.is_some_and(|it| List("during fiscal for fy in on").has(&it.lower));
+            match fact.sort {
+                Sort::Name => self.statement.starts_with(fact.text),
+                Sort::Date | Sort::Number => {
+                    is_when
+                        && words(fact.text).iter().any(|it| year(&it.term).is_some())
+                        && !fact.is_in(&self.evidence.source)
+                }
+                Sort::Quote => false,
+            }
+        };
+        let doubt = |fact: Fact| match fact.sort {
+            Sort::Name => names.doubt(&fact),
+            _ => Some(names.missing(&fact)),
+        };
+        let mut doubts =
+            Vec::from_iter(text::facts(question).into_iter().filter(matters).filter_map(doubt));
+        doubts.retain(|new| !self.doubts.iter().any(|it| new.text.contains(&it.text)));
+        doubts
+    }
+
+    /// Whether it gives no answer that its source could bear out.
+    pub(super) fn misses_question(&self) -> bool {
+        let question = &self.evidence.question;
+        let asks_for_more = pieces(question).iter().take(2).any(|it| ASKING.has(&bare(it)));
+        asks_for_more
+            && (self.only_repeats(question)
+                || self.skips_sum(question)
+                || self.name_stands_apart(question))
+    }
+
+    /// "The rent is due monthly", for "Which rent is due monthly?". One half of an "or" is an answer.
+    fn only_repeats(&self, question: &str) -> bool {
+        !question.contains(" or ") && terms(self.statement).is_subset(&terms(question))
+    }
+
+    /// A bare figure from a row, where a total or the like was asked for and the row is none.
+    fn skips_sum(&self, question: &str) -> bool {
+        let cited = terms(&format!("{} {}", self.cited(), self.headings()));
+        let is_left_out = |it: &_| Operation::is_named_by(it) && !cited.contains(&it.term);
+        self.is_fragment()
+            && !self.claimed.is_empty()
+            && self.results.is_empty()
+            && words(question).iter().any(is_left_out)
+    }
+
+    /// Whether the name that it answers with is cited from one place, and all that it says of that
+    /// name from another.
+    fn name_stands_apart(&self, question: &str) -> bool {
+        let facts = text::facts(self.statement);
+        let names =
+            Vec::from_iter(facts.iter().filter(|it| it.sort == Sort::Name && !it.is_in(question)));
+        let Some(name) = names.first().filter(|_| !self.is_fragment()) else { return false };
+        let said = names.iter().fold(terms(self.statement), |rest, it| &rest - &terms(it.text));
+        let (with, without): (Vec<_>, Vec<_>) =
+            self.quotes.iter().partition(|it| name.is_in(it.text()));
+        let is_tied = |own: &&Excerpt| {
+            let around = format!("{} {}", own.text(), own.page.surroundings(own.bytes().start));
+            let is_beside = |other: &&Excerpt| {
+                let (a, b) = (own.bytes(), other.bytes());
+                own.page == other.page
+                    && a.start.max(b.start).saturating_sub(a.end.min(b.end)) <= BESIDE
+            };
+            !terms(&around).is_disjoint(&said) || without.iter().any(is_beside)
+        };
+        !with.is_empty() && !without.is_empty() && !with.iter().any(is_tied)
+    }
+}
