@@ -127,7 +127,7 @@ async fn a_choice_waits_out_a_pause_and_then_goes_on() {
 #[tokio::test]
 async fn a_real_llama_server_chooses_and_writes_to_a_schema_and_refuses_a_regex() {
     let desk = Desk::new();
-    let ((_server, address), vault) = (llama_server(&desk), vault());
+    let ((_server, address), vault) = (llama_server(&desk, crate::support::MODEL, 1), vault());
     let mut author = remote(&desk.core().await, &vault, &format!("http://{address}"));
     check(&mut author).await;
     let refused = write(&mut author, &Grammar::Regex("[0-9]".into()), 9).await.unwrap_err();

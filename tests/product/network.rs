@@ -49,9 +49,9 @@ fn offline_refuses_a_download_before_it_connects_and_online_lists_it() {
     );
 }
 
-/// With the test model and the key "sesame", ready to answer.
-pub fn llama_server(desk: &Desk) -> (Running, SocketAddr) {
-    let model = desk.json(&["models", "pull", MODEL, "--engine", "llama"])["path"].take();
+/// With the key "sesame", ready to answer.
+pub fn llama_server(desk: &Desk, model: &str, slots: usize) -> (Running, SocketAddr) {
+    let model = desk.json(&["models", "pull", model, "--engine", "llama"])["path"].take();
     let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
     let mut command = Command::new(tool("llama-server"));
     command.args([
@@ -63,7 +63,8 @@ pub fn llama_server(desk: &Desk) -> (Running, SocketAddr) {
         &address.port().to_string(),
     ]);
     command
-        .args(["--ctx-size", "2048", "--parallel", "1", "--api-key", "sesame"])
+        .args(["--ctx-size", &(2048 * slots).to_string(), "--parallel", &slots.to_string()])
+        .args(["--api-key", "sesame"])
         .stderr(Stdio::null());
     let server = Running(command.spawn().unwrap());
     let is_ready = || {
@@ -81,7 +82,7 @@ pub fn llama_server(desk: &Desk) -> (Running, SocketAddr) {
 #[test]
 fn a_chat_that_opts_in_is_answered_by_a_real_llama_server_and_never_by_anything_else() {
     let desk = Desk::new();
-    let (server, address) = llama_server(&desk);
+    let (server, address) = llama_server(&desk, MODEL, 1);
 
     // With no model of its own, so that nothing else could have answered.
     let remote = |arguments: &[&str], key: &str| {

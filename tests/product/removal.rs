@@ -51,7 +51,7 @@ async fn a_table_goes_on_when_a_document_is_removed_under_it_and_undo_brings_a_r
     }
     let id = carrel
         .tables
-        .create(&documents, &["What is agreed?".into(), "By whom?".into()])
+        .create("", &documents, &["What is agreed?", "By whom?"].map(carrel_core::Column::asking))
         .unwrap()
         .id;
 

@@ -70,7 +70,7 @@ impl Cli<'_> {
     }
 
     pub(super) fn set_up(&self, chat: &str, flags: SetupFlags, old: ChatSetup) -> Result<()> {
-        let key = std::env::var("CARREL_SERVER_KEY").ok().filter(|_| flags.server.is_some());
+        let key = flags.key();
         let new = flags.over(old);
         if key.is_some() || new != self.carrel.chats.get(chat)?.setup {
             self.carrel.chats.set_setup(chat, new, key.as_deref())?;

@@ -5,6 +5,7 @@ mod arguments;
 mod bench;
 mod cache;
 mod chats;
+mod checklists;
 mod checks;
 mod collections;
 mod documents;
@@ -81,6 +82,7 @@ impl Cli<'_> {
             Command::Outline { file } => self.outline(&file).await,
             Command::Table(table) => self.table(table).await,
             Command::Tables(command) => self.tables(command).await,
+            Command::Checklists(command) => self.checklists(command).await,
             Command::Check { text, documents } => self.check(&text, &documents).await,
             Command::Ask(ask) => self.ask(ask).await,
             Command::Complete { prompt, model } => self.complete(&prompt, model.into()).await,

@@ -182,6 +182,9 @@ impl Cli<'_> {
             (None, MessageState::Stopped) => Err(Error::failed(format!("Stopped. {kept}"))),
             (None, _) => {
                 if !self.json && self.carrel.vault.keeps_chats() {
+                    if let Some(id) = &details.table {
+                        self.display.note(&format!("Each one’s answer: carrel tables show {id}"));
+                    }
                     self.display.note(&format!("To go on: carrel ask --chat {chat} \"…\""));
                 }
                 Ok(())

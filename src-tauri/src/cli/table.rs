@@ -1,36 +1,53 @@
 //! `table` and `tables`.
 
-use carrel_core::{Error, Message, Options, Result, Review, ReviewLine};
+use std::fs;
+
+use carrel_core::{
+    Cell, CellEdit, ChatSetup, Column, Error, Options, Result, Review, ReviewLine, TableFormat,
+};
 use serde_json::{Value, json};
 
 use super::{
     Cli,
     access::Keeping,
-    arguments::{Table, Tables},
+    arguments::{CellChange, SetupFlags, Table, TableOutput, Tables},
     replies::Reply,
     terminal, wording,
 };
 
 impl Cli<'_> {
     pub(super) async fn table(&self, table: Table) -> Result<()> {
-        if table.questions.iter().any(|question| question.trim().is_empty()) {
-            return Err(Error::failed("A question is empty"));
-        }
-        let options = table.model.into();
-        let may_download = self.carrel.models.may_download(&options);
-        let documents = self
-            .with_model(Some(&options), async {
+        let asked = table.questions.iter().map(|question| Column::asking(question).checked());
+        let (asked, options) = (asked.collect::<Result<Vec<_>>>()?, table.model.into());
+        let local = table.setup.server.is_none().then_some(&options);
+        let may_download = local.is_some_and(|it| self.carrel.models.may_download(it));
+        let (columns, documents) = self
+            .with_model(local, async {
                 let named = table.collection.is_some();
                 self.open_vault(if named { Keeping::Needed } else { Keeping::Optional }).await?;
-                match &table.collection {
-                    Some(name) => self.documents_in(name).await,
-                    None => self.add_all(&table.documents).await,
-                }
+                let checklist =
+                    table.checklist.as_deref().map(|it| self.checklist(it)).transpose()?;
+                let columns = [checklist.map(|it| it.columns).unwrap_or_default(), asked].concat();
+                Ok((
+                    columns,
+                    match &table.collection {
+                        Some(name) => self.documents_in(name).await?,
+                        None => self.add_all(&table.documents).await?,
+                    },
+                ))
             })
             .await?;
+        if documents.is_empty() {
+            return Err(Error::failed("A table needs a document"));
+        }
         self.index(Some(&documents), may_download).await?;
-        let id = self.carrel.tables.create(&documents, &table.questions)?.id;
-        self.fill(&id, &options, table.csv).await
+        let tables = &self.carrel.tables;
+        let id = tables.create(&table.name.unwrap_or_default(), &documents, &columns)?.id;
+        if let Some(name) = table.collection.filter(|_| table.follow) {
+            tables.follow(&id, Some(&self.collection(&name)?.id))?;
+        }
+        self.set_up_table(&id, table.setup, ChatSetup::default())?;
+        self.fill(&id, &options, &table.output).await
     }
 
     pub(super) async fn tables(&self, command: Tables) -> Result<()> {
@@ -48,13 +65,21 @@ impl Cli<'_> {
                 });
                 self.print(&json!({ "tables": list }), || wording::table(rows))
             }
-            Tables::Show { id, csv } => self.print_table(&tables.get(&id)?, csv),
-            Tables::Continue { id, csv, model } => {
-                let rows = tables.get(&id)?.rows;
+            Tables::Show { id, output } => self.print_table(&id, &output),
+            Tables::Continue { id, output, setup, model } => {
+                let Review { rows, setup: old, .. } = tables.get(&id)?;
+                self.set_up_table(&id, setup, old)?;
                 let mut documents = self.carrel.library.documents()?;
                 documents.retain(|it| rows.iter().any(|row| row.document == it.id));
                 self.carrel.library.reread(Some(&documents), &self.job).await?;
-                self.fill(&id, &model.into(), csv).await
+                self.fill(&id, &model.into(), &output).await
+            }
+            Tables::Cell { id, row, column, change } => {
+                self.change_cell(&tables.get(&id)?, row, column, change)
+            }
+            Tables::Rename { id, name } => {
+                tables.rename(&id, &name)?;
+                self.print(&json!({ "id": id, "title": name }), || "Renamed the table.".into())
             }
             Tables::Delete { id } => {
                 tables.delete(&id).await?;
@@ -63,11 +88,46 @@ impl Cli<'_> {
         }
     }
 
+    fn set_up_table(&self, id: &str, flags: SetupFlags, old: ChatSetup) -> Result<()> {
+        let key = flags.key();
+        self.carrel.tables.set_setup(id, flags.over(old), key.as_deref())
+    }
+
+    /// The row and the column are counted from 1.
+    fn change_cell(
+        &self,
+        review: &Review,
+        row: usize,
+        column: usize,
+        change: CellChange,
+    ) -> Result<()> {
+        let (Some(line), Some(asked)) = (review.rows.get(row - 1), review.columns.get(column - 1))
+        else {
+            let (rows, columns) = (review.rows.len() as u32, review.columns.len() as u32);
+            let size =
+                [wording::count(rows, "row"), wording::count(columns, "column")].join(" and ");
+            return Err(Error::failed(format!("There is no such cell. The table has {size}")));
+        };
+        let mut cell = line.cells[column - 1].clone();
+        let edits = [
+            change.set.map(|text| CellEdit::Correct { text: Some(text) }),
+            change.not_found.then_some(CellEdit::Correct { text: None }),
+            change.confirm.then(|| CellEdit::Confirm { text: cell.text.clone() }),
+            change.undo.then_some(CellEdit::Undo),
+            change.retry.then_some(CellEdit::Retry),
+            change.comment.map(|text| CellEdit::Comment { text }),
+        ];
+        for edit in edits.into_iter().flatten() {
+            cell = self.carrel.tables.edit_cell(line.id, asked.id, edit)?.cell;
+        }
+        self.print(&cell_json(&cell), || wording::cell(&cell, true))
+    }
+
     /// A table that ends early is still printed, as far as it got.
-    async fn fill(&self, id: &str, options: &Options, csv: bool) -> Result<()> {
-        let tables = &self.carrel.tables;
-        let filled = self.interrupt.winding_up(tables.fill(id, options, &self.job)).await;
-        self.print_table(&tables.get(id)?, csv)?;
+    async fn fill(&self, id: &str, options: &Options, output: &TableOutput) -> Result<()> {
+        let filled =
+            self.interrupt.winding_up(self.carrel.tables.fill(id, options, &self.job)).await;
+        self.print_table(id, output)?;
         filled.map(drop).map_err(|error| match self.carrel.vault.keeps_chats() {
             true => {
                 Error::new(error.code, format!("{error} `carrel tables continue {id}` goes on"))
@@ -76,32 +136,58 @@ impl Cli<'_> {
         })
     }
 
-    fn print_table(&self, review: &Review, csv: bool) -> Result<()> {
-        if csv {
+    fn print_table(&self, id: &str, output: &TableOutput) -> Result<()> {
+        let review = self.carrel.tables.get(id)?;
+        if output.csv {
             self.display.clear();
             let lines = Vec::from_iter(review.to_csv().split("\r\n").map(terminal::printable));
-            return terminal::out(&lines.join("\r\n"));
+            terminal::out(&lines.join("\r\n"))?;
+        } else {
+            let json = json!({
+                "id": id,
+                "title": review.title,
+                "questions": Vec::from_iter(review.columns.iter().map(|it| &it.column.question)),
+                "columns": Vec::from_iter(review.columns.iter().map(|it| &it.column)),
+                "rows": Vec::from_iter(review.rows.iter().map(row)),
+            });
+            self.print(&json, || in_words(&review))?;
         }
-        let rows = Vec::from_iter(review.rows.iter().map(row));
-        let json = json!({ "id": review.id, "questions": review.questions, "rows": rows });
-        self.print(&json, || in_words(review))
+        let Some(path) = &output.xlsx else { return Ok(()) };
+        fs::write(path, self.carrel.tables.export(id, TableFormat::Xlsx)?)
+            .map_err(|error| Error::failed(format!("{} can't be saved: {error}", path.display())))
     }
 }
 
 /// Its cells end with the last that has been begun.
 fn row(ReviewLine { file, cells, .. }: &ReviewLine) -> Value {
-    let begun = cells.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
-    let cells = cells[..begun].iter().map(|cell| cell.as_ref().map(|it| Reply::new(None, it)));
-    json!({ "file": file, "cells": Vec::from_iter(cells) })
+    let mut cells = Vec::from_iter(cells.iter().map(cell_json));
+    while cells.pop_if(|cell| cell.is_null()).is_some() {}
+    json!({ "file": file, "cells": cells })
 }
 
-fn in_words(Review { questions, rows, .. }: &Review) -> String {
-    let cell = |(question, reply): (&String, &Option<Message>)| {
-        let answer = wording::cell(reply.as_ref(), true);
-        format!("  {question}\n    {}\n", answer.replace('\n', "\n    "))
-    };
+/// A reply, and what only a cell has.
+fn cell_json(cell: &Cell) -> Value {
+    let Some(reply) = cell.as_reply() else { return Value::Null };
+    let mut json = json!(Reply::new(None, &reply));
+    for (name, value) in [
+        ("value", json!(cell.value)),
+        ("mark", json!(cell.mark)),
+        ("author", json!(cell.author)),
+        ("decided_by", json!(cell.decision.as_ref().map(|it| &it.by))),
+        ("comment", json!(cell.comment)),
+    ] {
+        json[name] = value;
+    }
+    json
+}
+
+fn in_words(Review { columns, rows, .. }: &Review) -> String {
     let row = |ReviewLine { file, cells, .. }: &ReviewLine| {
-        format!("{file}\n{}\n", String::from_iter(questions.iter().zip(cells).map(cell)))
+        let cells = columns.iter().zip(cells).map(|(it, cell)| {
+            let answer = wording::cell(cell, true).replace('\n', "\n    ");
+            format!("  {}\n    {answer}\n", it.column.heading())
+        });
+        format!("{file}\n{}\n", String::from_iter(cells))
     };
     rows.iter().map(row).collect()
 }

@@ -27,12 +27,9 @@ pub async fn file_to_save(app: &AppHandle, name: &str) -> Option<PathBuf> {
     picked.await.ok()?.pop()
 }
 
-pub async fn backup(app: &AppHandle) -> Option<PathBuf> {
+pub async fn file(app: &AppHandle, title: &str) -> Option<PathBuf> {
     let (send, picked) = unlisted(app);
-    app.dialog()
-        .file()
-        .set_title("Choose a backup")
-        .pick_file(|file| send(file.map(|file| vec![file])));
+    app.dialog().file().set_title(title).pick_file(|file| send(file.map(|file| vec![file])));
     picked.await.ok()?.pop()
 }
 

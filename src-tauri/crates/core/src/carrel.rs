@@ -5,8 +5,16 @@ use carrel_runtime::{Folders, Models, Runtime};
 use carrel_search::Finder;
 
 use crate::{
-    access::Access, activity::Activity, chats::Chats, config::Config, imports::Imports,
-    library::Library, replies::Replies, search::Search, tables::Tables, vault::Keeper,
+    access::Access,
+    activity::Activity,
+    chats::Chats,
+    config::Config,
+    imports::Imports,
+    library::Library,
+    replies::Replies,
+    search::Search,
+    tables::{Checklists, Tables},
+    vault::Keeper,
     viewer::Viewer,
 };
 
@@ -21,6 +29,7 @@ pub struct Carrel {
     pub chats: Chats,
     pub replies: Replies,
     pub tables: Tables,
+    pub checklists: Checklists,
     pub models: Models,
     pub runtime: Runtime,
 }
@@ -41,6 +50,12 @@ impl Carrel {
         };
         let chats =
             Chats { access: access.clone(), activity: activity.clone(), runtime: runtime.clone() };
+        let tables = Tables {
+            access: access.clone(),
+            chats: chats.clone(),
+            runtime: runtime.clone(),
+            finder: finder.clone(),
+        };
         Self {
             vault: Keeper { access: access.clone(), runtime: runtime.clone(), passphrase },
             imports: Imports {
@@ -55,9 +70,11 @@ impl Carrel {
                 access: access.clone(),
                 chats: chats.clone(),
                 runtime: runtime.clone(),
-                finder: finder.clone(),
+                tables: tables.clone(),
+                finder,
             },
-            tables: Tables { access, runtime: runtime.clone(), finder },
+            tables,
+            checklists: Checklists { access },
             models: runtime.models.clone(),
             library,
             chats,

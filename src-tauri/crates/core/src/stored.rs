@@ -6,7 +6,7 @@
 use carrel_answer::{Answer, Ending, Exchange, Reading, SummaryPlan};
 use carrel_error::Result;
 use carrel_text::{Span, page_place};
-use carrel_vault::{CellRow, DocumentRow, MessageRow, Vault, decode};
+use carrel_vault::{DocumentRow, MessageRow, Vault, decode};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -81,8 +81,15 @@ pub(crate) fn worded(message: Message) -> Message {
     Message { wording: wording::of(&message), ..message }
 }
 
-pub(crate) fn cell(CellRow { id, text, details }: CellRow) -> Result<Message> {
-    message(MessageRow { id, from_user: false, text, details, versions: vec![id] })
+pub(crate) fn cell(text: String, details: &str) -> Result<Message> {
+    let details = details.into();
+    message(MessageRow { id: 0, from_user: false, text, details, versions: Vec::new() })
+}
+
+/// One that is in no chat.
+pub(crate) fn reply(text: String, details: Details) -> Message {
+    let (versions, wording) = Default::default();
+    worded(Message { id: 0, role: Role::Assistant, text, versions, details, wording })
 }
 
 pub(crate) fn encode(value: &impl Serialize) -> String {
@@ -110,6 +117,11 @@ impl From<&Answer> for Details {
             summary: None,
             is_draft: false,
             is_calculated: answer.is_calculated,
+            value: answer.value.clone(),
+            is_unclear: answer.is_unclear,
+            matches: answer.matches.clone(),
+            unclear: answer.unclear.clone(),
+            table: None,
             citations: answer.citations.clone(),
             claims: answer.claims.clone(),
             coverage: answer.coverage.clone(),
@@ -160,7 +172,7 @@ pub(crate) mod tests {
     use super::*;
 
     pub fn reply(text: &str, details: serde_json::Value) -> Message {
-        cell(CellRow { id: 1, text: text.into(), details: details.to_string() }).unwrap()
+        cell(text.into(), &details.to_string()).unwrap()
     }
 
     #[test]

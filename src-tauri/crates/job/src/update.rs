@@ -28,8 +28,8 @@ pub enum Update {
     Passages { passages: Vec<Citation> },
     /// A finished section of a summary that is still to be put together.
     Section { title: String, text: String },
-    /// A cell of a review table has been stored.
-    Cell { row: usize, column: usize },
+    /// A cell of a review table has been stored. These are the ids of its row and its column.
+    Cell { row: i64, column: i64 },
     /// The answer so far was thinking, and moves there.
     TextWasThinking,
     /// The answer so far is withdrawn, and another follows. No `Sentence` has told of it.

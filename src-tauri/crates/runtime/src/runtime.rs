@@ -14,6 +14,7 @@ use crate::{
     governor::{Governor, Speed},
     home::Home,
     models::Models,
+    runner::LoadedModel,
     settings::Preferences,
     slot::Slot,
 };
@@ -79,6 +80,14 @@ impl Runtime {
             self.unload_idle(Duration::ZERO);
         }
         self.home.set_preferences(preferences)
+    }
+
+    /// Whether the model in memory runs on a GPU.
+    pub fn spares_the_processor(&self) -> bool {
+        let on_gpu = |model: LoadedModel| {
+            model.gpu.is_some() || (cfg!(target_os = "macos") && model.engine == "mlx")
+        };
+        self.slot.shown().is_some_and(|shown| on_gpu(shown.model))
     }
 
     /// Waits until the snapshots of the replies so far are written.

@@ -43,7 +43,7 @@ pub use names::Known;
 pub use pages::PageRow;
 pub use passages::{PassageEntry, PassageRow};
 pub use readings::Outdated;
-pub use reviews::{CellRow, ReviewColumn, ReviewLineRow, ReviewRow};
+pub use reviews::{CellPlace, CellRow, ColumnRow, NewReview, ReviewLineRow, ReviewRow};
 pub use search::Scope;
 pub use settings::decode;
 pub use snapshots::{Owners, SnapshotReader, SnapshotWriter, TokenRange};

@@ -40,14 +40,14 @@ pub struct Ask {
     pub model: ModelFlags,
 }
 
-/// The chat remembers these.
+/// The chat or the table remembers these.
 #[derive(Debug, Args)]
-#[command(next_help_heading = "Chat")]
+#[command(next_help_heading = "Who answers, and how")]
 pub struct SetupFlags {
-    /// Given to the model with each of the chat's questions
+    /// Given to the model with each question
     #[arg(long, value_name = "TEXT")]
     instructions: Option<String>,
-    /// Send this chat's text to your own OpenAI-compatible server, such as http://box:8080/v1
+    /// Send the text to your own OpenAI-compatible server, such as http://box:8080/v1
     #[arg(long, value_name = "URL", conflicts_with = "model")]
     pub server: Option<String>,
     /// The model to ask that server for
@@ -59,6 +59,11 @@ pub struct SetupFlags {
 }
 
 impl SetupFlags {
+    /// The key to keep for the server that the flags name.
+    pub fn key(&self) -> Option<String> {
+        std::env::var("CARREL_SERVER_KEY").ok().filter(|_| self.server.is_some())
+    }
+
     /// Changes what the flags name, and leaves the rest.
     pub fn over(self, old: ChatSetup) -> ChatSetup {
         let (model, context) = (self.server_model.unwrap_or_default(), self.server_context);
@@ -68,24 +73,6 @@ impl SetupFlags {
             model: old.model,
         }
     }
-}
-
-#[derive(Debug, Args)]
-pub struct Table {
-    /// A question to ask of each document; may be repeated
-    #[arg(long = "column", value_name = "QUESTION", required = true, num_args = 1..)]
-    pub questions: Vec<String>,
-    /// A document, or a folder of them; may be repeated
-    #[arg(long = "doc", value_name = "FILE", required_unless_present = "collection", num_args = 1..)]
-    pub documents: Vec<PathBuf>,
-    /// Take the documents of this collection
-    #[arg(long, value_name = "NAME", conflicts_with = "documents")]
-    pub collection: Option<String>,
-    /// Print the table as CSV
-    #[arg(long, conflicts_with = "json")]
-    pub csv: bool,
-    #[command(flatten)]
-    pub model: ModelFlags,
 }
 
 #[derive(Debug, Args)]

@@ -2,14 +2,16 @@
 
 mod flags;
 mod subcommands;
+mod tables;
 mod values;
 
 use std::path::PathBuf;
 
 use clap::{CommandFactory, Parser, Subcommand, error::ErrorKind};
 use clap_complete::Shell;
-pub use flags::{Ask, ModelFlags, SetupFlags, Table};
+pub use flags::{Ask, ModelFlags, SetupFlags};
 pub use subcommands::*;
+pub use tables::*;
 use values::{Length, Speed, positive};
 
 /// Private chat with your own documents. With no command, opens the window.
@@ -121,9 +123,12 @@ pub enum Command {
     /// List, search, show, export and change chats
     #[command(subcommand)]
     Chats(Chats),
-    /// List, show, finish and delete review tables
+    /// List, show, finish, correct and delete review tables
     #[command(subcommand)]
     Tables(Tables),
+    /// List, save and share sets of columns for review tables
+    #[command(subcommand)]
+    Checklists(Checklists),
     /// Add, list and remove the vault's documents
     #[command(subcommand)]
     Docs(Docs),

@@ -50,30 +50,6 @@ pub enum Chats {
 }
 
 #[derive(Debug, Subcommand)]
-pub enum Tables {
-    /// List tables, the latest first
-    List,
-    /// Print a table as far as it is filled
-    Show {
-        id: String,
-        /// Print it as CSV
-        #[arg(long, conflicts_with = "json")]
-        csv: bool,
-    },
-    /// Answer the cells that are still open, and print the table
-    Continue {
-        id: String,
-        /// Print it as CSV
-        #[arg(long, conflicts_with = "json")]
-        csv: bool,
-        #[command(flatten)]
-        model: ModelFlags,
-    },
-    /// Delete a table and its answers. Its documents stay
-    Delete { id: String },
-}
-
-#[derive(Debug, Subcommand)]
 pub enum Docs {
     /// Add files, or the documents in folders, to the vault
     Add {

@@ -147,6 +147,6 @@ pub async fn back_up(app: AppHandle, core: Core<'_>) -> Result<bool> {
 #[command]
 #[specta]
 pub async fn restore(app: AppHandle, core: Core<'_>, secret: String) -> Result<Option<Restored>> {
-    let Some(path) = picker::backup(&app).await else { return Ok(None) };
+    let Some(path) = picker::file(&app, "Choose a backup").await else { return Ok(None) };
     core.vault.restore(&path, &secret).await.map(Some)
 }

@@ -1,6 +1,6 @@
 //! Chats, and what a reply is made of.
 
-use carrel_answer::{Claim, Coverage, StandIn, Stats, SummaryPlan};
+use carrel_answer::{Claim, Coverage, Listed, StandIn, Stats, SummaryPlan, Value};
 use carrel_runtime::{Options, Server};
 use carrel_text::{Citation, Verdict};
 use serde::{Deserialize, Serialize};
@@ -185,6 +185,19 @@ pub struct Details {
     pub is_draft: bool,
     /// Whether code worked it out and worded it.
     pub is_calculated: bool,
+    /// Of a cell that has an answer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub value: Option<Value>,
+    /// Whether a cell has no answer because its clause could be read either way.
+    pub is_unclear: bool,
+    /// Of a question that was put to each document: those that are wanted, those of which that can't
+    /// be told, and the id of the table that holds each one's answer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub matches: Option<Vec<Listed>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unclear: Option<Vec<Listed>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub table: Option<String>,
     pub citations: Vec<Citation>,
     pub claims: Vec<Claim>,
     /// One for each document. Empty in a chat with no documents.

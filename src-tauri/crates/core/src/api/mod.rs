@@ -7,7 +7,10 @@ mod review;
 mod vault;
 mod viewer;
 
-pub use carrel_answer::{Claim, Coverage, StandIn, Stats, SummaryLength, SummaryPlan};
+pub use carrel_answer::{
+    CellState, Claim, Column, Coverage, Kind, Listed, StandIn, Stats, SummaryLength, SummaryPlan,
+    Value,
+};
 pub use carrel_error::{Error, ErrorCode, Result};
 pub use carrel_job::Update;
 pub use carrel_runtime::{

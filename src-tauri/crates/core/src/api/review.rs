@@ -1,9 +1,11 @@
 //! Review tables.
 
-use serde::Serialize;
+use carrel_answer::{CellState, Column, Value};
+use carrel_text::Verdict;
+use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use super::chat::Message;
+use super::chat::{ChatSetup, Message};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]
 pub struct ReviewEntry {
@@ -12,22 +14,23 @@ pub struct ReviewEntry {
     pub documents: usize,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Type)]
 pub struct Review {
     pub id: String,
-    pub questions: Vec<String>,
+    /// Its name, or else its questions.
+    pub title: String,
+    /// The id of the collection that it follows.
+    pub collection: Option<String>,
+    pub setup: ChatSetup,
+    pub columns: Vec<ReviewColumn>,
     pub rows: Vec<ReviewLine>,
 }
 
-impl Review {
-    /// The row and the column of each cell that has no finished answer, row by row.
-    pub fn open_cells(&self) -> impl Iterator<Item = (usize, usize)> {
-        self.rows.iter().enumerate().flat_map(|(row, line)| {
-            let is_open =
-                |&column: &usize| !line.cells[column].as_ref().is_some_and(Message::is_finished);
-            (0..line.cells.len()).filter(is_open).map(move |column| (row, column))
-        })
-    }
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+pub struct ReviewColumn {
+    pub id: i64,
+    #[serde(flatten)]
+    pub column: Column,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]
@@ -36,6 +39,81 @@ pub struct ReviewLine {
     /// The document's id.
     pub document: String,
     pub file: String,
-    /// One for each question. `null` where the answer has not been begun.
-    pub cells: Vec<Option<Message>>,
+    /// One for each column.
+    pub cells: Vec<Cell>,
+}
+
+/// What a person decided, or else what was answered.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Type)]
+pub struct Cell {
+    pub state: CellState,
+    /// Plain text. With no value, it says why there is none.
+    pub text: String,
+    pub value: Option<Value>,
+    /// The worst of its claims'. A correction has none.
+    pub verdict: Option<Verdict>,
+    /// The verdict, or what a person did, in a word or two.
+    pub mark: String,
+    /// Where its first quote stands.
+    pub place: String,
+    /// The model that answered, or the person who corrected it.
+    pub author: String,
+    pub decision: Option<Decision>,
+    pub comment: String,
+    /// Whether a person should look at it.
+    pub is_doubtful: bool,
+    /// What was answered, whatever a person made of it. The window asks for one at a time.
+    #[serde(skip)]
+    pub reply: Option<Message>,
+}
+
+/// A person's value. It is stored as this JSON.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
+pub struct Decision {
+    pub text: String,
+    /// `None` for "not found".
+    pub value: Option<Value>,
+    /// False if they only confirmed the answer.
+    pub is_correction: bool,
+    /// Their account's name on the computer.
+    pub by: String,
+    /// As it was then.
+    pub column: Column,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+pub struct CellView {
+    pub cell: Cell,
+    pub reply: Option<Message>,
+    /// Who wrote it, and what else there is to know, a sentence each.
+    pub about: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Deserialize, Type)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum CellEdit {
+    /// With no text, the document has no answer.
+    Correct {
+        text: Option<String>,
+    },
+    /// `text` is what the person saw.
+    Confirm {
+        text: String,
+    },
+    /// Takes a correction or a confirmation back.
+    Undo,
+    Comment {
+        text: String,
+    },
+    /// Opens it, to be answered again from more of the document.
+    Retry,
+}
+
+/// A set of columns to use again.
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+pub struct Checklist {
+    pub name: String,
+    pub columns: Vec<Column>,
+    /// False for one that comes with Carrel.
+    pub is_own: bool,
 }

@@ -1,18 +1,30 @@
-//! Who answers in a chat: the model in use, one of its own, or the user's server.
+//! Who answers in a chat or a table: the model in use, one of its own, or the user's server.
 
+use carrel_answer::Author;
 use carrel_error::{Error, Result};
 use carrel_job::Job;
-use carrel_runtime::{Remote, Server};
+use carrel_runtime::{LocalAuthor, Options, Remote, RemoteAuthor, Server};
+use carrel_vault::Owners;
 
 use super::Chats;
-use crate::api::ChatSetup;
+use crate::{api::ChatSetup, stored::encode};
 
 const LAST_SERVER: &str = "last server";
 const LEAST_CONTEXT: usize = 2048;
 
 impl Chats {
     /// With no `key`, the one that was last given for that server stays. An empty one is none.
-    pub fn set_setup(&self, id: &str, mut setup: ChatSetup, key: Option<&str>) -> Result<()> {
+    pub fn set_setup(&self, id: &str, setup: ChatSetup, key: Option<&str>) -> Result<()> {
+        let setup = self.accept_setup(setup, key)?;
+        Ok(self.access.vault()?.set_chat_setup(id, &encode(&setup))?)
+    }
+
+    /// Tidies and checks it, and keeps its server's key.
+    pub(crate) fn accept_setup(
+        &self,
+        mut setup: ChatSetup,
+        key: Option<&str>,
+    ) -> Result<ChatSetup> {
         let vault = self.access.vault()?;
         setup.instructions = setup.instructions.trim().into();
         if let Some(model) =
@@ -37,7 +49,26 @@ impl Chats {
                 )?;
             }
         }
-        Ok(vault.set_chat_setup(id, &serde_json::to_string(&setup).map_err(Error::failed)?)?)
+        Ok(setup)
+    }
+
+    /// With no `owners`, a model on this computer saves only what it has read of whole documents.
+    pub(crate) fn author(
+        &self,
+        setup: &ChatSetup,
+        options: &Options,
+        owners: Option<Owners>,
+        job: &Job,
+    ) -> Result<Box<dyn Author>> {
+        Ok(match setup.apply(options) {
+            (options, Some(server)) => {
+                Box::new(RemoteAuthor::new(server.clone(), self.remote(server, job)?, options))
+            }
+            (options, None) => {
+                let (runtime, vault) = (self.runtime.clone(), self.access.vault()?);
+                Box::new(LocalAuthor::new(runtime, vault, owners, options, job.clone()))
+            }
+        })
     }
 
     /// To offer to another chat, which uses it only if it is set to.
@@ -46,7 +77,7 @@ impl Chats {
     }
 
     /// Stopping `job` hangs up, also on a server that is silent.
-    pub(crate) fn remote(&self, server: &Server, job: &Job) -> Result<Remote> {
+    fn remote(&self, server: &Server, job: &Job) -> Result<Remote> {
         let key = self.access.vault()?.decoded_setting(&key_name(server))?;
         Ok(Remote::new(
             &server.url,

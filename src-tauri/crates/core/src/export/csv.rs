@@ -1,7 +1,7 @@
 //! A review table for a spreadsheet.
 
 use crate::{
-    api::{Message, Review, ReviewLine},
+    api::{Cell, Review, ReviewLine},
     wording,
 };
 
@@ -11,21 +11,22 @@ pub(super) const BYTE_ORDER_MARK: &str = "\u{feff}";
 impl Review {
     /// Two columns for each question: the answer with whatever is amiss with it, and its pages.
     pub fn to_csv(&self) -> String {
-        let headings = self.questions.iter().flat_map(|it| [it.clone(), "Pages".into()]);
+        let headings =
+            self.columns.iter().flat_map(|it| [it.column.heading().into(), "Pages".into()]);
         let mut csv =
             BYTE_ORDER_MARK.to_owned() + &line(["Document".into()].into_iter().chain(headings));
         for ReviewLine { file, cells, .. } in &self.rows {
             let cell = |cell| [wording::cell(cell, false), pages(cell)];
-            let cells = cells.iter().map(Option::as_ref).flat_map(cell);
+            let cells = cells.iter().flat_map(cell);
             csv += &line([file.clone()].into_iter().chain(cells));
         }
         csv
     }
 }
 
-fn pages(reply: Option<&Message>) -> String {
-    let answer = reply.filter(|it| wording::shows_answer(it));
-    answer.map(wording::places_by_verdict).unwrap_or_default().join("; ")
+fn pages(cell: &Cell) -> String {
+    let answer = cell.as_reply().filter(wording::shows_answer);
+    answer.as_ref().map(wording::places_by_verdict).unwrap_or_default().join("; ")
 }
 
 fn line(fields: impl Iterator<Item = String>) -> String {
@@ -45,10 +46,11 @@ pub(super) fn quoted(field: &str) -> String {
 
 #[cfg(test)]
 mod tests {
+    use carrel_vault::CellRow;
     use serde_json::json;
 
     use super::*;
-    use crate::stored::tests::reply;
+    use crate::{api::Column, tables::cells::from_row as cell_from};
 
     #[test]
     fn each_mark_is_kept_and_no_cell_claims_more_than_it_knows() {
@@ -60,9 +62,9 @@ mod tests {
                 "citations": [{"document": "d", "file": "a.pdf", "page": 2, "quote": "Q."}],
                 "claims": Vec::from_iter(supported.map(claim)),
             });
-            Some(reply(text, details))
+            Some((text.to_owned(), details.to_string()))
         };
-        let cells = vec![
+        let cells = [
             cell("Sound.", "done", Some(true)),
             cell("Weak.", "done", Some(false)),
             cell("It seems", "cut", None),
@@ -70,8 +72,14 @@ mod tests {
             cell("It", "stopped", None),
             None,
         ];
+        let stored = |cell: Option<(String, String)>| {
+            let (text, details) = cell.unzip();
+            let row = CellRow { text: text.unwrap_or_default(), details, ..CellRow::default() };
+            cell_from(row, &Column::default()).unwrap()
+        };
+        let cells = cells.into_iter().map(stored).collect();
         let line = ReviewLine { id: 1, document: "d".into(), file: "a.pdf".into(), cells };
-        let csv = Review { id: "t".into(), questions: Vec::new(), rows: vec![line] }.to_csv();
+        let csv = Review { rows: vec![line], ..Review::default() }.to_csv();
         assert_eq!(
             csv.lines().nth(1).unwrap().replace('"', ""),
             "a.pdf,Sound.,p. 2,Weak. [unsure: p. 2],unsure: p. 2,\

@@ -45,7 +45,7 @@ fn write(cells: &mut Worksheet, row: u32, entry: &Entry, style: Format) -> Resul
 }
 
 /// Only "2031-05-03" is the same day in every country.
-fn date(text: &str) -> Option<ExcelDateTime> {
+pub(super) fn date(text: &str) -> Option<ExcelDateTime> {
     let [year, month, day] = Vec::from_iter(text.split('-'))[..] else { return None };
     let date = ExcelDateTime::from_ymd(year.parse().ok()?, month.parse().ok()?, day.parse().ok()?);
     date.ok().filter(|_| [year, month, day].map(str::len) == [4, 2, 2])

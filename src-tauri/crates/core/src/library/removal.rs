@@ -10,7 +10,7 @@ use super::{Library, read};
 use crate::{
     api::{Document, Removal},
     paths::{file_name, whole_path},
-    wording,
+    tables, wording,
 };
 
 impl Library {
@@ -61,7 +61,8 @@ impl Library {
     /// What would go with a document.
     pub fn removal(&self, document: &str) -> Result<Removal> {
         let vault = self.access.vault()?;
-        let tables = Vec::from_iter(vault.reviews_of(document)?.iter().map(wording::table_title));
+        let tables =
+            vault.reviews_of(document)?.iter().map(tables::title).collect::<Result<Vec<_>>>()?;
         let holders = self.collections()?.into_iter();
         let holders = holders.filter(|it| it.documents.iter().any(|id| id == document));
         let collections = Vec::from_iter(holders.map(|it| it.name));

@@ -23,7 +23,7 @@ impl Replies {
         let details = &last.reply.details;
 
         let mut excerpts = Vec::new();
-        if last.request.passages.is_empty() {
+        if last.request.passages.is_empty() && details.matches.is_none() {
             for source in shelf.sources() {
                 let is_its = |one: &&Coverage| match one.document.as_str() {
                     "" => one.file == source.name,

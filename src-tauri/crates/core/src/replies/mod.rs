@@ -18,6 +18,7 @@ use crate::{
     api::{ChatSetup, Details, Message, MessageState},
     chats::Chats,
     stored::{Request, encode, pairs},
+    tables::Tables,
     wording,
 };
 
@@ -26,6 +27,7 @@ pub struct Replies {
     pub(crate) access: Access,
     pub(crate) chats: Chats,
     pub(crate) runtime: Runtime,
+    pub(crate) tables: Tables,
     pub(crate) finder: Finder,
 }
 

@@ -1,18 +1,18 @@
 //! Having an answer written, and storing it as a message.
 
-use std::sync::Arc;
-
-use carrel_answer::{Answer, Author, Desk, Exchange, Question};
+use carrel_answer::{Answer, Corpus, Desk, Exchange, Question, Reading, Survey, scope};
 use carrel_error::Result;
 use carrel_job::Job;
-use carrel_runtime::{LocalAuthor, Options, RemoteAuthor};
+use carrel_runtime::Options;
 use carrel_search::{Entailment, Shelf};
+use carrel_text::some_of;
 use carrel_vault::{NewMessage, Owners, Vault, decode};
 
 use super::{Replies, no_reply, unread};
 use crate::{
     api::{ChatSetup, Details, Message, MessageState},
     stored::{Pair, Request, encode, pairs, worded},
+    tables::Surveying,
 };
 
 impl Replies {
@@ -34,29 +34,45 @@ impl Replies {
         let earlier = Vec::from_iter(earlier.into_iter().map(Exchange::from));
         let before = retried.as_ref().unwrap_or(&pair.reply);
         let queued = vault.imports_for(Some(chat), row.collection.as_deref())?;
-        let place = Place { vault: &vault, pair: &pair, notes: unread::notes(&queued).collect() };
+        let mut place = Place {
+            vault: &vault,
+            pair: &pair,
+            notes: unread::notes(&queued).collect(),
+            table: None,
+        };
 
         let _stop_on_lock = self.access.stop_on_lock(job);
-        let shelf = Shelf::new(&self.finder, &vault, vault.chat_documents(chat)?, job);
+        let mut shelf = Shelf::new(&self.finder, &vault, vault.chat_documents(chat)?, job);
+        let named = scope(&pair.question, shelf.sources());
+        if pair.request.summary.is_none() && named.len() < shelf.sources().len() {
+            let files = Vec::from_iter(named.iter().map(|it| it.name.clone()));
+            place
+                .notes
+                .push(format!("This goes only by {}, which the question names.", some_of(&files)));
+            shelf = shelf.narrowed(|id| named.iter().any(|it| it.id == id));
+        }
         let judge = Entailment::new(&self.finder, job);
         // The last save reports whatever is wrong with the disk.
         let keep = |answer: &Answer| drop(place.store(answer));
         if let Some(draft) = &pair.request.draft {
             return Ok(place.finish(&carrel_answer::check(&shelf, &judge, draft, job, &keep).await));
         }
-        let mut author: Box<dyn Author> = match setup.apply(options) {
-            (options, Some(server)) => Box::new(RemoteAuthor::new(
-                server.clone(),
-                self.chats.remote(server, job)?,
-                options,
-            )),
-            (options, None) => {
-                let owners =
-                    Some(Owners { chat: Some(chat.into()), documents: shelf.ids().into() });
-                let (runtime, vault) = (self.runtime.clone(), Arc::clone(&vault));
-                Box::new(LocalAuthor::new(runtime, vault, owners, options, job.clone()))
-            }
-        };
+        let is_question = pair.request.summary.is_none() && pair.request.reading == Reading::Auto;
+        if let Some(survey) = Survey::of(&pair.question, shelf.sources()).filter(|_| is_question) {
+            let begun = before.details.table.as_deref().filter(|_| !before.is_finished());
+            let asked = Surveying {
+                survey,
+                chat,
+                question: &pair.question,
+                setup: &setup,
+                shelf: &shelf,
+                begun,
+            };
+            let (table, answer) = self.tables.survey(asked, options, job).await?;
+            return Ok(Place { table: Some(table), ..place }.finish(&answer));
+        }
+        let owners = Some(Owners { chat: Some(chat.into()), documents: shelf.ids().into() });
+        let mut author = self.chats.author(&setup, options, owners, job)?;
         let desk = Desk {
             corpus: &shelf,
             author: &mut *author,
@@ -94,6 +110,8 @@ struct Place<'a> {
     pair: &'a Pair,
     /// What the answer can't know that it lacks.
     notes: Vec<String>,
+    /// The id of the table that holds each document's answer.
+    table: Option<String>,
 }
 
 impl Place<'_> {
@@ -102,6 +120,7 @@ impl Place<'_> {
             summary: self.pair.request.summary.clone(),
             is_draft: self.pair.request.draft.is_some(),
             notes: [&self.notes[..], &answer.notes].concat(),
+            table: self.table.clone(),
             ..answer.into()
         };
         Message { text: answer.text.clone(), details, ..self.pair.reply.clone() }

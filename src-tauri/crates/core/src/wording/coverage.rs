@@ -19,6 +19,12 @@ pub fn coverage(message: &Message) -> Vec<String> {
             (!files.is_empty()).then(|| format!("Checked against {}.", some_of(&files))),
         );
     }
+    if message.details.matches.is_some() {
+        return vec![
+            "Each document was asked by itself, from its passages that fit the question best."
+                .into(),
+        ];
+    }
     // A reply that ended early may have no coverage although its chat has documents.
     if all.is_empty() && message.is_finished() {
         return vec!["Plain chat: no documents were read.".into()];

@@ -27,7 +27,9 @@ pub fn cited_message(message: &Message) -> String {
 /// The places and doubts of one of a message's claims.
 pub(crate) fn marks(claim: &Claim, Message { details, .. }: &Message) -> Vec<String> {
     let citations = claim.citations.iter().filter_map(|&at| details.citations.get(at));
-    marks_of(citations.collect(), verdicts::of(claim), &claim.doubts, details.coverage.len() > 1)
+    // Each line of a list of documents starts with its file.
+    let name_files = details.coverage.len() > 1 && details.matches.is_none();
+    marks_of(citations.collect(), verdicts::of(claim), &claim.doubts, name_files)
 }
 
 fn marks_of(

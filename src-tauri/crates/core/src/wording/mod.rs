@@ -1,6 +1,7 @@
 //! Sizes, places and replies in plain words. The command line, the exports and the window all show
 //! these.
 
+mod cells;
 mod coverage;
 mod folders;
 mod marks;
@@ -8,12 +9,14 @@ mod sentences;
 mod verdicts;
 
 pub use carrel_text::{in_words, numbered, some_of};
-use carrel_vault::ReviewRow;
+pub use cells::cell;
+pub(crate) use cells::{about_cell, author, cell_mark, no_value, plain};
 pub use coverage::coverage;
 pub use folders::passed_over;
 pub use marks::{cited, cited_message, quote, quote_with_header, source_place};
 pub(crate) use marks::{marked, marks, places_by_verdict};
 pub use sentences::SENTENCES;
+pub(crate) use verdicts::of as verdict_of;
 pub use verdicts::tally;
 
 use crate::api::{Message, MessageState, Role, SummaryLength, SummaryPlan, Wording};
@@ -36,10 +39,6 @@ pub fn summary_request(SummaryPlan { length, focus }: &SummaryPlan) -> String {
     if focus.is_empty() { request.into() } else { format!("{request}, with a focus on {focus}") }
 }
 
-pub(crate) fn table_title(table: &ReviewRow) -> String {
-    title_from(&Vec::from_iter(table.columns.iter().map(|it| it.question.as_str())).join(" "))
-}
-
 /// All that the window says about a message.
 pub(crate) fn of(message: &Message) -> Wording {
     if message.role == Role::User {
@@ -59,22 +58,6 @@ pub(crate) fn of(message: &Message) -> Wording {
 /// A reply that was cut off may just not have come to its answer, so it is shown as far as it got.
 pub(crate) fn shows_answer(reply: &Message) -> bool {
     reply.is_finished() && (reply.details.found || reply.details.state == MessageState::Cut)
-}
-
-/// A table's cell. Without `all_places`, only a claim that is not borne out is marked.
-pub fn cell(reply: Option<&Message>, all_places: bool) -> String {
-    let Some(reply) = reply.filter(|it| it.is_finished()) else {
-        return "not answered".into();
-    };
-    let answer =
-        match shows_answer(reply) {
-            true => marked(reply, |it| {
-                if all_places || !it.supported { marks(it, reply) } else { Vec::new() }
-            }),
-            false => "not found".into(),
-        };
-    let notes = ending(reply).map(String::from).into_iter().chain(provenance(reply));
-    marks::with_marks(&answer, &Vec::from_iter(notes))
 }
 
 /// All that stands under a message.

@@ -20,5 +20,5 @@ pub const SENTENCES: Sentences = Sentences {
     keep_code_apart: "It opens your vault, so keep it away from the computer that holds the vault.",
     old_code_is_void: "The old code no longer opens this vault.",
     passphrases_differ: "The two passphrases differ.",
-    when_carrel_connects: "Carrel connects only to download a model, and for a chat that is set to use your server.",
+    when_carrel_connects: "Carrel connects only to download a model, and for a chat or a table that is set to use your server.",
 };

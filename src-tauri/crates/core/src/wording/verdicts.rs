@@ -3,7 +3,7 @@
 use crate::api::{Claim, Message, Verdict};
 
 /// An older reply's claim has no verdict. It passed if its words were found, and else it is unsure.
-pub(super) fn of(claim: &Claim) -> Option<Verdict> {
+pub(crate) fn of(claim: &Claim) -> Option<Verdict> {
     let unsure = if claim.citations.is_empty() { Verdict::NoSource } else { Verdict::Unsure };
     claim.verdict.or((!claim.supported).then_some(unsure))
 }

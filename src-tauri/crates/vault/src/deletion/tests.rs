@@ -143,7 +143,8 @@ fn a_discarded_document_is_nowhere_until_it_comes_back_with_its_rows() {
     let (chat, matter) =
         (vault.create_chat(&added).unwrap(), vault.create_collection("M").unwrap());
     vault.add_to_collection(&matter, &added).unwrap();
-    let review = vault.create_review(&added, &["Who?".into()]).unwrap();
+    let review =
+        vault.create_review(crate::NewReview { documents: &added, ..Default::default() }).unwrap();
     let places = || {
         [
             vault.documents().unwrap().len(),
