@@ -18,6 +18,8 @@ import { refreshLibrary } from "../documents/library";
 import { onOffers, onImports } from "../ipc/events";
 import { refreshModels } from "../models/models";
 import { watchForReading } from "../reply/readAhead";
+import { ChecklistsDialog } from "../review/ChecklistsDialog";
+import { NewReviewDialog } from "../review/NewReview";
 import { ReviewPane } from "../review/ReviewPane";
 import { refreshReviews, useReviews } from "../review/reviews";
 import { ConnectionsDialog } from "../settings/ConnectionsDialog";
@@ -91,7 +93,11 @@ function Panes() {
             onChange={(sidebar_width) => changeLayout({ sidebar_width })}
           />
         )}
-        {review ? <ReviewPane review={review} leading={leading} /> : <ChatPane leading={leading} />}
+        {review ? (
+          <ReviewPane key={review.id} review={review} leading={leading} showsPage={panes > 1} />
+        ) : (
+          <ChatPane leading={leading} />
+        )}
         {place && panes > 1 && (
           <Splitter
             label="Width of the page"
@@ -106,6 +112,7 @@ function Panes() {
       </div>
       <StatusBar />
       <DropOverlay />
+      {panel === "checklists" && <ChecklistsDialog />}
       {panel === "connections" && <ConnectionsDialog />}
       {panel === "draft" && <DraftDialog />}
       {panel === "drawer" && <Drawer />}
@@ -113,6 +120,7 @@ function Panes() {
       {panel === "palette" && <Palette />}
       {panel === "settings" && <SettingsDialog />}
       {panel === "setup" && <SetupDialog />}
+      {panel === "table" && <NewReviewDialog onClose={closePanel} />}
       <PassphraseQuestion />
     </div>
   );

@@ -37,6 +37,8 @@ const AT_THE_DESK: Record<string, () => unknown> = {
     closeViewer();
   },
   temporary: beginTemporaryChat,
+  table: () => showPanel("table"),
+  checklists: () => showPanel("checklists"),
   add: () => commands.pickFiles(false),
   add_folder: () => commands.pickFiles(true),
   models: () => showChooser(true),
@@ -68,15 +70,16 @@ const AT_THE_DESK: Record<string, () => unknown> = {
 
 const forChatsOnly = () => showToast({ text: "That is for a chat. Open one first." });
 
+const exportTable = (table: string) => commands.exportReview(table, "xlsx");
+
 /** A table hides the chat, which must not be acted on unseen. */
 const AT_A_TABLE: Record<string, (table: string) => unknown> = {
   summarize: forChatsOnly,
   check_draft: forChatsOnly,
-  setup: forChatsOnly,
   stop: stopFilling,
-  export_markdown: commands.exportReview,
-  export_html: commands.exportReview,
-  export_json: commands.exportReview,
+  export_markdown: exportTable,
+  export_html: exportTable,
+  export_json: exportTable,
 };
 
 export const isKnown = (id: string) => id in ANYWHERE || id in AT_THE_DESK;

@@ -1,7 +1,15 @@
 import { create } from "zustand";
 
 export type Panel =
-  "connections" | "draft" | "drawer" | "meters" | "palette" | "settings" | "setup";
+  | "checklists"
+  | "connections"
+  | "draft"
+  | "drawer"
+  | "meters"
+  | "palette"
+  | "settings"
+  | "setup"
+  | "table";
 
 /** What lies over the panes. A button, a menu, a shortcut and the palette can each open one. */
 export const usePanel = create<{ panel: Panel | null }>(() => ({ panel: null }));

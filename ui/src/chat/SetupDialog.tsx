@@ -9,6 +9,7 @@ import { Note } from "../controls/Note";
 import { commands, type Server } from "../ipc/bindings";
 import { toError } from "../ipc/error";
 import { findModel, isInstalled, useModels } from "../models/models";
+import { change, stopFilling, useReviews } from "../review/reviews";
 import { setUpChat } from "./chats";
 import { currentDesk, useDesks } from "./desks";
 
@@ -19,7 +20,8 @@ const SERVER = "own server";
 export function SetupDialog() {
   const desk = useDesks(currentDesk);
   const list = useModels((models) => models.list);
-  const setup = desk?.chat?.setup;
+  const table = useReviews(({ open }) => open);
+  const setup = table ? table.setup : desk?.chat?.setup;
   const [instructions, setInstructions] = useState(setup?.instructions ?? "");
   const [author, setAuthor] = useState(setup?.server ? SERVER : (setup?.model ?? USUAL));
   const [server, setServer] = useState<Server>(
@@ -41,7 +43,11 @@ export function SetupDialog() {
   const submit = (event: SubmitEvent) => {
     event.preventDefault();
     const model = remote || author === USUAL ? null : author;
-    setUpChat(desk.key, { instructions, model, server: remote ? server : null }, key).then(
+    const chosen = { instructions, model, server: remote ? server : null };
+    // A fill that is under way would go on with whoever it began with.
+    const setUpTable = (table: string) =>
+      change(commands.setReviewSetup(table, chosen, key).then(() => stopFilling(table)));
+    (table ? setUpTable(table.id) : setUpChat(desk.key, chosen, key)).then(
       closePanel,
       (thrown: unknown) => setError(toError(thrown).message),
     );
@@ -56,7 +62,11 @@ export function SetupDialog() {
     <Dialog
       wide
       title="Instructions and model"
-      description="For this chat only, from its next question on."
+      description={
+        table
+          ? "For this table only, from its next cell on."
+          : "For this chat only, from its next question on."
+      }
       onClose={closePanel}
     >
       <form className="dialog-form" onSubmit={submit}>
@@ -84,8 +94,8 @@ export function SetupDialog() {
         {remote && (
           <>
             <Note tone="warning">
-              This chat’s questions, its history and the text of its documents will be sent to this
-              server.
+              {table ? "This table’s questions" : "This chat’s questions, its history"} and the text
+              of its documents will be sent to this server.
               {server.url.trim().startsWith("http:") && " With http, they travel unencrypted."}
             </Note>
             <div className="field-pair">

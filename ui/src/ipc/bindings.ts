@@ -104,14 +104,34 @@ export const commands = {
 	readAhead: (chat: string, task: Channel<Update>) => __TAURI_INVOKE<boolean>("read_ahead", { chat, task }),
 	listReviews: () => __TAURI_INVOKE<ReviewEntry[]>("list_reviews"),
 	getReview: (id: string) => __TAURI_INVOKE<Review>("get_review", { id }),
-	createReview: (documents: Document[], questions: string[]) => __TAURI_INVOKE<Review>("create_review", { documents, questions }),
-	addReviewQuestion: (id: string, question: string) => __TAURI_INVOKE<Review>("add_review_question", { id, question }),
-	addReviewRow: (id: string, document: Document) => __TAURI_INVOKE<null>("add_review_row", { id, document }),
-	/**  Answers the cells that have no finished answer. */
-	fillReview: (id: string, task: Channel<Update>) => __TAURI_INVOKE<Review>("fill_review", { id, task }),
-	/**  Asks where to save it, as CSV. */
-	exportReview: (id: string) => __TAURI_INVOKE<null>("export_review", { id }),
+	createReview: (name: string, documents: Document[], columns: Column[]) => __TAURI_INVOKE<Review>("create_review", { name, documents, columns }),
+	/**  Lists the table behind a reply. */
+	keepReview: (id: string) => __TAURI_INVOKE<Review>("keep_review", { id }),
+	renameReview: (id: string, name: string) => __TAURI_INVOKE<null>("rename_review", { id, name }),
+	setReviewSetup: (id: string, setup: ChatSetup, key: string | null) => __TAURI_INVOKE<null>("set_review_setup", { id, setup, key }),
+	followCollection: (id: string, collection: string | null) => __TAURI_INVOKE<null>("follow_collection", { id, collection }),
+	/**  With the type that the question's words suggest. */
+	suggestColumn: (question: string) => __TAURI_INVOKE<Column>("suggest_column", { question }),
+	addColumns: (id: string, columns: Column[]) => __TAURI_INVOKE<null>("add_columns", { id, columns }),
+	setColumn: (id: number, column: Column) => __TAURI_INVOKE<null>("set_column", { id, column }),
+	moveColumn: (id: number, to: number) => __TAURI_INVOKE<null>("move_column", { id, to }),
+	deleteColumn: (id: number) => __TAURI_INVOKE<null>("delete_column", { id }),
+	addReviewRows: (id: string, documents: Document[]) => __TAURI_INVOKE<null>("add_review_rows", { id, documents }),
+	deleteReviewRow: (id: number) => __TAURI_INVOKE<null>("delete_review_row", { id }),
+	getCell: (row: number, column: number) => __TAURI_INVOKE<CellView>("get_cell", { row, column }),
+	editCell: (row: number, column: number, edit: CellEdit) => __TAURI_INVOKE<CellView>("edit_cell", { row, column, edit }),
+	/**  Answers the open cells. */
+	fillReview: (id: string, task: Channel<Update>) => __TAURI_INVOKE<null>("fill_review", { id, task }),
+	/**  Asks where to save it. */
+	exportReview: (id: string, format: TableFormat) => __TAURI_INVOKE<null>("export_review", { id, format }),
 	deleteReview: (id: string) => __TAURI_INVOKE<null>("delete_review", { id }),
+	listChecklists: () => __TAURI_INVOKE<Checklist[]>("list_checklists"),
+	saveChecklist: (name: string, columns: Column[]) => __TAURI_INVOKE<Checklist>("save_checklist", { name, columns }),
+	deleteChecklist: (name: string) => __TAURI_INVOKE<null>("delete_checklist", { name }),
+	/**  Asks for its file, and adds it to the user's own. */
+	importChecklist: () => __TAURI_INVOKE<Checklist | null>("import_checklist"),
+	/**  Asks where to save it. */
+	exportChecklist: (name: string) => __TAURI_INVOKE<null>("export_checklist", { name }),
 	vaultState: () => __TAURI_INVOKE<VaultState>("vault_state"),
 	/**  Gives the recovery code. With no passphrase, the keychain holds the key. */
 	createVault: (passphrase: string | null) => __TAURI_INVOKE<string>("create_vault", { passphrase }),
@@ -179,6 +199,47 @@ export type CarrelError = {
 
 export type Cause = "low_power" | "low_battery" | "warm" | "hot" | "critical" | "memory";
 
+/**  What a person decided, or else what was answered. */
+export type Cell = {
+	state: CellState,
+	/**  Plain text. With no value, it says why there is none. */
+	text: string,
+	value: Value | null,
+	/**  The worst of its claims'. A correction has none. */
+	verdict: Verdict | null,
+	/**  The verdict, or what a person did, in a word or two. */
+	mark: string,
+	/**  Where its first quote stands. */
+	place: string,
+	/**  The model that answered, or the person who corrected it. */
+	author: string,
+	decision: Decision | null,
+	comment: string,
+	/**  Whether a person should look at it. */
+	is_doubtful: boolean,
+};
+
+export type CellEdit = 
+/**  With no text, the document has no answer. */
+{ kind: "correct"; text: string | null } | 
+/**  `text` is what the person saw. */
+{ kind: "confirm"; text: string } | 
+/**  Takes a correction or a confirmation back. */
+{ kind: "undo" } | { kind: "comment"; text: string } | 
+/**  Opens it, to be answered again from more of the document. */
+{ kind: "retry" };
+
+export type CellState = 
+/**  It has not been answered yet. */
+"open" | "answered" | "not_found" | "unclear";
+
+export type CellView = {
+	cell: Cell,
+	reply: Message | null,
+	/**  Who wrote it, and what else there is to know, a sentence each. */
+	about: string[],
+};
+
 export type Change = {
 	/**  If so, the run is not in the page's text, and takes no room there. */
 	is_deletion: boolean,
@@ -216,6 +277,14 @@ export type ChatSetup = {
 	model: string | null,
 	/**  Answers in the place of any model on this computer. */
 	server: Server | null,
+};
+
+/**  A set of columns to use again. */
+export type Checklist = {
+	name: string,
+	columns: Column[],
+	/**  False for one that comes with Carrel. */
+	is_own: boolean,
 };
 
 export type Citation = {
@@ -257,6 +326,15 @@ export type Collection = {
 	folder: WatchedFolder | null,
 };
 
+export type Column = {
+	/**  A word or two to head it. If empty, the question does. */
+	title: string,
+	question: string,
+	type: Kind,
+	/**  Of a choice. */
+	options: string[],
+};
+
 /**  The connections to one host, for one purpose, that followed one another within minutes. */
 export type Connection = {
 	host: string,
@@ -294,10 +372,25 @@ export type Cuts = {
 	end: boolean,
 };
 
+/**  A person's value. It is stored as this JSON. */
+export type Decision = {
+	text: string,
+	/**  `None` for "not found". */
+	value: Value | null,
+	/**  False if they only confirmed the answer. */
+	is_correction: boolean,
+	/**  Their account's name on the computer. */
+	by: string,
+	/**  As it was then. */
+	column: Column,
+};
+
 export type Depth = 
 /**  At once, with no model. */
 "keywords" | 
-/**  With the search models too, if they are installed. */
+/**  By meaning too, if the search models are installed, for a caller that does its own reranking. */
+"unranked" | 
+/**  With the best of both reranked. */
 "full";
 
 /**  All that is known of a message besides its text. Empty for a user's message. */
@@ -321,6 +414,17 @@ export type Details = {
 	is_draft: boolean,
 	/**  Whether code worked it out and worded it. */
 	is_calculated: boolean,
+	/**  Of a cell that has an answer. */
+	value?: Value | null,
+	/**  Whether a cell has no answer because its clause could be read either way. */
+	is_unclear: boolean,
+	/**
+	 *  Of a question that was put to each document: those that are wanted, those of which that can't
+	 *  be told, and the id of the table that holds each one's answer.
+	 */
+	matches?: Listed[] | null,
+	unclear?: Listed[] | null,
+	table?: string | null,
 	citations: Citation[],
 	claims: Claim[],
 	/**  One for each document. Empty in a chat with no documents. */
@@ -521,6 +625,8 @@ export type ImportState = "waiting" | "reading" |
 /**  It waits for its password. */
 "locked" | "failed";
 
+export type Kind = "yes_no" | "date" | "amount" | "name" | "choice" | "quotation" | "text";
+
 export type Layout = {
 	zoom_percent: number,
 	sidebar_hidden: boolean,
@@ -535,6 +641,18 @@ export type LeftOff = {
 	chat: Chat | null,
 	/**  What was being typed in a new chat. */
 	draft: string,
+};
+
+/**  A document in the reply's list. */
+export type Listed = {
+	/**  The document's id. */
+	document: string,
+	file: string,
+	value: Value | null,
+	/**  An index into the reply's citations. */
+	citation: number | null,
+	/**  Why it is unclear, or why it matches with no quote. */
+	reason: string | null,
 };
 
 export type LoadedModel = {
@@ -768,9 +886,18 @@ export type Restraint = {
 
 export type Review = {
 	id: string,
-	questions: string[],
+	/**  Its name, or else its questions. */
+	title: string,
+	/**  The id of the collection that it follows. */
+	collection: string | null,
+	setup: ChatSetup,
+	columns: ReviewColumn[],
 	rows: ReviewLine[],
 };
+
+export type ReviewColumn = {
+	id: number,
+} & Column;
 
 export type ReviewEntry = {
 	id: string,
@@ -783,8 +910,8 @@ export type ReviewLine = {
 	/**  The document's id. */
 	document: string,
 	file: string,
-	/**  One for each question. `null` where the answer has not been begun. */
-	cells: (Message | null)[],
+	/**  One for each column. */
+	cells: Cell[],
 };
 
 export type Role = "user" | "assistant";
@@ -923,12 +1050,15 @@ export type Update =
 { kind: "passages"; passages: Citation[] } | 
 /**  A finished section of a summary that is still to be put together. */
 { kind: "section"; title: string; text: string } | 
-/**  A cell of a review table has been stored. */
+/**  A cell of a review table has been stored. These are the ids of its row and its column. */
 { kind: "cell"; row: number; column: number } | 
 /**  The answer so far was thinking, and moves there. */
 { kind: "text_was_thinking" } | 
 /**  The answer so far is withdrawn, and another follows. No `Sentence` has told of it. */
 { kind: "taken_back" };
+
+/**  A date is text, as ISO 8601 has it. A number has its scale, and is in the unit that was written. */
+export type Value = boolean | number | string;
 
 export type VaultState = 
 /**  There is no vault yet. With no keychain, making one takes a passphrase. */

@@ -6,15 +6,18 @@ import {
   ListChecks,
   RotateCcw,
   ScrollText,
+  Table2,
   type LucideIcon,
 } from "lucide-react";
 import { useState } from "react";
+import { attempt } from "../controls/alerts";
 import { Button, IconButton } from "../controls/Button";
 import { CopyButton } from "../controls/CopyButton";
 import { Facts } from "../controls/Facts";
 import { Note } from "../controls/Note";
 
 import type { Message, Stats } from "../ipc/bindings";
+import { keepReview } from "../review/reviews";
 import { count, speed } from "../words/quantities";
 import { CitedText } from "./CitedText";
 import { DraftFrame, replyName } from "./DraftFrame";
@@ -33,7 +36,7 @@ interface Props {
 }
 
 export function Reply({ chat, message, onRetry, onVersion }: Props) {
-  const { text, thinking, stats, is_draft: isDraft } = message;
+  const { text, thinking, stats, table, is_draft: isDraft } = message;
   const { coverage: lines, copy, tally } = message.wording;
   const [showing, setShowing] = useState(false);
   const cited = text && <CitedText message={message} />;
@@ -46,7 +49,9 @@ export function Reply({ chat, message, onRetry, onVersion }: Props) {
     >
       {thinking && <Thinking text={thinking} />}
       {cited && isDraft ? <DraftFrame>{cited}</DraftFrame> : cited}
-      {!message.summary && <Passages whole title="Cited rows" passages={citedRows(message)} />}
+      {!message.summary && !table && (
+        <Passages whole title="Cited rows" passages={citedRows(message)} />
+      )}
       {message.notes.map((note) => (
         <Note key={note} tone="warning">
           {note}
@@ -79,7 +84,12 @@ export function Reply({ chat, message, onRetry, onVersion }: Props) {
               {retryLabel(message)}
             </Button>
           )}
-          {!isDraft && message.coverage.some(({ read }) => read.length > 0) && (
+          {table && (
+            <Button look="quiet" icon={Table2} onClick={() => attempt(keepReview(table))}>
+              Open as a table
+            </Button>
+          )}
+          {!isDraft && !table && message.coverage.some(({ read }) => read.length > 0) && (
             <Button
               look="quiet"
               icon={ScrollText}
@@ -97,10 +107,10 @@ export function Reply({ chat, message, onRetry, onVersion }: Props) {
   );
 }
 
-function retryLabel({ unknown, summary, state, is_draft: isDraft }: Message): string {
+function retryLabel({ unknown, summary, table, state, is_draft: isDraft }: Message): string {
   if (isDraft) return "Check again";
   if (unknown.length > 0) return "Ask the model anyway";
-  return summary && state !== "done" ? "Continue" : "Retry";
+  return (summary ?? table) && state !== "done" ? "Continue" : "Retry";
 }
 
 function Versions({ message: { id, versions }, onVersion }: Pick<Props, "message" | "onVersion">) {

@@ -11,7 +11,7 @@ import { useId, useRef, useState } from "react";
 import type { Citation, Mark, Verdict } from "../ipc/bindings";
 import { Passages } from "./Passages";
 
-const ICONS: Record<Verdict, LucideIcon> = {
+export const VERDICT_ICONS: Record<Verdict, LucideIcon> = {
   supported: Check,
   unsure: CircleQuestionMark,
   contradicted: TriangleAlert,
@@ -21,7 +21,7 @@ const ICONS: Record<Verdict, LucideIcon> = {
 /** A claim's verdict, which a click explains. */
 export function VerdictButton({ mark, citations }: { mark: Mark; citations: Citation[] }) {
   const { verdict, label, explanation, doubts } = mark;
-  const Icon = verdict ? ICONS[verdict] : Equal;
+  const Icon = verdict ? VERDICT_ICONS[verdict] : Equal;
   const isCalm = verdict === null || verdict === "supported";
   const [open, setOpen] = useState(false);
   const id = useId();

@@ -1,135 +1,164 @@
-import { Download, Play, Plus, Square } from "lucide-react";
-import { useState, type ReactNode } from "react";
+import { Play, Search, SkipForward, Square, X } from "lucide-react";
+import { useMemo, useState, type ReactNode } from "react";
 import { attempt } from "../controls/alerts";
 import { Button } from "../controls/Button";
-
 import { JobProgress } from "../controls/JobProgress";
-import { PromptDialog } from "../controls/PromptDialog";
+import { Switch } from "../controls/Switch";
 import { ArrivalNotes } from "../documents/ArrivalNotes";
 import { useQueue } from "../documents/queue";
 import { QueueBar } from "../documents/QueueBar";
-import { commands, type Message, type Review } from "../ipc/bindings";
-import { CitedText } from "../reply/CitedText";
-
-import { openDocument, openPassage } from "../viewer/place";
+import type { Cell, CellEdit, Review } from "../ipc/bindings";
 import { count } from "../words/quantities";
-import { addQuestion, fill, isFinished, stopFilling, useReviews } from "./reviews";
+import { CellDialog } from "./CellDialog";
+import { CellPanel, type CellActions } from "./CellPanel";
+import { Grid } from "./Grid";
+import { ReviewHeader } from "./ReviewHeader";
+import { editCell, fill, stopFilling, useReviews } from "./reviews";
+import { nextToCheck, shownRows, WHOLE, type CellPlace, type View } from "./view";
 import "./review.css";
 
-/** `leading` starts the header: the sidebar's button, in a narrow window. */
-export function ReviewPane({ review, leading }: { review: Review; leading: ReactNode }) {
-  const { id, questions, rows } = review;
-  const filling = useReviews((reviews) => reviews.filling[id]);
-  const arrivals = useQueue().files.filter((file) => file.review === id);
-  const [adding, setAdding] = useState(false);
-  const open =
-    rows.length * questions.length - rows.flatMap(({ cells }) => cells).filter(isFinished).length;
+interface Props {
+  review: Review;
+  /** Starts the header: the sidebar's button, in a narrow window. */
+  leading: ReactNode;
+  /** Whether the window has room for a page beside the table. */
+  showsPage: boolean;
+}
+
+const countCells = ({ rows }: Review, counts: (cell: Cell) => boolean) =>
+  rows.reduce((sum, { cells }) => sum + cells.filter(counts).length, 0);
+
+export function ReviewPane({ review, leading, showsPage }: Props) {
+  const arrivals = useQueue().files.filter((file) => file.review === review.id);
+  const [view, setView] = useState(WHOLE);
+  const [selected, select] = useState<CellPlace | null>(null);
+  const [correcting, setCorrecting] = useState(false);
+  const [grid, setGrid] = useState<HTMLTableElement | null>(null);
+  const rows = useMemo(() => shownRows(review, view), [review, view]);
+
+  const line = review.rows.find(({ id }) => id === selected?.row);
+  const at = review.columns.findIndex(({ id }) => id === selected?.column);
+  const [column, cell] = [review.columns[at], line?.cells[at]];
+  const goTo = (place: CellPlace | null) => {
+    select(place);
+    grid?.focus();
+  };
+  const columns = review.columns.map(({ id }) => id);
+  const next = () => goTo(nextToCheck(rows, columns, selected) ?? selected);
+  const edit = (what: CellEdit) => (selected ? editCell(selected, what) : Promise.resolve());
+  const doing =
+    (what: CellEdit, then = () => goTo(selected)) =>
+    () =>
+      attempt(edit(what).then(then));
+  const hasAnswer = cell?.state === "answered" || cell?.state === "not_found";
+  const actions: CellActions = {
+    correct: cell && (() => setCorrecting(true)),
+    confirm:
+      hasAnswer && (!cell.decision || cell.is_doubtful)
+        ? doing({ kind: "confirm", text: cell.text }, next)
+        : undefined,
+    retry: cell && cell.state !== "open" && !cell.decision ? doing({ kind: "retry" }) : undefined,
+    undo: cell?.decision ? doing({ kind: "undo" }) : undefined,
+  };
+  const keys = {
+    n: next,
+    c: actions.confirm,
+    enter: actions.correct,
+    r: actions.retry,
+    u: actions.undo,
+  };
+
   return (
     <main className="chat review">
-      <header className="chat-header">
-        {leading}
-        <h1>Review table</h1>
-        <Button
-          look="quiet"
-          icon={Plus}
-          disabled={Boolean(filling)}
-          onClick={() => setAdding(true)}
-        >
-          Add a question
-        </Button>
-        <Button look="quiet" icon={Download} onClick={() => attempt(commands.exportReview(id))}>
-          Export CSV
-        </Button>
-      </header>
+      <ReviewHeader review={review} leading={leading} />
       <QueueBar arrivals={arrivals} welcoming={false} />
       <ArrivalNotes arrivals={arrivals} mayFocus />
-      <div className="review-scroller" role="region" aria-label="Answers" tabIndex={0}>
-        <table>
-          <thead>
-            <tr>
-              <th scope="col">Document</th>
-              {questions.map((question, index) => (
-                <th key={index} scope="col" dir="auto">
-                  {question}
-                </th>
-              ))}
-            </tr>
-          </thead>
-          <tbody>
-            {rows.map(({ id: row, document, file, cells }) => (
-              <tr key={row}>
-                <th scope="row">
-                  <button type="button" onClick={() => openDocument({ id: document, file })}>
-                    {file}
-                  </button>
-                </th>
-                {cells.map((cell, index) => (
-                  <td key={index}>
-                    <Cell reply={cell} />
-                    <Remarks reply={cell} />
-                  </td>
-                ))}
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      </div>
-      {(filling ?? open > 0) && (
-        <footer className="review-footer">
-          {filling ? (
-            <>
-              <JobProgress progress={filling.progress} idle="Starting" />
-              <Button icon={Square} onClick={() => attempt(stopFilling(id))}>
-                Stop
-              </Button>
-            </>
-          ) : (
-            <>
-              <p>{count(open, "cell")} still to answer</p>
-              <Button look="primary" icon={Play} onClick={() => attempt(fill(id))}>
-                Continue
-              </Button>
-            </>
-          )}
-        </footer>
+      <Filters review={review} view={view} onView={setView} onNext={next} />
+      <Grid
+        ref={setGrid}
+        {...{ review, rows, view, selected, keys }}
+        onView={setView}
+        onSelect={select}
+      />
+      {line && column && cell && (
+        <CellPanel {...{ line, column, cell, actions, showsPage }} onClose={() => goTo(null)} />
       )}
-      {adding && (
-        <PromptDialog
-          title="Add a question"
-          description="It is asked of each document."
-          label="Question"
-          action="Add"
-          save={(question) => attempt(addQuestion(id, question))}
-          onClose={() => setAdding(false)}
+      <Footer review={review} />
+      {correcting && line && column && cell && (
+        <CellDialog
+          {...{ column, cell }}
+          file={line.file}
+          save={edit}
+          onClose={() => setCorrecting(false)}
         />
       )}
     </main>
   );
 }
 
-function Remarks({ reply }: { reply: Message | null }) {
-  if (!isFinished(reply)) return null;
-  const remarks = [...(reply.state === "cut" ? [reply.wording.outcome] : []), ...reply.notes];
-  return remarks.length > 0 && <p className="review-remark">{remarks.join(" ")}</p>;
+interface FiltersProps {
+  review: Review;
+  view: View;
+  onView: (view: View) => void;
+  onNext: () => void;
 }
 
-function Cell({ reply }: { reply: Message | null }) {
-  if (!isFinished(reply)) return <span className="review-blank">Not answered yet</span>;
-  // One that was cut off may just not have come to its answer.
-  if (reply.found || reply.state === "cut") return <CitedText message={reply} />;
-  const [nearest] = reply.nearest;
+function Filters({ review, view, onView, onNext }: FiltersProps) {
+  const doubtful = countCells(review, (cell) => cell.is_doubtful);
+  const only = review.columns.some(({ id }) => id === view.only?.column) && view.only;
   return (
-    <span className="review-blank">
-      Not found{" "}
-      {nearest && (
-        <button
-          type="button"
-          className="citation citation-closest"
-          onClick={() => openPassage(nearest)}
-        >
-          <span className="citation-place">nearest: {nearest.place}</span>
-        </button>
+    <div className="review-filters">
+      <div className="search">
+        <Search aria-hidden />
+        <input
+          aria-label="Filter the rows"
+          placeholder="Filter"
+          autoComplete="off"
+          spellCheck={false}
+          value={view.words}
+          onChange={({ target }) => onView({ ...view, words: target.value })}
+        />
+      </div>
+      {only && (
+        <Button icon={X} title="Show all again" onClick={() => onView({ ...view, only: null })}>
+          Only “{only.text}”
+        </Button>
       )}
-    </span>
+      <Switch
+        label={`Doubtful (${doubtful})`}
+        title="Show only the rows with a doubtful cell"
+        on={view.doubtfulOnly}
+        onChange={(doubtfulOnly) => onView({ ...view, doubtfulOnly })}
+      />
+      <Button look="quiet" icon={SkipForward} title="N" onClick={onNext}>
+        Next to check
+      </Button>
+    </div>
+  );
+}
+
+function Footer({ review }: { review: Review }) {
+  const { id, setup } = review;
+  const filling = useReviews((reviews) => reviews.filling[id]);
+  const open = countCells(review, (cell) => cell.state === "open");
+  if (!filling && open === 0 && !setup.server) return null;
+  return (
+    <footer className="review-footer">
+      <div>
+        {filling && <JobProgress progress={filling.progress} idle="Starting" />}
+        {!filling && open > 0 && <p>{count(open, "cell")} still to answer</p>}
+        {setup.server && <p className="hint">The documents’ text is sent to {setup.server.url}</p>}
+      </div>
+      {filling && (
+        <Button icon={Square} onClick={() => attempt(stopFilling(id))}>
+          Stop
+        </Button>
+      )}
+      {!filling && open > 0 && (
+        <Button look="primary" icon={Play} onClick={() => attempt(fill(id))}>
+          Continue
+        </Button>
+      )}
+    </footer>
   );
 }

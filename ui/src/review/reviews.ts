@@ -3,13 +3,17 @@ import { useDesks } from "../chat/desks";
 import { attempt } from "../controls/alerts";
 import {
   commands,
+  type Cell,
+  type CellEdit,
+  type CellView,
+  type Column,
   type Document,
-  type Message,
   type Review,
   type ReviewEntry,
 } from "../ipc/bindings";
 import { toError } from "../ipc/error";
 import { newJob, type Progress } from "../ipc/job";
+import type { CellPlace } from "./view";
 
 interface Filling {
   job: number;
@@ -30,9 +34,6 @@ useDesks.subscribe((now, before) => {
   if (now.visit !== before.visit) useReviews.setState({ open: null });
 });
 
-export const isFinished = (cell: Message | null): cell is Message =>
-  cell?.state === "done" || cell?.state === "cut";
-
 export async function refreshReviews() {
   const entries = await commands.listReviews();
   const id = useReviews.getState().open?.id;
@@ -45,23 +46,58 @@ export async function openReview(id: string) {
   useReviews.setState({ open: await commands.getReview(id) });
 }
 
-export async function startReview(documents: Document[], questions: string[]) {
-  const open = await commands.createReview(documents, questions);
+/** Opens the table behind a reply, which is listed from then on. */
+export async function keepReview(id: string) {
+  useReviews.setState({ open: await commands.keepReview(id) });
+  await refreshReviews();
+}
+
+/** With a `collection`, it follows that. Filling goes on after this has ended. */
+export async function startReview(
+  name: string,
+  documents: Document[],
+  columns: Column[],
+  collection: string | null,
+) {
+  const open = await commands.createReview(name, documents, columns);
   useReviews.setState({ open });
-  await refreshReviews();
-  await fill(open.id);
+  await extend(open.id, commands.followCollection(open.id, collection));
 }
 
-export async function addQuestion(id: string, question: string) {
-  await commands.addReviewQuestion(id, question);
+/** Waits for a change to a table, and shows its outcome. */
+export async function change(work: Promise<unknown>) {
+  await work;
   await refreshReviews();
-  await fill(id);
 }
 
-export async function addRow(id: string, document: Document) {
-  await commands.addReviewRow(id, document);
-  await refreshReviews();
-  await fill(id);
+/** The same for a change that may open cells, which are then filled. */
+export async function extend(id: string, work: Promise<unknown>) {
+  await change(work);
+  attempt(fill(id));
+}
+
+export const addRow = (id: string, document: Document) =>
+  extend(id, commands.addReviewRows(id, [document]));
+
+export async function editCell(place: CellPlace, edit: CellEdit): Promise<CellView> {
+  const view = await commands.editCell(place.row, place.column, edit);
+  showCell(place, view.cell);
+  const id = useReviews.getState().open?.id;
+  if (id && (edit.kind === "retry" || edit.kind === "undo") && view.cell.state === "open")
+    attempt(fill(id));
+  return view;
+}
+
+/** The other rows stay the same objects, so none of them is drawn again. */
+function showCell({ row, column }: CellPlace, cell: Cell) {
+  useReviews.setState(({ open }) => {
+    const at = open?.columns.findIndex(({ id }) => id === column) ?? -1;
+    if (!open || at < 0) return {};
+    const rows = open.rows.map((line) =>
+      line.id === row ? { ...line, cells: line.cells.with(at, cell) } : line,
+    );
+    return { open: { ...open, rows } };
+  });
 }
 
 function setFilling(id: string, state: Filling | undefined) {
@@ -73,7 +109,12 @@ export async function fill(id: string) {
   const job = newJob((update) => {
     if (useReviews.getState().filling[id]?.job !== job.id) return;
     if (update.kind === "progress") setFilling(id, { job: job.id, progress: update });
-    if (update.kind === "cell") attempt(refreshReviews());
+    if (update.kind === "cell" && useReviews.getState().open?.id === id)
+      commands.getCell(update.row, update.column).then(
+        ({ cell }) => showCell(update, cell),
+        // Its row or its column has gone since.
+        () => undefined,
+      );
   });
   setFilling(id, { job: job.id, progress: null });
   try {

@@ -1,4 +1,4 @@
-import { Ellipsis, FolderSync, Library, List, Pencil, Plus, Trash2 } from "lucide-react";
+import { Ellipsis, FolderSync, Library, List, Pencil, Plus, Table2, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { newChat, scopeTo } from "../chat/chats";
 import { currentDesk, useDesks } from "../chat/desks";
@@ -10,6 +10,7 @@ import { CollectionDialog } from "../documents/CollectionDialog";
 import { RenameCollection } from "../documents/CollectionName";
 import { changeLibrary } from "../documents/library";
 import { commands, type Collection } from "../ipc/bindings";
+import { NewReviewDialog } from "../review/NewReview";
 import { useReviews } from "../review/reviews";
 import { closeViewer } from "../viewer/place";
 
@@ -17,7 +18,7 @@ export function CollectionRow({ collection, onGo }: { collection: Collection; on
   const { id, name, documents, folder } = collection;
   const inUse = useDesks((desks) => currentDesk(desks)?.chat?.collection === id);
   const atATable = useReviews(({ open }) => open !== null);
-  const [dialog, setDialog] = useState<"contents" | "rename" | "delete" | null>(null);
+  const [dialog, setDialog] = useState<"contents" | "table" | "rename" | "delete" | null>(null);
   const close = () => setDialog(null);
 
   const scope = () => {
@@ -32,6 +33,7 @@ export function CollectionRow({ collection, onGo }: { collection: Collection; on
   const items: MenuItem[] = [
     { label: "Show its documents", icon: List, onSelect: () => setDialog("contents") },
     ...(inUse || atATable ? [] : [{ label: "Use in this chat", icon: Plus, onSelect: scope }]),
+    { label: "Make a review table", icon: Table2, onSelect: () => setDialog("table") },
     { label: "Rename", icon: Pencil, onSelect: () => setDialog("rename") },
     { label: "Delete", icon: Trash2, danger: true, onSelect: () => setDialog("delete") },
   ];
@@ -51,6 +53,7 @@ export function CollectionRow({ collection, onGo }: { collection: Collection; on
         />
       </Menu>
       {dialog === "contents" && <CollectionDialog collection={collection} onClose={close} />}
+      {dialog === "table" && <NewReviewDialog collection={id} onClose={close} />}
       {dialog === "rename" && <RenameCollection collection={collection} onClose={close} />}
       {dialog === "delete" && (
         <Confirm

@@ -43,7 +43,9 @@ function Reading({ place, document }: { place: Place; document: Document | undef
   const pane = useRef<HTMLElement>(null);
   const findField = useRef<HTMLInputElement>(null);
 
-  useEffect(() => scroller?.focus(), [scroller, visit]);
+  useEffect(() => {
+    if (!useViewer.getState().isBeside) scroller?.focus();
+  }, [scroller, visit]);
 
   const smaller = ZOOMS.findLast((step) => step < zoom);
   const larger = ZOOMS.find((step) => step > zoom);

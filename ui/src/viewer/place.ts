@@ -21,29 +21,33 @@ interface Viewer {
   goal: Goal;
   /** Counts openings, so that the viewer can take the focus each time. */
   visit: number;
+  /** Whether it only follows a table's selection, and so leaves the focus there. */
+  isBeside: boolean;
 }
 
-export const useViewer = create<Viewer>(() => ({ place: null, goal: { page: 1 }, visit: 0 }));
+export const useViewer = create<Viewer>(() => ({
+  place: null,
+  goal: { page: 1 },
+  visit: 0,
+  isBeside: false,
+}));
 
 let opener: Element | null = null;
 
-function open(place: Place, goal: Goal) {
+function open(place: Place, goal: Goal, isBeside = false) {
   opener = document.activeElement;
-  useViewer.setState(({ visit }) => ({ place, goal, visit: visit + 1 }));
+  useViewer.setState(({ visit }) => ({ place, goal, visit: visit + 1, isBeside }));
 }
 
 export const openDocument = ({ id, file }: Pick<Document, "id" | "file">) =>
   open({ document: id, file, passage: null }, { page: 1 });
 
-export function openPassage({
-  document,
-  file,
-  page,
-  quote,
-  bytes,
-}: Omit<Place, "passage"> & Quoted) {
+export function openPassage(
+  { document, file, page, quote, bytes }: Omit<Place, "passage"> & Quoted,
+  isBeside = false,
+) {
   const passage = { page, quote, bytes };
-  open({ document, file, passage }, { page, mark: "passage" });
+  open({ document, file, passage }, { page, mark: "passage" }, isBeside);
   // A document that was read again may have the passage in another section.
   const follow = (now: number) => {
     if (now !== page && useViewer.getState().place?.passage === passage)
@@ -51,6 +55,12 @@ export function openPassage({
   };
   // If that fails, so does the viewer, which says why.
   commands.locate(document, passage).then(follow, () => undefined);
+}
+
+/** Shows a cell's page, or with no passage its document's first. */
+export function showBeside(source: Omit<Place, "passage">, passage: Quoted | undefined) {
+  if (passage) openPassage({ ...passage, ...source }, true);
+  else open({ ...source, passage: null }, { page: 1 }, true);
 }
 
 /** Moves the highlight within the open document, and goes there. */
