@@ -66,11 +66,15 @@ test("a table is filled, checked by keyboard, extended, and there after a restar
   await expect.poll(() => window.text(".review tbody")).not.toContain("not answered");
   const cells = await window.texts(VALUES);
 
-  await window.press("Options for the column Rent");
+  await (await window.find(`thead button[title="${RENT}"]`)).click();
   await window.press("Sort ascending");
   await shows(window, ROWS, "mill.txt", "barn.txt", "flat.txt");
   await (await window.find("[aria-label='Filter the rows']")).setValue("london");
   await shows(window, ROWS, "mill.txt");
+  await window.press("Close the viewer");
+  await window.browser.setWindowSize(480, 700);
+  await audit(window, "narrow table");
+  await window.browser.setWindowSize(1280, 800);
   await window.close();
 
   const again = await Window.open(machine);
@@ -116,6 +120,7 @@ test("a list opens as a table, whose columns become a checklist for a new one", 
 
 test("of a long table only the rows in view are drawn, and the keyboard reaches the last", async () => {
   const { window } = await withLeases();
+  await window.find("button.offer-document");
   const [document] = (await window.invoke("list_documents")) as object[];
   const documents = Array.from({ length: 1000 }, (_, n) => ({ ...document, file: `${n}.txt` }));
   const column = { title: "", question: RENT, type: "amount", options: [] };

@@ -45,7 +45,7 @@ function Header({ column, heading, detail, question, items = [], view, onView }:
   return (
     <th scope="col" aria-sort={sort ? (sort.descending ? "descending" : "ascending") : undefined}>
       <Menu items={[...sorts, ...items]}>
-        <button type="button" title={question} aria-label={`Options for the column ${heading}`}>
+        <button type="button" title={question}>
           <span className="column-heading" dir="auto">
             {heading}
           </span>

@@ -81,6 +81,11 @@ impl Clause {
         self.quote.lead.iter().chain(&self.title).chain([&self.quote.excerpt]).cloned()
     }
 
+    pub fn starts_in(&self, passage: &Excerpt) -> bool {
+        passage.page == self.excerpt().page
+            && passage.bytes().contains(&self.excerpt().bytes().start)
+    }
+
     pub fn citation(&self) -> Citation {
         self.quote.excerpt.citation()
     }
@@ -123,12 +128,8 @@ impl Clauses {
             clause.relevance = ALL_WORDS * share + MAIN_WORD * f32::from(clause.has_act);
         }
         let first = Vec::from_iter(all.iter().take(MOST_RERANKED - BY_WORDS).cloned());
-        let is_in_best = |it: &Clause| {
-            let holds = |best: &Excerpt| {
-                best.page == it.excerpt().page && best.bytes().contains(&it.excerpt().bytes().start)
-            };
-            excerpts.iter().take(BEST_PASSAGES).any(holds)
-        };
+        let best = &excerpts[..excerpts.len().min(BEST_PASSAGES)];
+        let is_in_best = |clause: &Clause| best.iter().any(|it| clause.starts_in(it));
         by_relevance(&mut all);
         all.truncate(BY_WORDS);
         for clause in first.into_iter().filter(is_in_best) {

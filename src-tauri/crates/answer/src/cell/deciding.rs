@@ -14,6 +14,7 @@ use crate::{
     english::{List, words},
     judge::Judgement,
     phrasing::answered,
+    prompts,
 };
 
 /// So many clauses are judged, and offered as a quotation.
@@ -125,7 +126,7 @@ impl Cell<'_, '_> {
         let clauses = self.best(WEIGHED);
         let (options, _) = with_denial((1..=clauses.len()).map(|it| it.to_string()).collect());
         let said = Vec::from_iter(clauses.iter().map(|it| it.said.as_str()));
-        let turns = crate::prompts::quotation(&said, &self.asking.column.question);
+        let turns = prompts::quotation(&said, &self.asking.column.question);
         self.writer.record.read.add(&Vec::from_iter(clauses.iter().flat_map(Clause::excerpts)));
         let mut scores = self.writer.scores(turns, &options).await?;
         let own_choice = highest(&scores);

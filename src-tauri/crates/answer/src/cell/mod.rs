@@ -6,6 +6,7 @@
 mod clauses;
 mod column;
 mod deciding;
+mod giving;
 mod lean;
 mod naming;
 mod picking;
@@ -23,23 +24,15 @@ pub use self::{
 };
 use crate::{
     answer::{Answer, Ending},
-    author::Turn,
     check::is_english,
-    corpus::{self, Match, excerpts_at, partly_read},
+    corpus::{excerpts_at, partly_read},
     judge::{Judge, Judgement},
-    passages,
     phrasing::{Topic, answered_with},
-    prompts::{self, NOT_STATED, Text},
+    prompts::{self, NOT_STATED},
     question::{self, Question},
     writer::{Desk, Writer},
 };
 
-/// The bounds on the tokens that a cell's model is given. Between them, a faster one reads more.
-const EVIDENCE_TOKENS: (usize, usize) = (220, 2000);
-/// From so many tokens on, whole clauses are given, and not only their best sentences.
-const FOR_WHOLE_CLAUSES: usize = 450;
-/// A retry is given so many times as much.
-const FOR_A_RETRY: usize = 3;
 /// A sentence that is this much less relevant than the best would only distract.
 const FAR_BELOW: f32 = 8.0;
 /// Below this, a sentence has next to nothing to do with the question.
@@ -102,13 +95,13 @@ struct Cell<'a, 'q> {
 
 impl Cell<'_, '_> {
     async fn fill(&mut self) -> Result<Ending> {
-        let outcome = match self.asking.column.kind {
-            _ if self.asking.column.kind != Kind::YesNo
-                && question::declines(&mut self.writer.record, self.asking.question()) =>
-            {
-                self.find(|_| true).await?;
-                return Ok(Ending::Done);
-            }
+        let (kind, question) = (self.asking.column.kind, self.asking.question());
+        // That a name is missing may be just what a yes-or-no question asks.
+        if kind != Kind::YesNo && question::declines(&mut self.writer.record, question) {
+            self.find(|_| true).await?;
+            return Ok(Ending::Done);
+        }
+        let outcome = match kind {
             Kind::YesNo => self.yes_or_no().await?,
             Kind::Choice => self.choice().await?,
             Kind::Date => self.date().await?,
@@ -162,73 +155,6 @@ impl Cell<'_, '_> {
         let top = self.clauses.all.first().map_or(0.0, |it| it.relevance);
         let near = self.clauses.all.iter().filter(|it| it.relevance > top - FAR_BELOW);
         near.take(most).cloned().collect()
-    }
-
-    /// Whether there is nothing to ask the model about. One that reads quickly is asked about
-    /// whatever was found, since it may see what the reranker doesn't.
-    async fn has_nothing_to_read(&mut self) -> Result<bool> {
-        let Some(best) = self.clauses.all.first() else { return Ok(true) };
-        let is_unrelated = self.clauses.are_ranked && best.relevance < UNRELATED;
-        self.writer.meet_author().await?;
-        Ok(is_unrelated && self.budget() < FOR_WHOLE_CLAUSES)
-    }
-
-    fn budget(&self) -> usize {
-        let traits = &self.writer.traits;
-        let usual = (traits.quick / 10).clamp(EVIDENCE_TOKENS.0, EVIDENCE_TOKENS.1);
-        (usual * if self.asking.is_retry { FOR_A_RETRY } else { 1 }).min(traits.context / 3)
-    }
-
-    /// The prompt, with as much around `clauses` as the model can afford. A document that is no
-    /// longer than all of its questions' clauses together is given whole, and so is read only once.
-    async fn turns(&mut self, clauses: &[Clause], request: &str) -> Result<Vec<Turn>> {
-        self.writer.meet_author().await?;
-        let (budget, question) = (self.budget(), &self.asking.column.question);
-        let (corpus, record) = (self.writer.record.corpus, &mut self.writer.record);
-        let all = (budget * self.asking.questions).min(self.writer.traits.context / 2);
-        if let Some(pages) = corpus::all_within(corpus, all)? {
-            let turns = prompts::cell(Text::Whole(&pages), question, request);
-            if self.writer.author.count(vec![turns[0].content.clone()]).await?.iter().sum::<usize>()
-                <= all
-            {
-                record.read.add(&pages);
-                corpus.sources().iter().for_each(|source| record.read.add_whole(source));
-                return Ok(turns);
-            }
-        }
-        let mut given = Vec::<Excerpt>::new();
-        if budget >= FOR_WHOLE_CLAUSES {
-            let own = clauses.iter().map(|it| Match { span: it.excerpt().span(), header: 0..0 });
-            let found = Vec::from_iter(own.chain(self.clauses.passages.iter().cloned()));
-            given = excerpts_at(corpus, &passages::spans(corpus, &found, 4 * budget, 2 * budget)?)?;
-        }
-        let mut room = 4 * budget;
-        for (at, clause) in clauses.iter().enumerate() {
-            let is_given = |it: &Excerpt| {
-                it.page == clause.excerpt().page
-                    && it.bytes().contains(&clause.excerpt().bytes().start)
-            };
-            if !given.iter().any(is_given) && (at == 0 || clause.said.len() <= room) {
-                room = room.saturating_sub(clause.said.len());
-                given
-                    .extend(clause.excerpts().filter(|it| !given.contains(it)).collect::<Vec<_>>());
-            }
-        }
-        record.read.add(&given);
-        Ok(prompts::cell(Text::Excerpts(&given), question, request))
-    }
-
-    /// The logarithm of each option's probability, less the model's lean.
-    async fn scores(
-        &mut self,
-        clauses: &[Clause],
-        options: &[String],
-        request: &str,
-    ) -> Result<Vec<f64>> {
-        let turns = self.turns(clauses, request).await?;
-        let mut scores = self.writer.scores(turns, options).await?;
-        self.asking.lean.take_off(&mut scores);
-        Ok(scores)
     }
 }
 

@@ -30,21 +30,11 @@ impl Cell<'_, '_> {
         let mut clauses = self.best(MOST_CLAUSES);
         // A document says at its start who it is by and for, and seldom in a question's words.
         if List("who whom whose parties author authors").is_in(&asked) {
-            let names_someone = |said: &str| {
-                said.split(' ').filter(|it| it.starts_with(char::is_uppercase)).count() > 2
-                    && said.contains(char::is_lowercase)
-            };
-            let opening =
-                Clauses::opening(self.writer.record.corpus, names_someone)?.into_iter().take(2);
-            let opening =
-                opening.filter(|it| !clauses.iter().any(|own| own.excerpt() == it.excerpt()));
-            clauses = clauses
-                .iter()
-                .take(1)
-                .cloned()
-                .chain(opening)
-                .chain(clauses.iter().skip(1).cloned())
-                .collect();
+            let mut opening = Clauses::opening(self.writer.record.corpus, names_someone)?;
+            opening.truncate(2);
+            opening.retain(|it| !clauses.iter().any(|own| own.excerpt() == it.excerpt()));
+            let after_best = clauses.len().min(1);
+            clauses.splice(after_best..after_best, opening);
         } else if self.has_nothing_to_read().await? {
             return Ok(Outcome::NotFound);
         }
@@ -88,6 +78,11 @@ impl Cell<'_, '_> {
     }
 }
 
+fn names_someone(said: &str) -> bool {
+    let capitals = said.split(' ').filter(|it| it.starts_with(char::is_uppercase));
+    capitals.count() > 2 && said.contains(char::is_lowercase)
+}
+
 /// Each stretch of the reply that could be a name, is new to the question, and stands in a clause.
 fn names_in<'c>(reply: &str, clauses: &'c [Clause], asked: &Terms) -> Vec<(String, &'c Clause)> {
     let said = words(reply);
@@ -118,6 +113,7 @@ fn names_in<'c>(reply: &str, clauses: &'c [Clause], asked: &Terms) -> Vec<(Strin
         } else {
             &reply[run[0].bytes.start..run[length - 1].bytes.end]
         };
+        let name = name.trim_end_matches("'s").trim_end_matches("’s");
         let is_name = !goes_by_capitals || !own.starts_with(char::is_lowercase);
         let is_date =
             dates(&clause.said).iter().any(|it| overlap(&it.bytes, &source[found.start].bytes));

@@ -13,6 +13,9 @@ use crate::{
 
 /// A workbook's cell holds 32,767 units of UTF-16, and a character may take two.
 const MOST_CHARACTERS: usize = 16_000;
+/// In points. The second is the most that a workbook allows.
+const LINE: usize = 15;
+const TALLEST_ROW: usize = 409;
 const DOUBTFUL: Color = Color::RGB(0xFA_F0D9);
 /// Each with its width, in characters.
 const EVIDENCE: [(&str, u16); 8] = [
@@ -36,9 +39,11 @@ pub(super) fn workbook(review: &Review) -> Result<Vec<u8>, XlsxError> {
 fn values(Review { columns, rows, .. }: &Review) -> Result<Worksheet, XlsxError> {
     let width = |kind| if matches!(kind, Kind::Text | Kind::Quotation) { 50 } else { 22 };
     let headings = columns.iter().map(|it| (it.column.heading(), width(it.column.kind)));
-    let mut sheet =
-        headed("Review", &Vec::from_iter([EVIDENCE[0]].into_iter().chain(headings)), rows.len())?;
+    let headings = Vec::from_iter([EVIDENCE[0]].into_iter().chain(headings));
+    let mut sheet = headed("Review", &headings, rows.len())?;
     for (row, line) in (1..).zip(rows) {
+        let texts = [&line.file].into_iter().chain(line.cells.iter().map(|cell| &cell.text));
+        fit(&mut sheet, row, texts.map(String::as_str), &headings)?;
         text(&mut sheet, row, 0, &line.file, &plain())?;
         for ((at, cell), column) in (1..).zip(&line.cells).zip(columns) {
             value(&mut sheet, row, at, cell, column.column.kind)?;
@@ -65,7 +70,7 @@ fn evidence(Review { columns, rows, .. }: &Review) -> Result<Worksheet, XlsxErro
         let fields = [
             &line.file,
             &column.column.question,
-            "",
+            &cell.text,
             &cell.mark,
             &places,
             &quotes,
@@ -73,6 +78,7 @@ fn evidence(Review { columns, rows, .. }: &Review) -> Result<Worksheet, XlsxErro
             &cell.comment,
         ];
         (0..).zip(fields).try_for_each(|(at, field)| text(&mut sheet, row, at, field, &plain()))?;
+        fit(&mut sheet, row, fields.into_iter().map(String::as_str), &EVIDENCE)?;
         value(&mut sheet, row, 2, cell, column.column.kind)?;
     }
     Ok(sheet)
@@ -86,7 +92,23 @@ fn headed(name: &str, headings: &[(&str, u16)], rows: usize) -> Result<Worksheet
     for (at, &(heading, width)) in (0..).zip(headings) {
         text(sheet.set_column_width(at, width)?, 0, at, heading, &plain().set_bold())?;
     }
+    fit(&mut sheet, 0, headings.iter().map(|it| it.0), headings)?;
     Ok(sheet)
+}
+
+/// Makes a row tall enough for its texts. Not every program does that when it opens the file.
+fn fit<'a>(
+    sheet: &mut Worksheet,
+    row: u32,
+    texts: impl Iterator<Item = &'a str>,
+    columns: &[(&str, u16)],
+) -> Result<(), XlsxError> {
+    let lines = |(text, &(_, width)): (&str, &(&str, u16))| -> usize {
+        // A line that breaks at a word is seldom full.
+        text.lines().map(|line| 1 + line.chars().count() * 6 / 5 / usize::from(width)).sum()
+    };
+    let height = LINE * texts.zip(columns).map(lines).max().unwrap_or(0).max(1);
+    sheet.set_row_height(row, height.min(TALLEST_ROW) as u16).map(drop)
 }
 
 fn value(
