@@ -180,7 +180,7 @@ export const commands = {
 };
 
 /* Constants */
-export const SENTENCES = {"backup_is_written":"The backup is written. It opens with your passphrase or recovery code as they are now.","draft_request":"Check this draft","earlier_backups_open":"Earlier backups still open by themselves, so make a new one and delete those.","keep_code_apart":"It opens your vault, so keep it away from the computer that holds the vault.","old_code_is_void":"The old code no longer opens this vault.","passphrases_differ":"The two passphrases differ.","when_carrel_connects":"Carrel connects only to download a model, and for a chat that is set to use your server."} as const;
+export const SENTENCES = {"backup_is_written":"The backup is written. It opens with your passphrase or recovery code as they are now.","draft_request":"Check this draft","earlier_backups_open":"Earlier backups still open by themselves, so make a new one and delete those.","keep_code_apart":"It opens your vault, so keep it away from the computer that holds the vault.","old_code_is_void":"The old code no longer opens this vault.","passphrases_differ":"The two passphrases differ.","when_carrel_connects":"Carrel connects only to download a model, and for a chat or a table that is set to use your server."} as const;
 
 export const SHORTEST_PASSPHRASE = 8 as const;
 

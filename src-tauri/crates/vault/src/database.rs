@@ -199,7 +199,7 @@ mod tests {
         assert_eq!(all("SELECT name FROM collection_documents"), "bolt.pdf");
         assert_eq!(all("SELECT name FROM review_rows"), "bolt.pdf, bolt.pdf, bolt.pdf");
         assert_eq!(
-            all("SELECT review_row || question || text FROM cells
+            all("SELECT review_row || (definition ->> 'question') || text FROM cells
                  JOIN review_columns ON review_columns.id = review_column ORDER BY cells.id"),
             "2Who?He., 2When?May., 3Who?We., 3When?Now."
         );
