@@ -80,7 +80,7 @@ test("axe finds no serious fault on any screen, in light or in dark", async () =
   await window.fill("Question 1", QUESTION);
   await audit(window, "new table");
   await window.press("Make the table");
-  await window.find(".review td .citation");
+  await window.find(".review .cell-value:not([data-state='open'])");
   await audit(window, "table");
   await window.gone(".review-footer");
 
