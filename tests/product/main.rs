@@ -6,6 +6,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod authors;
+mod budgets;
 mod chats;
 mod checks;
 mod crashes;
@@ -18,6 +19,7 @@ mod filling;
 mod fixtures;
 mod guided;
 mod interrupts;
+mod languages;
 mod library;
 mod lists;
 mod machine;

@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, fmt::Write, path::Path};
 
 use carrel_core::{Job, Verdict};
-use carrel_engine::{Encoder, Texts};
+use carrel_encoders::{Encoder, Texts};
 use serde_json::json;
 
 use crate::{

@@ -28,6 +28,7 @@ fn store(desk: &Desk, file: &[u8], text: &str, reader: u32) -> (Vault, String) {
         path: "lease.md".into(),
         original: Original { bytes: file.into(), password: None },
         content: Content {
+            language: Default::default(),
             format: "markdown".into(),
             paging: Paging::Sections,
             pages: vec![(PageRow { page, source: "text".into(), layout: Vec::new() }, passages)],

@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use carrel_engine::{Encoder, Texts};
+use carrel_encoders::{Encoder, Texts};
 
-use crate::support::{CARREL, models};
+use crate::support::{CARREL, EMBEDDER, models};
 
 #[tokio::test]
 async fn a_worker_reads_only_the_model_that_it_was_given() {
-    let model = models().join(".search/e5-small-v2/llama");
+    let model = models().join(".search").join(EMBEDDER).join("llama");
     for (given, reads) in
         [(vec![model.clone()], true), (Vec::new(), !carrel_worker::is_sandbox_whole())]
     {

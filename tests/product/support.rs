@@ -14,6 +14,7 @@ use tempfile::TempDir;
 pub const CARREL: &str = env!("CARGO_BIN_EXE_carrel");
 pub const PASSPHRASE: &str = "a vault for one test";
 pub const MODEL: &str = "smollm2-135m";
+pub const EMBEDDER: &str = "granite-embedding-97m-multilingual-r2";
 /// The flags for a short, repeatable reply.
 pub const QUICK: [&str; 8] =
     ["--model", MODEL, "--engine", "llama", "--temperature", "0", "--max-tokens", "40"];
@@ -136,11 +137,15 @@ impl Desk {
     }
 
     pub async fn core_with(&self, secret: &str) -> Carrel {
+        self.core_on(models(), secret).await
+    }
+
+    pub async fn core_on(&self, models: PathBuf, secret: &str) -> Carrel {
         let workers = Path::new(CARREL).parent().unwrap().to_owned();
         let passphrase = Some(secret.to_owned().into());
         let carrel = Carrel::new(Config {
             home: self.home(),
-            models: models(),
+            models,
             workers,
             sensors: self.path("sensors"),
             passphrase,

@@ -1,8 +1,7 @@
-import { createServer } from "node:http";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { audit } from "./harness/audit";
-import { listen } from "./harness/loopback";
 import { Machine } from "./harness/machine";
+import { serverSaying } from "./harness/server";
 import { Window } from "./harness/window";
 
 const TWICE = "Notice must be given in writing.";
@@ -12,18 +11,6 @@ const LEASE = `<h1>Lease</h1>
   <h1>Fees</h1>
   <table><caption>Yearly (in thousands)</caption>
   <tr><th>Site<th colspan="2">Cost<tr><td>Hull<td>12<td>13<tr><td>Zennor<td>77<td>78</table>`;
-
-/** A server with OpenAI's API that always says `text`. Gives its address. */
-async function serverSaying(text: string): Promise<string> {
-  const choices = [{ delta: { content: text }, finish_reason: "stop" }];
-  const server = createServer((request, response) =>
-    request
-      .resume()
-      .on("end", () => response.end(`data: ${JSON.stringify({ choices })}\n\ndata: [DONE]\n\n`)),
-  );
-  onTestFinished(() => void server.close());
-  return `http://127.0.0.1:${await listen(server)}`;
-}
 
 test("a citation is named by its clause and opens at that very place, and tables stay tables", async () => {
   const machine = new Machine();

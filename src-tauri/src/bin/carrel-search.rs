@@ -1,5 +1,5 @@
 //! The worker that embeds and reranks passages, and judges claims.
 
 fn main() -> std::process::ExitCode {
-    carrel_engine::serve_encoder::<carrel_engine_llama::AnyEncoder>()
+    carrel_encoders::serve()
 }

@@ -19,6 +19,7 @@ impl Cli<'_> {
                 let rows = chats.iter().map(|chat| [chat.id.clone(), chat.title.clone()]);
                 self.print(&json!({ "chats": chats }), || wording::table(rows))
             }
+            Chats::Continue { id, model } => self.go_on(&id, model.into()).await,
             Chats::Search { query } => {
                 let hits = self.carrel.chats.search(&query)?;
                 let hit = |it: &MessageHit| {

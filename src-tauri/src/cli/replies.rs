@@ -122,6 +122,13 @@ impl Cli<'_> {
         self.reply(&chat.id, &reply, given.as_ref())
     }
 
+    pub(super) async fn go_on(&self, chat: &str, options: Options) -> Result<()> {
+        let chat = self.carrel.chats.get(chat)?;
+        self.stream(Stream::Sentences { name_files: chat.documents.len() > 1 });
+        let answer = self.carrel.replies.go_on(&chat.id, &options, &self.job);
+        self.reply(&chat.id, &self.interrupt.winding_up(answer).await?, None)
+    }
+
     pub(super) async fn complete(&self, prompt: &str, options: Options) -> Result<()> {
         self.stream(Stream::Text);
         self.print(&self.carrel.runtime.complete(prompt, &options, &self.job).await?, String::new)
@@ -184,6 +191,9 @@ impl Cli<'_> {
                 if !self.json && self.carrel.vault.keeps_chats() {
                     if let Some(id) = &details.table {
                         self.display.note(&format!("Each one’s answer: carrel tables show {id}"));
+                    }
+                    if message.can_go_on() {
+                        self.display.note(&format!("For the rest: carrel chats continue {chat}"));
                     }
                     self.display.note(&format!("To go on: carrel ask --chat {chat} \"…\""));
                 }

@@ -60,6 +60,7 @@ export function Composer({ desk, ready, begun }: Props) {
           <textarea
             ref={input}
             rows={1}
+            dir="auto"
             aria-label="Your question"
             placeholder={placeholder(documents)}
             value={draft}

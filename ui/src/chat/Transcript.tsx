@@ -9,7 +9,7 @@ import { ReplyInProgress } from "../reply/ReplyInProgress";
 import { showVersion } from "./chats";
 import { isFree, type Desk } from "./desks";
 import { Question } from "./Question";
-import { retry } from "./turns";
+import { goOn, retry } from "./turns";
 import { useFollow } from "./useFollow";
 import { useStretch } from "./useStretch";
 import "./transcript.css";
@@ -40,6 +40,7 @@ export function Transcript({ desk, ready }: { desk: Desk; ready: boolean }) {
         reply={messages[start + index + 1]}
         ready={ready}
         free={isFree(desk)}
+        isLast={start + index + 2 === messages.length}
       />
     ),
   );
@@ -96,10 +97,11 @@ interface ExchangeProps {
   /** Whether any turn can start, and whether one can that needs no model. */
   ready: boolean;
   free: boolean;
+  isLast: boolean;
 }
 
 const Exchange = memo(function Exchange(props: ExchangeProps) {
-  const { desk, chat, question, reply, ready, free } = props;
+  const { desk, chat, question, reply, ready, free, isLast } = props;
   const canRetry = reply?.is_draft ? free : ready;
   const again =
     canRetry && reply ? (edited?: string) => attempt(retry(desk, reply.id, edited)) : undefined;
@@ -112,6 +114,11 @@ const Exchange = memo(function Exchange(props: ExchangeProps) {
           chat={chat}
           message={reply}
           onRetry={again && (() => again())}
+          onGoOn={
+            ready && isLast && reply.wording.can_go_on
+              ? () => attempt(goOn(desk, reply.id))
+              : undefined
+          }
           onVersion={free ? (id) => attempt(showVersion(desk, id)) : undefined}
         />
       )}

@@ -46,6 +46,10 @@ export const retry = (key: number, reply: number, edited: string | null = null) 
     replaced: reply,
   });
 
+/** Writes on at the end of `reply`, which is its chat's last. */
+export const goOn = (key: number, reply: number) =>
+  takeTurn(key, null, commands.goOn, { replaced: reply });
+
 export async function stop(key: number) {
   const job = getDesk(key)?.reply?.job;
   if (job === undefined) return;

@@ -97,6 +97,8 @@ export const commands = {
 	summaryRequest: (plan: SummaryPlan) => __TAURI_INVOKE<string>("summary_request", { plan }),
 	/**  With no `reply`, it is the last. With a `question`, that is asked in the old one's place. */
 	retry: (chat: string, reply: number | null, question: string | null, task: Channel<Update>) => __TAURI_INVOKE<Message>("retry", { chat, reply, question, task }),
+	/**  Continues the chat's last reply. */
+	goOn: (chat: string, task: Channel<Update>) => __TAURI_INVOKE<Message>("go_on", { chat, task }),
 	given: (chat: string, reply: number) => __TAURI_INVOKE<Given>("given", { chat, reply }),
 	/**  The chats whose summary was being written when the app ended. */
 	abandonedSummaries: () => __TAURI_INVOKE<string[]>("abandoned_summaries"),
@@ -446,6 +448,8 @@ export type Document = {
 	other_names: string[],
 	/**  In lower case, such as `pdf`, `markdown` or `text`. */
 	format: string,
+	/**  In English, such as `German`. */
+	language: string,
 	pages: number,
 	/**  What one of those is called: `page`, `slide`, or `section` where the file numbers none. */
 	page_noun: string,
@@ -1072,6 +1076,8 @@ export type VaultState =
 export type Verdict = 
 /**  The cited text says so. */
 "supported" | 
+/**  The cited text has its words and its figures. Its meaning was not checked, for its language. */
+"words_found" | 
 /**  The cited text is on the subject, and doesn't plainly say so. */
 "unsure" | 
 /**  No passage comes near it. */
@@ -1093,6 +1099,8 @@ export type Wording = {
 	tally: string | null,
 	/**  Why the reply is not whole, or that it holds no answer. */
 	outcome: string | null,
+	/**  Whether it can be continued, while it is its chat's last. */
+	can_go_on: boolean,
 	/**  What the model was given and who wrote the reply, a line for each fact. */
 	coverage: string[],
 	/**  The text for the clipboard, with its notes and its quotes. */

@@ -25,7 +25,7 @@ const COMPONENTS: Components = {
   img: ({ alt }) => <span className="no-image">[image not shown{alt && `: ${alt}`}]</span>,
   table: ({ children }) => (
     <div className="table">
-      <table>{children}</table>
+      <table dir="auto">{children}</table>
     </div>
   ),
 };

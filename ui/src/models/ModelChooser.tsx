@@ -71,8 +71,8 @@ function SearchRow({ list }: { list: ModelList }) {
         <div className="model-text">
           <strong>Search and check by meaning</strong>
           <span>
-            Three small English models. They find passages worded unlike your question, and check
-            whether a source supports a statement.
+            Three small models. They find passages worded unlike your question, in any language, and
+            check whether an English source supports a statement.
           </span>
           {memory > 0 && (
             <span className="model-fit">

@@ -21,6 +21,7 @@ export function CitationChip({ citation, named }: Props) {
     <button
       type="button"
       className="citation"
+      dir="ltr"
       aria-label={`Open ${named ? `${file} ${place}` : `${place} of ${file}`}`}
       aria-current={shown}
       title={`${quoteOf(citation)}${misread.join("")}`}

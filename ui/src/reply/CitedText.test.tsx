@@ -21,7 +21,14 @@ function render(verdict: Mark["verdict"], more: Partial<Mark> = {}): string {
     text: "Yes. Next",
     coverage: [],
     citations: [cite("p. 1"), cite("p. 2")],
-    wording: { marks: [mark], tally: null, outcome: null, coverage: [], copy: "" },
+    wording: {
+      marks: [mark],
+      tally: null,
+      outcome: null,
+      can_go_on: false,
+      coverage: [],
+      copy: "",
+    },
   };
   return renderToStaticMarkup(<CitedText message={message as Message} />);
 }
@@ -48,7 +55,14 @@ test.each<[Mark["verdict"], Partial<Mark>, string]>([
 );
 
 test("each verdict has an icon of its own", () => {
-  const verdicts = ["supported", "unsure", "contradicted", "no_source", null] as const;
+  const verdicts = [
+    "supported",
+    "words_found",
+    "unsure",
+    "contradicted",
+    "no_source",
+    null,
+  ] as const;
   const icons = verdicts.map((verdict) => /<svg.*?<\/svg>/.exec(render(verdict))?.[0]);
   expect(new Set(icons).size).toBe(verdicts.length);
 });

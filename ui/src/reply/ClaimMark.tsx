@@ -20,7 +20,7 @@ export function ClaimMark({ mark, citations, named }: Props) {
     <span className="claim-mark" data-verdict={mark.verdict}>
       <span className="tied">
         &nbsp;
-        <span className="verdict-and-place">
+        <span className="verdict-and-place" dir="ltr">
           <VerdictButton mark={mark} citations={citations} />
           {first && <CitationChip citation={first} named={named} />}
         </span>
@@ -34,7 +34,9 @@ export function ClaimMark({ mark, citations, named }: Props) {
       {doubts.length > 0 && (
         <>
           {" "}
-          <span className="doubt">{doubts.join("; ")}</span>
+          <span className="doubt" dir="ltr">
+            {doubts.join("; ")}
+          </span>
         </>
       )}
     </span>

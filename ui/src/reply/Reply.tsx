@@ -4,6 +4,7 @@ import {
   ChevronRight,
   Gauge,
   ListChecks,
+  Play,
   RotateCcw,
   ScrollText,
   Table2,
@@ -32,10 +33,11 @@ interface Props {
   message: Message;
   /** Each is missing while it can't be done. */
   onRetry?: () => void;
+  onGoOn?: () => void;
   onVersion?: (reply: number) => void;
 }
 
-export function Reply({ chat, message, onRetry, onVersion }: Props) {
+export function Reply({ chat, message, onRetry, onGoOn, onVersion }: Props) {
   const { text, thinking, stats, table, is_draft: isDraft } = message;
   const { coverage: lines, copy, tally } = message.wording;
   const [showing, setShowing] = useState(false);
@@ -79,6 +81,11 @@ export function Reply({ chat, message, onRetry, onVersion }: Props) {
         <div className="reply-actions">
           {message.versions.length > 1 && <Versions message={message} onVersion={onVersion} />}
           {text && <CopyButton look="quiet" title="Copy, with its citations" text={copy} />}
+          {onGoOn && (
+            <Button look="quiet" icon={Play} onClick={onGoOn}>
+              Continue
+            </Button>
+          )}
           {onRetry && (
             <Button look="quiet" icon={RotateCcw} onClick={onRetry}>
               {retryLabel(message)}

@@ -13,6 +13,7 @@ import { Passages } from "./Passages";
 
 export const VERDICT_ICONS: Record<Verdict, LucideIcon> = {
   supported: Check,
+  words_found: Equal,
   unsure: CircleQuestionMark,
   contradicted: TriangleAlert,
   no_source: CircleDashed,

@@ -2,7 +2,7 @@
 
 use carrel_text::{self as text, Fact, Sort};
 
-use crate::lookup::Lookup;
+use crate::{foreign, lookup::Lookup};
 
 const ASKING: &str = "what which who whom whose when where why how";
 const AUXILIARIES: &str =
@@ -32,7 +32,8 @@ impl<'a> Absent<'a> {
         let sentences = text::sentences(question).into_iter();
         for sentence in sentences.filter(|it| it.trim_end().ends_with('?')) {
             let words = text::words(sentence);
-            let is_english = words.iter().any(|word| is(ASKING, word) || is(AUXILIARIES, word));
+            let is_english = words.iter().any(|word| is(ASKING, word) || is(AUXILIARIES, word))
+                && foreign::is_english(sentence);
             for fact in text::facts(sentence).iter().filter(|_| is_english) {
                 let start = fact.text.as_ptr().addr() - sentence.as_ptr().addr();
                 let (before, after) = (&sentence[..start], &sentence[start + fact.text.len()..]);

@@ -51,11 +51,14 @@ pub trait Author: Send {
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Traits {
-    /// In tokens, as are the next two.
+    /// In tokens.
     pub context: usize,
-    /// How much it reads in a time that feels quick.
-    pub quick: usize,
-    /// The user's limit on what is written.
+    /// Tokens a second.
+    pub reading_speed: f64,
+    pub writing_speed: f64,
+    /// Billions of parameters, if that is known.
+    pub size: Option<f64>,
+    /// The user's limit on the tokens that are written.
     pub max_tokens: Option<usize>,
     pub can_think: bool,
     /// What tells apart the model that was chosen, and the one that writes now.

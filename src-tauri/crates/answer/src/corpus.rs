@@ -4,7 +4,7 @@ use std::{fmt::Debug, ops::Range};
 
 use async_trait::async_trait;
 use carrel_error::Result;
-use carrel_text::{Excerpt, Page, Paging, Span, Words, some_of};
+use carrel_text::{Excerpt, Language, Page, Paging, Span, Words, some_of};
 use serde::Deserialize;
 use specta::Type;
 
@@ -46,6 +46,7 @@ pub struct Source {
     pub name: String,
     pub pages: u32,
     pub paging: Paging,
+    pub language: Language,
     pub reading: u32,
     pub text_bytes: usize,
     /// Pages that show something, and gave no text.
@@ -71,6 +72,8 @@ pub struct Found {
     pub matches: Vec<Match>,
     /// Without those that would only distract. If nothing matches, the documents' openings.
     pub worth_reading: Vec<Match>,
+    /// Whether even the best is unlikely to hold the answer.
+    pub is_weak: bool,
     /// The names of the documents that could be searched only in part by meaning.
     pub unindexed: Vec<String>,
 }

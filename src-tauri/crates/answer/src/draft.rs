@@ -29,6 +29,7 @@ pub(crate) struct Draft<'a> {
     pub denies: bool,
     /// Whether a claim went unsupported that a judge might have found for.
     pub lacked_judge: bool,
+    pub is_cited_by_meaning: bool,
     /// The finished sentences.
     finished: String,
     /// The sentence being written.
@@ -56,6 +57,7 @@ impl<'a> Draft<'a> {
             refuses: false,
             denies: false,
             lacked_judge: false,
+            is_cited_by_meaning: false,
             finished,
             open,
             waiting,
@@ -149,7 +151,7 @@ impl<'a> Draft<'a> {
     /// Ends the paragraph. With `drop_fragment`, without a last sentence that was cut off.
     pub fn end(&mut self, drop_fragment: bool) -> Vec<Update> {
         let open = mem::take(&mut self.open);
-        let is_whole = open.trim_end().ends_with(['.', '!', '?', '。']);
+        let is_whole = open.trim_end().ends_with(['.', '!', '?', '。', '！', '？', '؟', '।']);
         if drop_fragment && !is_whole && self.finished.len() > self.paragraph.0 {
             return Vec::new();
         }
@@ -183,10 +185,11 @@ impl<'a> Draft<'a> {
         let Some((sentence, Some(check))) = self.waiting.front_mut() else {
             return future::pending().await;
         };
-        let Finding { verdict, citations, doubts, lacked_judge } = check.await;
+        let Finding { verdict, citations, doubts, lacked_judge, is_by_meaning } = check.await;
         let text = mem::take(sentence);
         self.waiting.pop_front();
         self.lacked_judge |= lacked_judge;
+        self.is_cited_by_meaning |= is_by_meaning;
         let claim = Claim {
             text: without_list_mark(&text).into(),
             citations: citations.iter().map(|citation| self.number(citation)).collect(),
@@ -235,7 +238,9 @@ impl<'a> Draft<'a> {
         let setting = Setting { before: &self.finished, question: &self.evidence.question };
         let case = asserted(sentence, setting).map(|statement| self.evidence.examine(&statement));
         // "This document does not contain the whole agreement" may be the document's own words.
-        if is_refusal(sentence) && !case.as_ref().is_some_and(|case| case.is_quoted()) {
+        if is_refusal(sentence, self.evidence.language_of(sentence))
+            && !case.as_ref().is_some_and(|case| case.is_quoted())
+        {
             self.refuses |= self.claims.is_empty() && self.waiting.iter().all(|it| it.1.is_none());
             self.denies = true;
             return None;

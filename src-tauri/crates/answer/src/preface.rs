@@ -4,8 +4,9 @@ use carrel_error::Result;
 
 use crate::{
     author::{Prompt, Role, Turn},
+    budget,
     corpus::{self, Corpus},
-    coverage, prompts, question,
+    coverage, prompts,
 };
 
 #[derive(Debug, Clone, PartialEq)]
@@ -23,7 +24,7 @@ pub struct Preface {
 impl Preface {
     /// `None` if there is nothing to read, or plainly too much for `context` tokens.
     pub fn of(corpus: &dyn Corpus, context: usize, thinking: bool) -> Result<Option<Self>> {
-        let room = question::room(context, 0);
+        let room = budget::room(context, 0);
         let pages = corpus::all_within(corpus, room)?.filter(|pages| !pages.is_empty());
         Ok(pages.map(|pages| Self {
             prompt: Prompt {

@@ -5,7 +5,7 @@
 
 use std::fmt::Write;
 
-use carrel_text::{Citation, Doubt, Excerpt};
+use carrel_text::{Citation, Doubt, Excerpt, Language};
 
 use crate::{
     arithmetic::Operation,
@@ -36,11 +36,13 @@ pub(crate) fn reader(whole: &[Excerpt]) -> Turn {
 }
 
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Manner {
+pub(crate) struct Manner<'a> {
     /// The name of an only file tells nothing apart, and gets taken for an answer.
     pub names_files: bool,
     /// For the cell of a table.
     pub is_terse: bool,
+    /// The documents'.
+    pub languages: &'a [Language],
 }
 
 pub(crate) fn question(passages: &[Excerpt], question: &str, manner: Manner) -> Turn {
@@ -54,7 +56,32 @@ pub(crate) fn question(passages: &[Excerpt], question: &str, manner: Manner) -> 
         (false, []) => "",
         (false, _) => "\n\nAnswer from the text, as briefly as the question allows.",
     };
-    Turn::new(Role::User, format!("{lead}{question}{request}"))
+    // Left to itself, a model answers in the language of the text or of the request.
+    let is_mixed = |own: &Language| {
+        manner.languages.iter().any(|it| !(it.is_english() && own.is_english()))
+            && !Language::is_any_named_in(question)
+    };
+    let language = Language::shown_by(question, manner.languages).filter(is_mixed);
+    let gap = if request.is_empty() { "\n\n" } else { " " };
+    let language = language.map(|it| format!("{gap}Answer in {}.", it.name())).unwrap_or_default();
+    Turn::new(Role::User, format!("{lead}{question}{request}{language}"))
+}
+
+/// Follows an answer that was broken off.
+pub(crate) fn going_on() -> Turn {
+    Turn::new(
+        Role::User,
+        "Go on from where you stopped, in the same language. Do not repeat anything.",
+    )
+}
+
+/// Asks for other words to search by.
+pub(crate) fn rewording(question: &str, language: Language) -> Vec<Turn> {
+    let request = format!(
+        "Question: {question}\n\nWrite the heading or the few terms, in {}, that a document would use where it answers this. Use other words than the question does, on one line.",
+        language.name()
+    );
+    vec![Turn::new(Role::System, "You help to search documents."), Turn::new(Role::User, request)]
 }
 
 /// Follows an answer that these quotes contradict.
@@ -156,10 +183,8 @@ pub(crate) struct Brief<'a> {
 
 impl<'a> Brief<'a> {
     pub fn new(plan: &'a SummaryPlan, instructions: &'a str, pages: &[Excerpt]) -> Self {
-        let spread = pages.iter().step_by(pages.len().div_ceil(8).max(1));
-        let sample = String::from_iter(spread.flat_map(|page| page.text().chars().take(1500)));
-        let detected = whatlang::detect(&sample).filter(whatlang::Info::is_reliable);
-        Self { plan, instructions, language: detected.map(|info| info.lang().eng_name()) }
+        let own = pages.first().map(|it| it.page.language.name());
+        Self { plan, instructions, language: own }
     }
 
     /// Follows [`reader`].

@@ -1,35 +1,29 @@
 //! Answering a question, from whole documents or from passages.
 
 use carrel_error::{Error, Result};
-use carrel_text::{Excerpt, Span, some_of};
+use carrel_text::{Excerpt, Span};
 use serde::{Deserialize, Serialize};
 
 use crate::{
     absent::{self, Absent},
     answer::{Answer, Ending},
     author::{Finish, Prompt, Role, Sequel, Turn},
-    corpus::{self, Depth, Found, Match, excerpts_at, partly_read},
+    budget::{self, LEAST_ANSWER},
+    corpus::{self, Depth, Match, excerpts_at, partly_read},
     coverage,
     draft::Draft,
     figures,
+    gathering::{self, Gathered},
     lookup::Lookup,
     mentions, passages,
     plan::SummaryPlan,
     prompts::{self, Manner},
     record::Record,
-    scope,
     writer::{Desk, Step, Writer},
 };
 
-const ANSWER_TOKENS: usize = 1024;
-const THINKING_TOKENS: usize = 8192;
-/// The bounds on the passages of one question. Between them, a faster machine reads more.
-const PASSAGE_TOKENS: (usize, usize) = (850, 3000);
-/// So many documents of a comparison are searched one by one, and each gets at least so many bytes.
-const MOST_COMPARED: usize = 8;
+/// Each document of a comparison gets at least so many bytes.
 const BYTES_OF_EACH: usize = 1400;
-/// So many of the best passages are shown to the user.
-const SHOWN: usize = 3;
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Question<'a> {
@@ -43,6 +37,8 @@ pub struct Question<'a> {
     /// Whether the model is asked even about something that the documents don't name, or that code
     /// could work out.
     pub insists: bool,
+    /// An answer to it that was broken off, and is to go on.
+    pub begun: Option<&'a Exchange>,
 }
 
 /// How much of the documents an answer reads.
@@ -84,34 +80,35 @@ pub async fn ask(desk: Desk<'_>, question: Question<'_>) -> Answer {
     writer.finish(ended).await
 }
 
-/// The most tokens that a prompt may take. A low `max_tokens` doesn't change what is read.
-pub(crate) fn room(context: usize, max_tokens: usize) -> usize {
-    context - max_tokens.max(ANSWER_TOKENS).min(context / 4)
+/// A long answer takes what the prompt leaves of the context, and can go on from there. Only thinking,
+/// and a limit that the user has set, keep more than the least free.
+fn room(writer: &Writer, question: Question) -> usize {
+    let is_kept = question.thinking || writer.traits.max_tokens.is_some();
+    let kept = if is_kept { writer.traits.answer_tokens(question.thinking) } else { 0 };
+    budget::room(writer.traits.context, kept)
 }
 
 async fn write(writer: &mut Writer<'_>, question: Question<'_>) -> Result<Ending> {
+    if let Some(begun) = question.begun {
+        return go_on(writer, Question { thinking: false, ..question }, begun).await;
+    }
     let sources = writer.record.corpus.sources();
     if let Some(sought) = mentions::sought(question.text).filter(|_| !question.insists)
         && mentions::list(&mut writer.record, &sought).await?
     {
         return Ok(Ending::Done);
     }
-    // Something to read while the model loads.
-    if !sources.is_empty() {
-        find(&mut writer.record, question, Depth::Keywords).await?;
-    }
     writer.meet_author().await?;
     if declines(&mut writer.record, question) {
-        find(&mut writer.record, question, Depth::Full).await?;
+        gathering::find_and_show(&mut writer.record, question, Depth::Full).await?;
         return Ok(Ending::Done);
     }
     if figures::from_every_row(writer, question).await? {
         return Ok(Ending::Done);
     }
     let question = Question { thinking: question.thinking && writer.traits.can_think, ..question };
-    let usual = if question.thinking { THINKING_TOKENS } else { ANSWER_TOKENS };
-    let max_tokens = writer.traits.max_tokens.unwrap_or(usual);
-    let room = room(writer.traits.context, max_tokens);
+    let max_tokens = writer.traits.answer_tokens(question.thinking);
+    let room = room(writer, question);
 
     let Plan { prompt, given, passages, forgotten_exchanges, .. } =
         plan(writer, question, room).await?;
@@ -166,6 +163,58 @@ async fn write(writer: &mut Writer<'_>, question: Question<'_>) -> Result<Ending
     }
 }
 
+/// Keeps the whole sentences of what was `begun`, and has the author write on from the same text.
+async fn go_on(
+    writer: &mut Writer<'_>,
+    question: Question<'_>,
+    begun: &Exchange,
+) -> Result<Ending> {
+    writer.meet_author().await?;
+    let mut sentences = carrel_text::sentences(&begun.answer);
+    let is_only = sentences.len() == 1;
+    sentences.pop_if(|last| !is_only && !last.ends_with(['.', '!', '?', '。']));
+    let kept = sentences.concat();
+    let mut more = [Turn::new(Role::Assistant, kept.trim_end()), prompts::going_on()].to_vec();
+    let taken = writer.author.measure(&Prompt::without_thinking(more.clone())).await?;
+    let room = writer.traits.context.saturating_sub(taken + LEAST_ANSWER / 8);
+
+    let too_long = || {
+        Error::failed(
+            "The model’s context has no room for more of this reply. Ask about one part of it",
+        )
+    };
+    let pages = match begun.given.is_empty() {
+        true => corpus::all_within(writer.record.corpus, room)?.ok_or_else(too_long)?,
+        false => Vec::new(),
+    };
+    let Plan { mut prompt, tokens, given, passages, forgotten_exchanges } =
+        fit(writer, question, room, pages, begun.given.clone()).await?;
+    if tokens > room {
+        return Err(too_long());
+    }
+    prompt.turns.append(&mut more);
+
+    let record = &mut writer.record;
+    record.read.add(&given);
+    let whole = if passages.is_empty() { record.corpus.sources() } else { &[] };
+    whole.iter().for_each(|source| record.read.add_whole(source));
+    (record.rest.given, record.rest.forgotten_exchanges) = (passages, forgotten_exchanges);
+    record.draft.begin(record.evidence(&given, question.text));
+    let gap = if kept.ends_with(char::is_whitespace) { "" } else { " " };
+    record.edit(|draft| [draft.push(&(kept + gap)), draft.end(false)].concat());
+
+    writer.label("the end of this reply");
+    let step = Step {
+        prompt: &prompt,
+        max_tokens: writer.traits.answer_tokens(false),
+        evidence: writer.record.evidence(&given, question.text),
+        drop_fragment: false,
+        progress: &|share| ("Reading the reply so far".into(), share),
+        read: &|_| {},
+    };
+    Ok(if writer.write(step).await? == Finish::Length { Ending::Cut } else { Ending::Done })
+}
+
 /// Takes back a short answer that its source contradicts, and gives the prompt that asks again.
 async fn second_try(
     writer: &mut Writer<'_>,
@@ -184,7 +233,7 @@ async fn second_try(
         writer.instructions,
     ));
     let again = Prompt::without_thinking(turns);
-    if writer.author.measure(&again).await? + ANSWER_TOKENS / 8 > writer.traits.context {
+    if writer.author.measure(&again).await? + LEAST_ANSWER / 8 > writer.traits.context {
         return Ok(None);
     }
     writer.record.take_back();
@@ -192,17 +241,6 @@ async fn second_try(
         "The documents contradicted the model’s first answer, and this is its second.".into(),
     );
     Ok(Some(again))
-}
-
-/// Looks for the best passages, and shows them.
-async fn find(record: &mut Record<'_>, question: Question<'_>, depth: Depth) -> Result<Found> {
-    let earlier =
-        question.earlier.iter().filter(|it| it.summary.is_none() && !it.question.is_empty());
-    let earlier = Vec::from_iter(earlier.map(|exchange| exchange.question.as_str()));
-    let found = record.corpus.find(question.text, &earlier, depth).await?;
-    let best = excerpts_at(record.corpus, found.matches.iter().take(SHOWN).map(|it| &it.span))?;
-    record.show_passages(best.iter().map(Excerpt::citation).collect());
-    Ok(found)
 }
 
 /// Says what the question names and the documents don't: in place of an answer, if it is plainly
@@ -240,23 +278,18 @@ async fn plan(writer: &mut Writer<'_>, question: Question<'_>, room: usize) -> R
     }
     if question.reading != Reading::Passages {
         match whole(writer, question, room).await? {
-            Some(plan) => return Ok(plan),
+            Some(plan) => {
+                gathering::find_and_show(&mut writer.record, question, Depth::Keywords).await?;
+                return Ok(plan);
+            }
             None if question.reading == Reading::Whole => writer.record.job.notice(
                 "The documents don't fit the model's context, so the best passages are read.",
             ),
             None => {}
         }
     }
-    let Found { worth_reading, unindexed, .. } =
-        find(&mut writer.record, question, Depth::Full).await?;
-    let found = from_each(&mut writer.record, question).await?.unwrap_or(vec![worth_reading]);
-    if !unindexed.is_empty() {
-        writer.record.note(format!(
-            "Carrel was still indexing {}, so parts were searched only for the question’s exact words. Retry later for a full search.",
-            some_of(&unindexed)
-        ));
-    }
-    let tokens = (writer.traits.quick / 3).clamp(PASSAGE_TOKENS.0, PASSAGE_TOKENS.1).min(room / 2);
+    let Gathered { found, best } = gathering::gather(writer, question).await?;
+    let tokens = writer.traits.passage_tokens().min(room / 2);
     let mut bytes = (4 * tokens).max(BYTES_OF_EACH * found.len()).min(2 * room);
     loop {
         let (corpus, each) = (writer.record.corpus, bytes / found.len().max(1));
@@ -265,40 +298,12 @@ async fn plan(writer: &mut Writer<'_>, question: Question<'_>, room: usize) -> R
         let plan = fit(writer, question, room, Vec::new(), passages).await?;
         // Figures, and some scripts, take far more tokens for their bytes.
         if plan.tokens <= room || bytes < tokens.max(1) {
+            let is_given = |it: &&Match| plan.passages.iter().any(|span| span.holds(&it.span));
+            gathering::show(&mut writer.record, best.iter().filter(is_given))?;
             return Ok(plan);
         }
         bytes /= 2;
     }
-}
-
-/// What is worth reading of each document, if the question compares them. The best passages of all
-/// might come from only one.
-async fn from_each(
-    record: &mut Record<'_>,
-    question: Question<'_>,
-) -> Result<Option<Vec<Vec<Match>>>> {
-    let sources = record.corpus.sources();
-    if !scope::compares(question.text, sources) {
-        return Ok(None);
-    } else if sources.len() > MOST_COMPARED {
-        record.note(format!(
-            "This goes by the best passages of the {} documents, and not by each. A review table asks each.",
-            sources.len()
-        ));
-        return Ok(None);
-    }
-    let mut found = Vec::new();
-    for source in sources {
-        found.push(
-            record
-                .corpus
-                .only(&source.id)
-                .find(question.text, &[], Depth::Full)
-                .await?
-                .worth_reading,
-        );
-    }
-    Ok(Some(found))
 }
 
 /// The plan that reads all of the documents, if they fit, and if that is quick or was asked for.
@@ -313,7 +318,7 @@ async fn whole(
         return Ok(None);
     }
     let unread = writer.author.unread(&plan.prompt).await?;
-    let is_quick = unread <= writer.traits.quick.max(PASSAGE_TOKENS.0);
+    let is_quick = unread <= writer.traits.whole_tokens();
     Ok((is_quick || question.reading == Reading::Whole).then_some(plan))
 }
 
@@ -328,7 +333,9 @@ async fn fit(
     let (earlier, corpus, instructions) =
         (question.earlier, writer.record.corpus, writer.instructions);
     let is_plain = corpus.sources().is_empty();
-    let manner = Manner { names_files: corpus.sources().len() > 1, is_terse: question.is_terse };
+    let languages = &Vec::from_iter(corpus.sources().iter().map(|it| it.language));
+    let manner =
+        Manner { names_files: languages.len() > 1, is_terse: question.is_terse, languages };
     let system = if is_plain { prompts::plain_chat(instructions) } else { prompts::reader(&pages) };
     // What was forgotten stays forgotten, and half of the rest goes at once: each change to the
     // start of the history means evaluating all of it again.

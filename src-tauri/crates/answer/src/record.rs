@@ -21,6 +21,8 @@ const KEEP_EVERY: Duration = Duration::from_secs(1);
 const SHORT_ANSWER: usize = 3;
 const NO_JUDGE: &str = "The model that checks meaning was not available, so only statements in nearly \
     the documents’ own words are marked as supported.";
+const BY_MEANING: &str = "Where the reply is not in its source’s words or language, the nearest sentence \
+    is cited, and only figures and dates were checked.";
 
 pub(crate) struct Record<'a> {
     pub corpus: &'a dyn Corpus,
@@ -103,7 +105,13 @@ impl<'a> Record<'a> {
 
     /// Adds a claim that code has made from the cited text.
     pub fn state(&mut self, sentence: &str, verdict: Verdict, citations: Vec<Citation>) {
-        let finding = Finding { verdict, citations, doubts: Vec::new(), lacked_judge: false };
+        let finding = Finding {
+            verdict,
+            citations,
+            doubts: Vec::new(),
+            lacked_judge: false,
+            is_by_meaning: false,
+        };
         self.edit(|draft| draft.state(sentence, finding));
     }
 
@@ -145,6 +153,9 @@ impl<'a> Record<'a> {
         self.settle().await;
         if self.draft.lacked_judge && !self.job.stop.is_cancelled() {
             self.note(NO_JUDGE.into());
+        }
+        if self.draft.is_cited_by_meaning {
+            self.note(BY_MEANING.into());
         }
         self.answer(match ended {
             Ok(_) if self.looped => Ending::Looped,

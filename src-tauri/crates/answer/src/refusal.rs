@@ -1,6 +1,8 @@
-//! Telling "the document doesn't say" from a negative answer, in English.
+//! Telling "the document doesn't say" from a negative answer. The rules here are for English.
 
-use carrel_text as text;
+use carrel_text::{self as text, Language};
+
+use crate::foreign;
 
 /// What a model calls the text that it was given, and the words that may stand around that.
 const SOURCES: &str = "context document documents excerpt excerpts information page pages passage \
@@ -16,7 +18,10 @@ const ADVERBS: &str = "actually clearly directly explicitly expressly specifical
 
 /// "The lease does not allow pets" and "Confidential Information does not include public facts" are
 /// answers. A refusal speaks of what the text says, or of what the model knows.
-pub(crate) fn is_refusal(sentence: &str) -> bool {
+pub(crate) fn is_refusal(sentence: &str, language: Language) -> bool {
+    if !language.is_english() {
+        return foreign::is_refusal(sentence, language);
+    }
     let spelled = sentence.replace('’', "'").replace("can't", "cannot").replace("n't", " not");
     let mut words = text::words(&spelled.replace("cannot", "can not"));
     words.retain(|word| !ADVERBS.split(' ').any(|it| it == word));
@@ -85,7 +90,7 @@ mod tests {
             "I can't find that.",
             "Not found.",
         ] {
-            assert!(is_refusal(refusal), "{refusal}");
+            assert!(is_refusal(refusal, Language::ENGLISH), "{refusal}");
         }
         for answer in [
             "No.",
@@ -98,7 +103,7 @@ mod tests {
             "No information may be disclosed to others.",
             "In this context, parking is not available on Sundays.",
         ] {
-            assert!(!is_refusal(answer), "{answer}");
+            assert!(!is_refusal(answer, Language::ENGLISH), "{answer}");
         }
     }
 }

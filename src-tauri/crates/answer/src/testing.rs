@@ -7,7 +7,7 @@ use std::{
 
 use async_trait::async_trait;
 use carrel_error::{Error, Result};
-use carrel_text::{Excerpt, Page, Paging, Span, Structure, Words, stems, words};
+use carrel_text::{Excerpt, Language, Page, Paging, Span, Structure, Words, stems, words};
 use tokio::sync::mpsc::UnboundedSender;
 
 use crate::{
@@ -20,7 +20,9 @@ fn page(number: u32, text: &str) -> Page {
 }
 
 pub fn excerpts(file: &str, pages: &[&str]) -> Vec<Excerpt> {
-    (1..).zip(pages).map(|(number, text)| Excerpt::whole(file, file, page(number, text))).collect()
+    let language = Language::of_pages(pages);
+    let page = |(number, text): (u32, &&str)| Page { language, ..page(number, text) };
+    (1..).zip(pages).map(|it| Excerpt::whole(file, file, page(it))).collect()
 }
 
 /// A document's id is its name, and each of its paragraphs is a passage.
@@ -38,6 +40,7 @@ impl Shelf {
             name: name.into(),
             pages: pages.len() as u32,
             paging: Paging::Pages,
+            language: Language::of_pages(pages),
             reading: 0,
             text_bytes: pages.concat().len(),
             unreadable: Vec::new(),
@@ -90,7 +93,12 @@ impl Corpus for Shelf {
         passages.sort_by_key(|it| std::cmp::Reverse(shared(it)));
         let to_match = |span: Span| Match { span, header: 0..0 };
         let matches = Vec::from_iter(passages.iter().map(Excerpt::span).map(to_match));
-        Ok(Found { worth_reading: matches.clone(), matches, unindexed: Vec::new() })
+        Ok(Found {
+            worth_reading: matches.clone(),
+            is_weak: matches.is_empty(),
+            matches,
+            unindexed: Vec::new(),
+        })
     }
 
     async fn rerank(&self, _: &str, _: Vec<String>) -> Result<Option<Vec<f32>>> {
@@ -120,7 +128,7 @@ impl Corpus for Shelf {
     }
 
     fn says(&self, wanted: Words) -> bool {
-        self.passages().any(|it| wanted.are_in(&it.page.own_text(it.bytes())))
+        self.passages().any(|it| wanted.are_in(&it.page.own_text(it.bytes()), it.page.language))
     }
 
     fn note(&self, _: &str, recipe: &str) -> Result<Option<String>> {
@@ -167,7 +175,12 @@ pub struct Script {
 impl Script {
     pub fn new(context: usize, replies: &[&str]) -> Self {
         Self {
-            traits: Traits { context, quick: context, ..Traits::default() },
+            traits: Traits {
+                context,
+                reading_speed: context as f64,
+                size: Some(1.0),
+                ..Traits::default()
+            },
             replies: replies.iter().map(|&reply| reply.into()).collect(),
             prompts: Vec::new(),
             sequel: None,

@@ -103,6 +103,7 @@ fn described(answer: &Answer) -> String {
         for citation in claim.citations.iter().map(|&at| &answer.citations[at]) {
             let hedge = match claim.verdict.unwrap() {
                 Verdict::Supported => "",
+                Verdict::WordsFound => "= ",
                 Verdict::Unsure | Verdict::NoSource => "? ",
                 Verdict::Contradicted => "! ",
             };
@@ -194,6 +195,36 @@ fn passages_are_given_alone_and_count_as_excerpts() {
         ..CASE
     });
     assert!(!format!("{:?}", author.prompts).contains("rent of"));
+}
+
+#[test]
+fn the_passages_that_are_shown_are_among_those_that_the_model_gets() {
+    let page = |n| format!("The well of farm {n} is deep. ").repeat(70);
+    let pages = Vec::from_iter((0..4).map(page));
+    let shelf = Shelf::new(&[("deed", &Vec::from_iter(pages.iter().map(String::as_str)))]);
+    let (mut author, shown) =
+        (Script::new(4000, &["It is deep."]), Arc::new(Mutex::new(Vec::new())));
+    author.traits.reading_speed = 1.0;
+    let seen = Arc::clone(&shown);
+    let job = Job::new(move |update| {
+        if let Update::Passages { passages } = update {
+            seen.lock().unwrap().extend(passages.iter().map(|it| it.page));
+        }
+    });
+    let desk = Desk {
+        corpus: &shelf,
+        author: &mut author,
+        judge: &Judgement::Follows,
+        instructions: "",
+        job: &job,
+        keep: &|_| {},
+    };
+    let answer = run(ask(
+        desk,
+        Question { reading: Reading::Passages, ..question("How deep is the well?") },
+    ));
+    assert_eq!(Vec::from_iter(answer.given.iter().map(|it| it.page)), [1]);
+    assert_eq!(*shown.lock().unwrap(), [1]);
 }
 
 #[test]

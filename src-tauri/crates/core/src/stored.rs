@@ -27,7 +27,7 @@ pub(crate) struct Request {
 }
 
 /// A question of a chat, with its reply.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) struct Pair {
     pub question_id: i64,
     pub question: String,
@@ -145,6 +145,7 @@ impl From<DocumentRow> for Document {
             other_names: Vec::new(),
             format,
             pages,
+            language: row.language.name().into(),
             page_noun: row.paging.noun().into(),
             reading: row.reading,
             pages_read,

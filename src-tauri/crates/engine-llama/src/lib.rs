@@ -1,4 +1,4 @@
-//! GGUF models on llama.cpp, and the search models on its tensor library, ggml.
+//! GGUF models on llama.cpp.
 //!
 //! `ffi` is a small safe wrapper over the C interface, and `attention` is a kernel that llama.cpp
 //! calls back. They hold all of the crate's `unsafe`.
@@ -6,11 +6,9 @@
 #[cfg(target_arch = "x86_64")]
 #[allow(unsafe_code)]
 mod attention;
-mod encoders;
 #[allow(unsafe_code)]
 mod ffi;
 mod llama;
 mod stretches;
 
-pub use encoders::AnyEncoder;
 pub use llama::Llama;

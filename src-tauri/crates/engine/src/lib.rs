@@ -1,12 +1,10 @@
 //! The engine worker's protocol, its client, and the generation loop that all engines share.
 //!
 //! The app holds an [`Engine`]. A worker implements [`Model`] and calls [`serve`].
-//! The search models have a worker of their own, behind [`Encoder`].
 
 mod choose;
 mod client;
 mod drafting;
-mod encoder;
 mod generate;
 mod grammar;
 mod guide;
@@ -24,7 +22,6 @@ mod thinking;
 mod throttle;
 
 pub use client::Engine;
-pub use encoder::{Encode, Encoder, Texts, serve_encoder};
 pub use grammar::Grammar;
 pub use guide::Mask;
 pub use model::{Model, Result, Traits};

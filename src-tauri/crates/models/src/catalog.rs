@@ -112,10 +112,20 @@ pub(crate) struct RemoteFile {
 
 #[derive(Debug, Deserialize)]
 pub(crate) struct Search {
-    pub embedder: SearchEntry,
-    pub prefixes: [String; 2],
+    /// The best first.
+    pub embedders: Vec<EmbedderEntry>,
     pub reranker: SearchEntry,
     pub judge: JudgeEntry,
+}
+
+#[derive(Debug, Deserialize)]
+pub(crate) struct EmbedderEntry {
+    #[serde(flatten)]
+    pub entry: SearchEntry,
+    pub prefixes: [String; 2],
+    pub multilingual: bool,
+    pub related: f32,
+    pub alike: f32,
 }
 
 #[derive(Debug, Deserialize)]
@@ -134,8 +144,14 @@ pub struct Class {
 }
 
 impl Search {
-    pub fn entries(&self) -> [&SearchEntry; 3] {
-        [&self.embedder, &self.reranker, &self.judge.entry]
+    /// Those that are downloaded.
+    pub fn current(&self) -> [&SearchEntry; 3] {
+        [&self.embedders[0].entry, &self.reranker, &self.judge.entry]
+    }
+
+    /// With the embedders that a user may still have.
+    pub fn all(&self) -> impl Iterator<Item = &SearchEntry> {
+        self.current().into_iter().chain(self.embedders[1..].iter().map(|it| &it.entry))
     }
 }
 

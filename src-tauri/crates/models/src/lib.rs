@@ -23,4 +23,4 @@ pub use error::ModelError;
 pub use hub::Hub;
 pub use progress::{OnProgress, Progress, Stage};
 pub use shape::{Experts, Shape};
-pub use store::{Found, Installed, JudgeModel, Listing, SearchModels, Store};
+pub use store::{Embedder, Found, Installed, JudgeModel, Listing, SearchModels, Store};

@@ -43,6 +43,14 @@ impl Shape {
         self.weight_bytes - self.experts.map_or(0, |it| it.bytes - it.bytes / it.count * it.used)
     }
 
+    /// About how many its layers have. A mixture of experts does as well as a dense model between
+    /// its active size and its whole one, and counts as their geometric mean.
+    pub fn parameters(&self) -> f64 {
+        let active =
+            self.layers as f64 * self.width as f64 * (4 * self.width + 3 * self.inner_width) as f64;
+        active * (self.weight_bytes as f64 / self.active_bytes().max(1) as f64).sqrt()
+    }
+
     /// For a model that is not downloaded yet: the usual proportions for its size.
     pub(crate) fn guess(weight_bytes: u64, experts: Option<Experts>) -> Self {
         let width = (weight_bytes.isqrt() / 16).clamp(512, 4096);

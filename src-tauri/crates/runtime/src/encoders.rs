@@ -7,7 +7,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use carrel_engine::{Encoder, Texts};
+use carrel_encoders::{Encoder, Texts};
 use carrel_error::{Error, Result};
 use carrel_job::blocking;
 use carrel_models::{JudgeModel, SearchModels, Store};

@@ -18,6 +18,7 @@ mod runner;
 mod runtime;
 mod settings;
 mod slot;
+mod speeds;
 mod stand_in;
 mod status;
 mod upkeep;

@@ -5,27 +5,17 @@ use std::{env, fs, time::Instant};
 use carrel_engine::Load;
 use carrel_error::Result;
 use carrel_job::{Job, blocking};
-use carrel_models::{Engine as EngineKind, Installed, OnProgress, Store};
+use carrel_models::{Installed, OnProgress, Store};
 use carrel_text::in_words;
 
 use crate::{
     encoders::Beside,
-    limit::{APPLE_SILICON, Fitted},
     options::{Options, Purpose},
     runner::{Launch, Runner},
     runtime::Runtime,
     slot::{Lease, Turn},
+    speeds::Speeds,
 };
-
-/// How long reading may take and still feel quick.
-const QUICK_SECONDS: f64 = 20.0;
-/// Bytes of weights that are multiplied by in a second, for one token, while reading.
-const READING_ON_A_CORE: f64 = 60e9;
-const READING_ON_MLX_ON_A_CPU: f64 = 1e9;
-const READING_ON_APPLE_SILICON: f64 = 1000e9;
-/// Bytes a second from memory while writing, and in small pieces from an SSD.
-const WRITING: f64 = 20e9;
-const DISK: f64 = 1.5e9;
 
 impl Runtime {
     /// Gets a model ready for chat, so that its faults show before a chat is made for it.
@@ -138,14 +128,18 @@ impl Runtime {
         let engine = engine.map_err(|error| error.about(&model.id))?;
         tracing::info!(engine = %model.engine, threads, took = ?started.elapsed(), "loaded a model");
 
-        let [reading, writing] = expected_speeds(&fitted, threads);
+        let place = engine.info().gpu.clone().unwrap_or(format!("{threads} threads"));
+        let cached = fitted.plan.streaming.map_or(0, |it| it.cache_bytes >> 30);
+        let speeds_key = format!("{} on {place}, {cached} GiB of experts", model.fingerprint);
+        let measured = self.models.home.speeds().remove(&speeds_key);
+        let speeds = measured.unwrap_or_else(|| Speeds::estimated(&fitted, threads));
         if fitted.plan.fit.low_memory {
             job.notice(format!(
                 "{} takes {}, so it runs in low-memory mode, with its experts on disk. From an SSD, expect it to read about {} tokens a second and write about {}.",
                 model.id,
                 in_words(fitted.setup.shape.weight_bytes),
-                roughly(reading),
-                roughly(writing),
+                roughly(speeds.reading),
+                roughly(speeds.writing),
             ));
         }
         if purpose == Purpose::Chat {
@@ -159,7 +153,8 @@ impl Runtime {
         Ok(Runner {
             engine,
             model,
-            quick_tokens: (QUICK_SECONDS * reading) as usize,
+            speeds,
+            speeds_key,
             fitted,
             asked: (purpose, options.context, options.memory_budget),
             launch,
@@ -167,23 +162,6 @@ impl Runtime {
             told: None,
         })
     }
-}
-
-/// Tokens a second, reading and writing.
-fn expected_speeds(Fitted { setup, plan, .. }: &Fitted, threads: usize) -> [f64; 2] {
-    let reading = match setup.engine {
-        _ if APPLE_SILICON => READING_ON_APPLE_SILICON,
-        EngineKind::Llama => READING_ON_A_CORE * threads as f64,
-        EngineKind::Mlx => READING_ON_MLX_ON_A_CPU,
-    };
-    let active = setup.shape.active_bytes() as f64;
-    let [per_read, per_written] =
-        setup.shape.experts.zip(plan.streaming).map_or([0.0; 2], |(experts, streaming)| {
-            let missing = experts.bytes.saturating_sub(streaming.cache_bytes) as f64;
-            [missing / streaming.batch as f64, missing * experts.used as f64 / experts.count as f64]
-        });
-    [active / reading + per_read / DISK, active / reading.min(WRITING) + per_written / DISK]
-        .map(f64::recip)
 }
 
 /// To one significant digit, as an estimate deserves.

@@ -4,10 +4,13 @@
 mod context;
 mod entailment;
 mod finder;
+mod glossary;
 mod indexing;
 mod named;
 mod question;
 mod ranking;
+mod references;
+mod search;
 mod shelf;
 mod subject;
 #[cfg(test)]

@@ -1,14 +1,18 @@
 //! What a question asks for, and where it says to look. The words for places are English.
 
-use carrel_text::{self as text, Part};
+use carrel_text::{self as text, Language, Part};
 
 /// The most pages that "pages 3-90" stands for.
 const MOST_PAGES: u32 = 6;
+/// "Und wann?" has no subject, and "Wie hoch ist die Miete?" has one.
+const FEW_WORDS: usize = 3;
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Question {
     /// Without its instructions on the form of the answer, and after the subject of a follow-up.
     pub text: String,
+    /// All of it, for the headings that it names.
+    pub asked: String,
     /// What it has in quotation marks.
     pub phrases: Vec<String>,
     pub pages: Vec<PageName>,
@@ -26,8 +30,8 @@ impl Question {
     /// `earlier` holds the chat's questions so far, oldest first.
     pub fn new(asked: &str, earlier: &[&str]) -> Self {
         let mut text = without_instructions(asked);
-        if text::leans_on_earlier_question(&text) {
-            let subject = earlier.iter().rfind(|one| !text::leans_on_earlier_question(one));
+        if leans(&text, earlier) {
+            let subject = earlier.iter().rfind(|one| !leans(one, earlier));
             if let Some(subject) = subject.or(earlier.first()) {
                 text = format!("{} {text}", without_instructions(subject));
             }
@@ -39,21 +43,30 @@ impl Question {
             pages: named_pages(asked),
             parts: starts.filter_map(|at| Part::starting(&asked[at..])).collect(),
             text: with_plain_years(&text),
+            asked: asked.into(),
         }
     }
+}
 
-    /// The search models know no other script, and would only disturb what keywords find.
-    pub fn is_in_latin_letters(&self) -> bool {
-        let letters = self.text.chars().filter(|c| c.is_alphabetic());
-        letters.map(|c| if c < '\u{250}' { 1 } else { -2 }).sum::<i64>() > 0
+/// In another language than English, only a question with at most one telling word is taken to.
+fn leans(question: &str, earlier: &[&str]) -> bool {
+    match Language::of(question, &[Language::of(&earlier.join(" "), &[])]) {
+        Language::ENGLISH => text::leans_on_earlier_question(question),
+        other => other.stems(question).len() <= 1 && text::words(question).len() <= FEW_WORDS,
     }
 }
 
 /// Drops sentences such as "Round your answer.", whose words would be searched for too.
 fn without_instructions(asked: &str) -> String {
     let is_instruction = |sentence: &str| {
-        let words = text::search_terms(sentence);
-        !sentence.contains('?') && words.iter().any(|word| word == "answer" || word == "format")
+        let words = text::words(sentence);
+        let is = |list: &str, word: &String| list.split(' ').any(|it| it == word);
+        // "Explain the fee" is a request of its own, and "If not, then explain why" is none.
+        let is_fallback = words.first().is_some_and(|it| it == "if")
+            && words.iter().any(|it| is("explain say state", it));
+        !sentence.contains('?')
+            && (is_fallback
+                || words.iter().any(|it| is("answer asked format question response", it)))
     };
     let sentences = text::sentences(asked).into_iter().enumerate();
     let kept = sentences.filter(|&(at, sentence)| at == 0 || !is_instruction(sentence));
@@ -122,6 +135,7 @@ mod tests {
             "What is the fee?"
         );
         assert_eq!(Question::new("FYI: FY2031 or FY 2032?", &[]).text, "FYI: 2031 or 2032?");
+        assert_eq!(Question::new("Is it due? If not, say why.", &[]).text, "Is it due?");
         assert_eq!(Question::new("Answer times", &[]).text, "Answer times");
     }
 }

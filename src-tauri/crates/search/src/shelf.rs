@@ -1,10 +1,10 @@
 //! Some of a vault's documents, as the corpus of an answer.
 
-use std::sync::Arc;
+use std::{collections::HashSet, sync::Arc};
 
 use async_trait::async_trait;
 use carrel_answer::{Corpus, Depth, Found, Match, Source};
-use carrel_engine::Texts;
+use carrel_encoders::Texts;
 use carrel_error::Result;
 use carrel_job::Job;
 use carrel_text::{Page, Span, Words};
@@ -13,10 +13,14 @@ use carrel_vault::{DocumentRow, PassageRow, Scope, Vault};
 use crate::{
     finder::{Finder, Ranked},
     question::Question,
+    references,
 };
 
-/// How many passages are looked for.
+/// How many passages are looked for. A large model may be given all that are found for an answer.
 const CANDIDATES: usize = 20;
+const FOR_AN_ANSWER: usize = 80;
+/// So many of the best passages bring what they refer to.
+const REFERRING: usize = 2;
 /// A passage that the reranker scores this far below the best would only distract the model.
 const FAR_BELOW: f32 = 6.0;
 /// If none scores more than this, the question is probably about the document as a whole.
@@ -45,6 +49,7 @@ impl Shelf {
             name: row.name.clone(),
             pages: row.pages,
             paging: row.paging,
+            language: row.language,
             reading: row.reading,
             text_bytes: row.text_bytes,
             unreadable: row.unreadable.clone(),
@@ -74,17 +79,26 @@ impl Shelf {
         Self::new(&self.finder, &self.vault, documents, &self.job)
     }
 
-    fn worth_reading(&self, ranked: Ranked) -> Result<Vec<PassageRow>> {
+    fn worth_reading(&self, ranked: Ranked, question: &str) -> Result<Vec<PassageRow>> {
         let Ranked { mut passages, pinned, scores, .. } = ranked;
         if let Some(best) = scores.values().copied().reduce(f32::max) {
             let mut rest = passages.split_off(pinned.min(passages.len()));
-            rest.retain(|it| scores.get(&it.id).is_some_and(|&score| score >= best - FAR_BELOW));
+            rest.retain(|it| match scores.get(&it.id) {
+                Some(&score) => score >= best - FAR_BELOW,
+                None => !it.page.language.is_english(),
+            });
             if let ([_], ..NO_MATCH) = (&self.ids[..], best) {
                 passages.extend(self.openings(1)?);
             }
             passages.extend(rest);
         }
-        passages.retain(PassageRow::is_live);
+        let after = REFERRING.min(passages.len());
+        let needed =
+            passages[..after].iter().map(|it| references::needed_by(&self.vault, it, question));
+        let needed = needed.collect::<Result<Vec<_>>>()?.concat();
+        passages.splice(after..after, needed);
+        let mut seen = HashSet::new();
+        passages.retain(|it| it.is_live() && seen.insert(it.id));
         if passages.is_empty() {
             return self.openings(CANDIDATES.div_ceil(self.ids.len().max(1)).min(4) as u32);
         }
@@ -119,10 +133,12 @@ impl Corpus for Shelf {
             job.busy("Finding the best passages");
         }
         let question = Question::new(question, earlier);
-        let ranked = finder.find(vault, &question, Some(documents), CANDIDATES, depth, job).await?;
-        let matches = ranked.passages.iter().map(to_match).collect();
-        let worth_reading = self.worth_reading(ranked)?.iter().map(to_match).collect();
-        Ok(Found { matches, worth_reading, unindexed })
+        let wanted = if depth == Depth::Full { FOR_AN_ANSWER } else { CANDIDATES };
+        let ranked = finder.find(vault, &question, Some(documents), wanted, depth, job).await?;
+        let (matches, is_weak) = (ranked.passages.iter().map(to_match).collect(), ranked.is_weak);
+        let worth_reading =
+            self.worth_reading(ranked, &question.text)?.iter().map(to_match).collect();
+        Ok(Found { matches, worth_reading, is_weak, unindexed })
     }
 
     async fn rerank(&self, question: &str, texts: Vec<String>) -> Result<Option<Vec<f32>>> {
@@ -149,7 +165,7 @@ impl Corpus for Shelf {
         let has_them = |PassageRow { page, place, .. }: &PassageRow| {
             let is_plain = page.unsaid(&place.bytes).next().is_none()
                 && page.comments(&place.bytes).is_empty();
-            is_plain || words.are_in(&page.own_text(&place.bytes))
+            is_plain || words.are_in(&page.own_text(&place.bytes), page.language)
         };
         let said = || -> Result<bool> {
             let found = self.vault.match_words(words, Scope::Documents(&self.ids), usize::MAX)?;

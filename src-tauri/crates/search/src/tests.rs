@@ -1,16 +1,19 @@
 use carrel_answer::{Corpus, Depth};
 use carrel_job::Job;
 use carrel_runtime::{Folders, Runtime};
-use carrel_text::{Cutter, Page, Paging, Words, testing};
+use carrel_text::{Cutter, Language, Page, Paging, Words, testing};
 use carrel_vault::{Content, DocumentRow, NewDocument, Original, PageRow, Vault};
 
 use super::*;
 
-/// A paragraph of `pages` that starts with `# ` is a heading.
+/// A paragraph of `pages` that starts with `# ` is a heading, and one with `9. ` a clause.
 pub fn add(vault: &Vault, name: &str, pages: &[&str]) -> DocumentRow {
     let block = |text: &str| match text.strip_prefix("# ") {
         Some(heading) => format!("H1 {heading}\n"),
-        None => format!("P {text}\n"),
+        None => match text.split_once(". ").filter(|it| it.0.parse::<u8>().is_ok()) {
+            Some((number, rest)) => format!("C1 {{{number}.}} {rest}\n"),
+            None => format!("P {text}\n"),
+        },
     };
     let mut cutter = Cutter::default();
     let page = |(number, text): (u32, &&str)| {
@@ -25,6 +28,7 @@ pub fn add(vault: &Vault, name: &str, pages: &[&str]) -> DocumentRow {
         path: name.into(),
         original: Original { bytes: pages.concat().into_bytes(), password: None },
         content: Content {
+            language: Language::of_pages(pages),
             format: "text".into(),
             paging: Paging::Pages,
             pages: (1..).zip(pages).map(page).collect(),
@@ -86,4 +90,27 @@ async fn hidden_text_is_found_last_and_is_neither_worth_reading_nor_said() {
             (true, is_said)
         );
     }
+}
+
+#[tokio::test]
+async fn a_passage_brings_the_clause_that_it_refers_to_and_the_definition_of_an_asked_term() {
+    let (vault, job) = (std::sync::Arc::new(Vault::in_memory().unwrap()), Job::silent());
+    let pages = [
+        "1. “Key Staff” means the two founders.",
+        "4. A bonus is paid to Key Staff on a sale, as defined in clause 9.",
+        "5. The office opens at 9 and closes at 5.",
+        "9. Any transfer of half of the shares counts.",
+    ];
+    let documents = vec![add(&vault, "a", &pages)];
+    let shelf = Shelf::new(&Finder::new(Runtime::new(Folders::default())), &vault, documents, &job);
+    let read = async |question| {
+        let found = shelf.find(question, &[], Depth::Keywords).await.unwrap();
+        Vec::from_iter(found.worth_reading.iter().map(|it| it.span.page))
+    };
+    assert_eq!(read("When is a bonus paid?").await, [2, 4]);
+
+    let bonus =
+        vault.passages(&vault.opening_passages(&shelf.ids()[0], 2).unwrap()).unwrap().remove(1);
+    let needed = references::needed_by(&vault, &bonus, "Which key staff get one?").unwrap();
+    assert_eq!(Vec::from_iter(needed.iter().map(|it| it.page.number)), [4, 1]);
 }

@@ -5,8 +5,9 @@ use std::{fmt, ops::Range};
 use rust_decimal::Decimal;
 
 use crate::{
-    facts::{Token, grouped, tokens, value},
-    units::{Unit, scale_name, scale_starting, starts_with_word},
+    Language,
+    numerals::{Token, grouped, plain, tokens, value},
+    units::{Unit, long_scale, scale_name, scale_starting, starts_with_word},
 };
 
 const MINUS: [char; 3] = ['-', '−', '–'];
@@ -123,13 +124,18 @@ pub fn spelled(number: Decimal) -> String {
     format!("{sign}{}", grouped(&number.abs().to_string()))
 }
 
-/// In order. The numbers of dates are among them, and those of codes such as "Q2" are not.
+/// Of an English text.
 pub fn amounts(text: &str) -> Vec<Amount> {
+    amounts_in(text, Language::ENGLISH)
+}
+
+/// In order. The numbers of dates are among them, and those of codes such as "Q2" are not.
+pub fn amounts_in(text: &str, language: Language) -> Vec<Amount> {
     let mut amounts = Vec::<Amount>::new();
-    for token in tokens(text) {
+    for token in tokens(text, language) {
         let taken = amounts.last().map_or(0, |last| last.bytes.end);
         if token.start >= taken {
-            amounts.extend(read(text, token, taken));
+            amounts.extend(read(text, token, taken, language));
         }
     }
     // In "5 to 10 mg" and "$1.2–1.5 billion", each end lends the other what it lacks.
@@ -146,8 +152,8 @@ pub fn amounts(text: &str) -> Vec<Amount> {
 }
 
 /// `taken` is where the amount before it ends.
-fn read(text: &str, token: Token, taken: usize) -> Option<Amount> {
-    let (number, end) = number(text, token)?;
+fn read(text: &str, token: Token, taken: usize, language: Language) -> Option<Amount> {
+    let (number, end) = number(text, token, language)?;
     let mut amount = Amount { digits: token.start..end, number, ..Amount::default() };
 
     let mut before = &text[taken..token.start];
@@ -166,23 +172,31 @@ fn read(text: &str, token: Token, taken: usize) -> Option<Amount> {
         }
     }
     let start = taken + before.len();
-    if text[..start].ends_with(char::is_alphabetic) && start == token.start {
+    if text[..start].ends_with(|c: char| c.is_lowercase() || c.is_uppercase())
+        && start == token.start
+    {
         return None;
     }
     if is_bracketed && amount.sign == Sign::Plus {
         amount.sign = Sign::Brackets;
     }
     (amount.bound, amount.is_bound_sure) = bound(&text[..start]);
-    let after = read_ending(&mut amount, &text[end..], is_bracketed);
+    let after = read_ending(&mut amount, &text[end..], is_bracketed, language);
     Some(Amount { bytes: start..text.len() - after.len(), ..amount })
 }
 
 /// Takes the scale, the unit and the period that `after` starts with, and gives what is left.
-fn read_ending<'a>(amount: &mut Amount, mut after: &'a str, is_bracketed: bool) -> &'a str {
+fn read_ending<'a>(
+    amount: &mut Amount,
+    mut after: &'a str,
+    is_bracketed: bool,
+    language: Language,
+) -> &'a str {
     let close = |text: &'a str| text.strip_prefix(')').filter(|_| is_bracketed).unwrap_or(text);
     let next = |text: &'a str| text.strip_prefix([' ', '\u{a0}', '\u{202f}', '-']).unwrap_or(text);
     after = close(after);
-    while let Some((power, length)) = scale_starting(next(after), amount.unit.is_some())
+    while let Some((power, length)) = long_scale(next(after), language)
+        .or_else(|| scale_starting(next(after), amount.unit.is_some()))
         .filter(|&(power, _)| Some(power) > amount.scale && !next(after).starts_with('0'))
     {
         amount.scale = Some((amount.scale.unwrap_or(0) + power).min(15));
@@ -206,10 +220,10 @@ fn read_ending<'a>(amount: &mut Amount, mut after: &'a str, is_bracketed: bool) 
 }
 
 /// Its value, and where it ends.
-fn number(text: &str, token: Token) -> Option<(Decimal, usize)> {
+fn number(text: &str, token: Token, language: Language) -> Option<(Decimal, usize)> {
     let after = &text[token.end()..];
     if token.text.starts_with(char::is_alphabetic) {
-        let whole = |word: &str| value(word)?.parse::<u8>().ok();
+        let whole = |word: &str| value(word, language)?.parse::<u8>().ok();
         let tens = whole(token.text)?;
         let next =
             after.strip_prefix('-').and_then(|it| it.split(|c: char| !c.is_alphabetic()).next());
@@ -221,18 +235,7 @@ fn number(text: &str, token: Token) -> Option<(Decimal, usize)> {
         let is_repeated = digits.is_some_and(|it| it.starts_with(char::is_numeric));
         return (!is_repeated).then(|| (sum.into(), token.end() + length));
     }
-    // "1.200,50"
-    let is_continental =
-        token.text.rfind(',').zip(token.text.rfind('.')).is_some_and(|(a, b)| a > b);
-    let written = match is_continental {
-        true => token.text.replace('.', "").replace(',', "."),
-        false => token.text.to_owned(),
-    };
-    let mut number: Decimal = value(&written)?.parse().ok()?;
-    if let Some((_, decimals)) = written.split_once('.') {
-        number.rescale(decimals.len() as u32);
-    }
-    Some((number, token.end()))
+    Some((plain(token.text, language).parse().ok()?, token.end()))
 }
 
 /// Whether a bracket closes after a number, or after its percent sign or its scale.
@@ -303,6 +306,25 @@ mod tests {
             ("1.200,50 € | $ 17", "€1,200.50; $17"),
         ] {
             assert_eq!(read(text), wanted, "{text}");
+        }
+    }
+
+    #[test]
+    fn scales_and_units_are_read_in_other_languages() {
+        for (code, text, english) in [
+            ("deu", "1,5 Milliarden Euro", "€1.5 billion"),
+            ("deu", "1 Billion", "1 trillion"),
+            ("deu", "30 Tagen", "30 days"),
+            ("fra", "1 200,50 €", "€1,200.50"),
+            ("spa", "2 mil millones", "2 billion"),
+            ("rus", "3 млн долларов", "$3 million"),
+            ("cmn", "租金为120万元", "¥1.2 million"),
+            ("ara", "٦ أشهر", "6 months"),
+        ] {
+            let own = amounts_in(text, Language::from_code(code).unwrap()).remove(0);
+            let [own, english] = [own, amounts(english).remove(0)]
+                .map(|it| (it.value(), it.unit.map(|it| it.dimension)));
+            assert_eq!(own, english, "{text}");
         }
     }
 

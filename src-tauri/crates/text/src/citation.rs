@@ -44,6 +44,14 @@ pub struct Span {
     pub reading: u32,
 }
 
+impl Span {
+    pub fn holds(&self, other: &Self) -> bool {
+        (&self.document, self.page, self.reading) == (&other.document, other.page, other.reading)
+            && self.bytes.start <= other.bytes.start
+            && other.bytes.end <= self.bytes.end
+    }
+}
+
 /// The ends at which a quote breaks off in the middle of a sentence.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, Type)]
 pub struct Cuts {
@@ -57,6 +65,8 @@ pub struct Cuts {
 pub enum Verdict {
     /// The cited text says so.
     Supported,
+    /// The cited text has its words and its figures. Its meaning was not checked, for its language.
+    WordsFound,
     /// The cited text is on the subject, and doesn't plainly say so.
     Unsure,
     /// No passage comes near it.

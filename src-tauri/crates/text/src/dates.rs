@@ -1,12 +1,19 @@
-//! Dates as documents write them, in figures or in English.
+//! Dates as documents write them, in figures or in words.
 
 use std::{cmp::Ordering, fmt, ops::Range};
 
-use crate::facts::{Token, month, tokens};
+use crate::{
+    Language,
+    facts::month_in,
+    numerals::{Token, ascii_digit, is_digit, tokens},
+};
 
 const YEARS: Range<u16> = 1500..2200;
 /// What stands between the parts of "the 3rd day of May", and says nothing.
-const FILLERS: [&str; 6] = ["st", "nd", "rd", "th", "day", "of"];
+const FILLERS: [&str; 12] =
+    ["st", "nd", "rd", "th", "day", "of", "de", "del", "er", "º", "من", "عام"];
+/// What follows the year, the month and the day in Chinese and Japanese, and in Korean.
+const COUNTERS: [[char; 2]; 3] = [['年', '년'], ['月', '월'], ['日', '일']];
 
 /// A day, or a whole month or year. It is shown as ISO 8601 has it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -68,13 +75,28 @@ impl fmt::Display for Date {
     }
 }
 
-/// Those that have a year and a month, in order.
+/// Of an English text.
 pub fn dates(text: &str) -> Vec<WrittenDate> {
-    let (tokens, mut all) = (tokens(text), Vec::<WrittenDate>::new());
+    dates_in(text, Language::ENGLISH)
+}
+
+/// Those that have a year and a month, in order.
+pub fn dates_in(text: &str, language: Language) -> Vec<WrittenDate> {
+    read(text, Some(language))
+}
+
+pub(crate) fn in_any_language(text: &str) -> Vec<WrittenDate> {
+    read(text, None)
+}
+
+fn read(text: &str, language: Option<Language>) -> Vec<WrittenDate> {
+    let (tokens, mut all) = (tokens(text, Language::ENGLISH), Vec::<WrittenDate>::new());
     for at in 0..tokens.len() {
         if all.last().is_none_or(|last| last.bytes.end <= tokens[at].start) {
             all.extend(
-                in_figures(text, tokens[at].start).or_else(|| in_words(text, &tokens[at..])),
+                in_figures(text, tokens[at].start, language)
+                    .or_else(|| in_words(text, &tokens[at..], language))
+                    .or_else(|| with_counters(&tokens[at..])),
             );
         }
     }
@@ -82,20 +104,22 @@ pub fn dates(text: &str) -> Vec<WrittenDate> {
 }
 
 /// "2031-05-13", "13/05/2031", "5/13/2031" or "13.5.2031".
-fn in_figures(text: &str, start: usize) -> Option<WrittenDate> {
-    let is_part = |c: char| c.is_ascii_digit() || "/-.".contains(c);
-    if text[..start].ends_with(|c: char| c.is_alphanumeric() || "/-".contains(c)) {
+fn in_figures(text: &str, start: usize, language: Option<Language>) -> Option<WrittenDate> {
+    let is_part = |c: char| is_digit(c) || "/-.".contains(c);
+    if text[..start].ends_with(|c: char| c.is_ascii_alphanumeric() || "/-".contains(c)) {
         return None;
     }
     let written = text[start..].split(|c| !is_part(c)).next()?.trim_end_matches(['.', '-']);
-    let separator = written.chars().find(|c| !c.is_ascii_digit())?;
-    let numbers: Option<Vec<u16>> = written.split(separator).map(|it| it.parse().ok()).collect();
+    let separator = written.chars().find(|&c| !is_digit(c))?;
+    let is_day_first = separator == '.' || language.is_some_and(|it| !it.is_english());
+    let digits = String::from_iter(written.chars().map(ascii_digit));
+    let numbers: Option<Vec<u16>> = digits.split(separator).map(|it| it.parse().ok()).collect();
     let day = |year, month, day| Date::new(year, Some(month), Some(day));
     let date = match numbers?[..] {
         [year, b, c] if YEARS.contains(&year) => Some(day(year, b, c)?),
         [a, b, year] => match (day(year, b, a), day(year, a, b)) {
-            // Only those who put the day first part it with points.
-            (Some(first), Some(other)) => (first == other || separator == '.').then_some(first),
+            // Only English is also written with the month first, and then never with points.
+            (Some(first), Some(other)) => (first == other || is_day_first).then_some(first),
             (first, other) => Some(first.or(other)?),
         },
         _ => return None,
@@ -104,16 +128,16 @@ fn in_figures(text: &str, start: usize) -> Option<WrittenDate> {
 }
 
 /// "May 3, 2031", "3rd day of May 2031", "3-May-2031" or "May 2031".
-fn in_words(text: &str, tokens: &[Token]) -> Option<WrittenDate> {
+fn in_words(text: &str, tokens: &[Token], language: Option<Language>) -> Option<WrittenDate> {
     let (mut day, mut named) = (None, None);
     for (at, token) in tokens.iter().enumerate().take(7) {
         let gap = if at == 0 { "" } else { &text[tokens[at - 1].end()..token.start] };
         if gap.len() > 3 || !gap.chars().all(|c| " \u{a0},.-".contains(c)) {
             return None;
         }
-        match (token.text.parse::<u16>(), month(token.text)) {
-            (Ok(number @ 1..=31), _) if day.is_none() => day = Some(number),
-            (Ok(year), _) => {
+        match (token.whole(), month_in(token.text, language)) {
+            (Some(number @ 1..=31), _) if day.is_none() => day = Some(number),
+            (Some(year), _) => {
                 let date = Date::new(year, Some(named?), day)?;
                 return Some(WrittenDate { bytes: tokens[0].start..token.end(), date: Some(date) });
             }
@@ -123,6 +147,19 @@ fn in_words(text: &str, tokens: &[Token]) -> Option<WrittenDate> {
         }
     }
     None
+}
+
+/// "2031年5月3日" or "2031년 5월".
+fn with_counters(tokens: &[Token]) -> Option<WrittenDate> {
+    let part = |at: usize| {
+        let [number, counter] = tokens.get(2 * at..2 * at + 2)? else { return None };
+        let rest = counter.text.strip_prefix(COUNTERS[at])?;
+        Some((number.whole()?, counter.end() - rest.len(), rest.is_empty()))
+    };
+    let (year, month) = (part(0).filter(|it| it.2)?, part(1)?);
+    let day = part(2).filter(|_| month.2);
+    let date = Date::new(year.0, Some(month.0), day.map(|it| it.0))?;
+    Some(WrittenDate { bytes: tokens[0].start..day.unwrap_or(month).1, date: Some(date) })
 }
 
 #[cfg(test)]
@@ -152,6 +189,24 @@ mod tests {
         assert_eq!(read("from Sept. 2031 to 01/05/2032"), ["2031-09", "01/05/2032"]);
         for text in ["it may 2031", "31/02/2031", "ref. 4-13-5-2031", "1.2.3", "May 13"] {
             assert_eq!(read(text), [""; 0], "{text}");
+        }
+    }
+
+    #[test]
+    fn a_day_is_read_in_its_documents_language() {
+        for (code, text) in [
+            ("deu", "am 3. Mai 2031"),
+            ("fra", "le 03/05/2031"),
+            ("spa", "el 3 de mayo de 2031"),
+            ("rus", "3 мая 2031 г."),
+            ("ara", "في ٣ مايو ٢٠٣١"),
+            ("cmn", "于2031年5月3日支付"),
+            ("kor", "2031년 5월 3일에"),
+        ] {
+            let [only] = &dates_in(text, Language::from_code(code).unwrap())[..] else {
+                panic!("{text}")
+            };
+            assert_eq!(only.date, Date::parse("2031-05-03"), "{text}");
         }
     }
 

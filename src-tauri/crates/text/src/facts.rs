@@ -1,8 +1,14 @@
 //! The quotes, dates, numbers and names in a sentence: what can be checked letter by letter.
 
-use std::{collections::HashSet, ops::Range};
+use std::{cmp::Ordering, collections::HashSet, ops::Range};
 
-use crate::words::{is_stop_word, stems, words};
+use crate::{
+    Language,
+    dates::{dates_in, in_any_language},
+    language::foreign_month,
+    numerals::{Token, grouped, tokens, value},
+    words::words,
+};
 
 const MONTHS: [&str; 12] = [
     "January",
@@ -18,9 +24,6 @@ const MONTHS: [&str; 12] = [
     "November",
     "December",
 ];
-const SMALL_NUMBERS: &str = "zero one two three four five six seven eight nine ten eleven twelve \
-    thirteen fourteen fifteen sixteen seventeen eighteen nineteen";
-const TENS: &str = "twenty thirty forty fifty sixty seventy eighty ninety";
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Sort {
@@ -35,10 +38,13 @@ pub struct Fact<'a> {
     pub sort: Sort,
     /// As it stands in the sentence.
     pub text: &'a str,
+    /// The sentence's.
+    pub language: Language,
 }
 
 impl Fact<'_> {
     pub fn is_in(&self, source: &str) -> bool {
+        let language = self.language;
         match self.sort {
             Sort::Quote => {
                 let spaced = |text| format!(" {} ", words(text).join(" "));
@@ -47,29 +53,35 @@ impl Fact<'_> {
                 let parts = self.text.split('…').flat_map(|part| part.split("..."));
                 parts.map(spaced).all(|part| part.trim().is_empty() || source.contains(&part))
             }
-            Sort::Date => holds_date(source, &figures(self.text, true)),
-            Sort::Number => figures(self.text, true).is_subset(&figures(source, false)),
-            Sort::Name => stems(self.text).is_subset(&stems(source)),
+            Sort::Date => self.is_date_in(source),
+            Sort::Number => {
+                figures(self.text, true, language).is_subset(&figures(source, false, language))
+            }
+            Sort::Name => language.stems(self.text).is_subset(&language.stems(source)),
         }
     }
 
-    /// The year, month and day of a date that has all three.
-    pub fn day(&self) -> Option<(i32, u8, u8)> {
-        let tokens = tokens(self.text);
-        let numbers = Vec::from_iter(tokens.iter().filter_map(|it| it.text.parse::<u16>().ok()));
-        let (year, month, day) = match (self.sort, &numbers[..]) {
-            (Sort::Date, &[year, month, day]) => (year, month.into(), day),
-            (Sort::Date, &[day, year]) => (year, tokens.iter().find_map(|it| month(it.text))?, day),
-            _ => return None,
-        };
-        Some((year.into(), month.try_into().ok()?, day.try_into().ok()?))
+    /// The source may be in another language.
+    fn is_date_in(&self, source: &str) -> bool {
+        let own = dates_in(self.text, self.language).pop().and_then(|it| it.date);
+        let stated = Vec::from_iter(in_any_language(source).into_iter().map(|it| it.date));
+        match own {
+            Some(own)
+                if stated.iter().flatten().any(|it| it.against(own) == Some(Ordering::Equal)) =>
+            {
+                true
+            }
+            // An English table may have the day in one row, and the year in the next.
+            Some(_) if !self.language.is_english() && !stated.contains(&None) => false,
+            _ => holds_date(source, &figures(self.text, true, self.language), self.language),
+        }
     }
 
     /// The phrases by which the index would know it. Any one will do.
     pub fn spellings(&self) -> Vec<String> {
         let mut spellings = vec![self.text.to_owned()];
-        let tokens = tokens(self.text);
-        let values = Vec::from_iter(tokens.iter().filter_map(|token| value(token.text)));
+        let tokens = tokens(self.text, self.language);
+        let values = Vec::from_iter(tokens.iter().filter_map(|it| value(it.text, self.language)));
         let month = tokens.iter().find_map(|token| month(token.text));
         match (self.sort, &values[..], month) {
             (Sort::Number, [value], _) => spellings.extend([value.clone(), grouped(value)]),
@@ -86,63 +98,7 @@ impl Fact<'_> {
     }
 }
 
-/// A run of letters, or of digits with the points and commas inside them.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Token<'a> {
-    pub start: usize,
-    pub text: &'a str,
-}
-
-impl Token<'_> {
-    pub fn end(&self) -> usize {
-        self.start + self.text.len()
-    }
-}
-
-pub(crate) fn tokens(text: &str) -> Vec<Token<'_>> {
-    let (mut tokens, mut at) = (Vec::new(), 0);
-    while let Some(skipped) = text[at..].find(|c: char| c.is_alphabetic() || c.is_ascii_digit()) {
-        let (start, rest) = (at + skipped, &text[at + skipped..]);
-        let is_figure = rest.starts_with(|c: char| c.is_ascii_digit());
-        let goes_on = |&(at, c): &(usize, char)| match c {
-            _ if !is_figure => c.is_alphabetic(),
-            '.' | ',' => rest[at + 1..].starts_with(|c: char| c.is_ascii_digit()),
-            _ => c.is_ascii_digit(),
-        };
-        at = start + rest.char_indices().find(|it| !goes_on(it)).map_or(rest.len(), |(at, _)| at);
-        tokens.push(Token { start, text: &text[start..at] });
-    }
-    tokens
-}
-
-/// A number in one spelling: "08,980.50" is "8980.5", and "ninety" is "90".
-pub(crate) fn value(token: &str) -> Option<String> {
-    if !token.starts_with(|c: char| c.is_ascii_digit()) {
-        let among =
-            |names: &str| names.split(' ').position(|name| name.eq_ignore_ascii_case(token));
-        let spelled = among(SMALL_NUMBERS).or_else(|| among(TENS).map(|at| 20 + 10 * at));
-        return spelled.map(|number| number.to_string());
-    }
-    let is_grouped = token.split('.').next()?.split(',').skip(1).all(|group| group.len() == 3);
-    let plain = token.replace(',', if is_grouped { "" } else { "." });
-    let plain = match plain.matches('.').count() {
-        1 => plain.trim_end_matches('0').trim_end_matches('.'),
-        _ => &plain,
-    };
-    Some(plain.trim_start_matches('0').into()).map(|digits: String| match digits.chars().next() {
-        None | Some('.') => format!("0{digits}"),
-        Some(_) => digits,
-    })
-}
-
-pub(crate) fn grouped(value: &str) -> String {
-    let mut grouped = value.to_owned();
-    let whole = value.find('.').unwrap_or(value.len());
-    (1..whole).rev().skip(2).step_by(3).for_each(|at| grouped.insert(at, ','));
-    grouped
-}
-
-/// From one to twelve. "may" and "march" in lower case are verbs.
+/// From one to twelve, in English. "may" and "march" in lower case are verbs.
 pub fn month(token: &str) -> Option<usize> {
     let names = |month: &&str| {
         (token.len() == month.len() || token.len() == 3 || token == "Sept")
@@ -151,12 +107,17 @@ pub fn month(token: &str) -> Option<usize> {
     MONTHS.iter().position(names).filter(|_| token.starts_with(char::is_uppercase)).map(|at| at + 1)
 }
 
+/// In English or in `language`. With none, in any.
+pub(crate) fn month_in(token: &str, language: Option<Language>) -> Option<usize> {
+    month(token).or_else(|| foreign_month(token, language))
+}
+
 /// The numbers and months of a text. In a source, each small number of "01/05/2031" may be a month.
-fn figures(text: &str, is_claim: bool) -> HashSet<String> {
-    let tokens = tokens(text);
+fn figures(text: &str, is_claim: bool, language: Language) -> HashSet<String> {
+    let (tokens, value) = (tokens(text, language), |token| value(token, language));
     let mut figures = HashSet::new();
     for (at, token) in tokens.iter().enumerate() {
-        figures.extend(month(token.text).map(|month| format!("month {month}")));
+        figures.extend(month_in(token.text, Some(language)).map(|month| format!("month {month}")));
         let Some(number) = value(token.text) else { continue };
         let joined = text[token.end()..].starts_with(['/', '-']);
         if is_claim && at == 1 && is_iso_date(text) {
@@ -177,15 +138,15 @@ fn figures(text: &str, is_claim: bool) -> HashSet<String> {
 }
 
 /// Where the source names the month, the day must stand beside it and the year after it.
-fn holds_date(source: &str, date: &HashSet<String>) -> bool {
-    let tokens = tokens(source);
+fn holds_date(source: &str, date: &HashSet<String>, language: Language) -> bool {
+    let tokens = tokens(source, language);
     let names_month = |&at: &usize| {
-        month(tokens[at].text).is_some_and(|month| date.contains(&format!("month {month}")))
+        month_in(tokens[at].text, Some(language))
+            .is_some_and(|month| date.contains(&format!("month {month}")))
     };
     let around = |at: usize| {
         // "3rd of"
-        let is_of_day =
-            |it: &&Token| it.text.len() <= 2 || it.text.parse().is_ok_and(|day: u8| day <= 31);
+        let is_of_day = |it: &&Token| it.text.len() <= 2 || it.whole().is_some_and(|day| day <= 31);
         let day = tokens[..at].iter().rev().take(3).take_while(is_of_day);
         &source[tokens[at - day.count()].start..tokens[(at + 4).min(tokens.len() - 1)].end()]
     };
@@ -193,7 +154,7 @@ fn holds_date(source: &str, date: &HashSet<String>) -> bool {
     if places.is_empty() {
         places.push(source);
     }
-    places.into_iter().any(|place| date.is_subset(&figures(place, false)))
+    places.into_iter().any(|place| date.is_subset(&figures(place, false, language)))
 }
 
 fn is_iso_date(text: &str) -> bool {
@@ -201,25 +162,40 @@ fn is_iso_date(text: &str) -> bool {
     shape.eq(*b"0000-00-00")
 }
 
-/// In the order in which they stand, after any quotes.
+/// Of an English sentence.
 pub fn facts(sentence: &str) -> Vec<Fact<'_>> {
-    let quoted = sentence.split(['"', '“', '”']).collect::<Vec<_>>();
+    facts_in(sentence, Language::ENGLISH)
+}
+
+/// In the order in which they stand, after any quotes.
+pub fn facts_in(sentence: &str, language: Language) -> Vec<Fact<'_>> {
+    let quoted = sentence.split(['"', '“', '”', '„', '«', '»', '「', '」']).collect::<Vec<_>>();
     let quotes = quoted[..quoted.len() - 1].iter().skip(1).step_by(2).map(|quote| quote.trim());
     let mut facts: Vec<Fact> = quotes
         .filter(|quote| quote.contains(' '))
-        .map(|text| Fact { sort: Sort::Quote, text })
+        .map(|text| Fact { sort: Sort::Quote, text, language })
         .collect();
 
-    let (tokens, mut at) = (tokens(sentence), 0);
+    let (tokens, mut at) = (tokens(sentence, language), 0);
+    let dates = if language.is_english() { Vec::new() } else { dates_in(sentence, language) };
     while at < tokens.len() {
-        let found = date(sentence, &tokens, at)
-            .or_else(|| name(sentence, &tokens, at))
-            .or_else(|| number(sentence, &tokens, at));
+        if let Some(date) = dates.iter().find(|it| it.bytes.start == tokens[at].start) {
+            facts.push(Fact { sort: Sort::Date, text: &sentence[date.bytes.clone()], language });
+            at = tokens.partition_point(|it| it.start < date.bytes.end);
+            continue;
+        }
+        let found = date(sentence, &tokens, at, language)
+            .or_else(|| name(sentence, &tokens, at, language))
+            .or_else(|| number(sentence, &tokens, at, language));
         let Some((sort, Range { start, end })) = found else {
             at += 1;
             continue;
         };
-        facts.push(Fact { sort, text: &sentence[tokens[start].start..tokens[end - 1].end()] });
+        facts.push(Fact {
+            sort,
+            text: &sentence[tokens[start].start..tokens[end - 1].end()],
+            language,
+        });
         at = end;
     }
     facts
@@ -228,18 +204,18 @@ pub fn facts(sentence: &str) -> Vec<Fact<'_>> {
 /// Its sort, and the tokens that it takes.
 type Found = Option<(Sort, Range<usize>)>;
 
-fn date(sentence: &str, tokens: &[Token], at: usize) -> Found {
+fn date(sentence: &str, tokens: &[Token], at: usize, language: Language) -> Found {
     if sentence.get(tokens[at].start..tokens[at].start + 10).is_some_and(is_iso_date) {
         return Some((Sort::Date, at..at + 3));
     }
     let mut shape = String::new();
     for (index, token) in tokens.iter().enumerate().skip(at).take(4) {
         let gap = if index == at { "" } else { &sentence[tokens[index - 1].end()..token.start] };
-        shape.push(match token.text.parse::<u16>() {
+        shape.push(match token.whole() {
             _ if !["", " ", ", ", ". "].contains(&gap) => break,
-            Ok(1..=31) => 'd',
-            Ok(1000..3000) => 'y',
-            _ if month(token.text).is_some() => 'm',
+            Some(1..=31) => 'd',
+            Some(1000..3000) => 'y',
+            _ if month_in(token.text, Some(language)).is_some() => 'm',
             _ if gap.is_empty() && ["st", "nd", "rd", "th"].contains(&token.text) => 't',
             _ => break,
         });
@@ -249,13 +225,14 @@ fn date(sentence: &str, tokens: &[Token], at: usize) -> Found {
 }
 
 /// Words in capitals. One alone at the start of a sentence, or after a colon, is not taken for a name.
-fn name(sentence: &str, tokens: &[Token], at: usize) -> Found {
+fn name(sentence: &str, tokens: &[Token], at: usize, language: Language) -> Found {
     let is_capital = |token: &Token| {
-        token.text.starts_with(char::is_uppercase) && !is_stop_word(&token.text.to_lowercase())
+        token.text.starts_with(char::is_uppercase)
+            && !language.is_stop_word(&token.text.to_lowercase())
     };
     let joins = |index: usize| match &sentence[tokens[index - 1].end()..tokens[index].start] {
         "" => !tokens[index].text.parse().is_ok_and(|year: u16| year >= 1000),
-        " " => is_capital(&tokens[index]) && date(sentence, tokens, index).is_none(),
+        " " => is_capital(&tokens[index]) && date(sentence, tokens, index, language).is_none(),
         _ => false,
     };
     let end = (at + 1..tokens.len()).find(|&index| !joins(index)).unwrap_or(tokens.len());
@@ -265,17 +242,28 @@ fn name(sentence: &str, tokens: &[Token], at: usize) -> Found {
         && tokens[end - 1].end() - tokens[at].start > 2
         && (!opens || end > at + 1);
     let start = if opens && sentence[tokens[at].end()..].starts_with(' ') { at + 1 } else { at };
-    is_name.then_some((Sort::Name, start..end))
+    // "Der Mieter" and "dem Mieter Ersatz" are nouns, and "mit Mira Okafor" is a name.
+    let follows_capital = at > 0 && is_capital(&tokens[at - 1]) && joins(at);
+    let is_noun = language.capitalizes_nouns()
+        && (end < start + 2 || follows_capital || (at > 0 && leads_to_noun(tokens[at - 1].text)));
+    (is_name && !is_noun).then_some((Sort::Name, start..end))
+}
+
+/// German articles, and the adjectives that follow them, end in one of these.
+fn leads_to_noun(word: &str) -> bool {
+    ["e", "em", "en", "er", "es", "as", "ein", "im", "am", "um", "ur"]
+        .iter()
+        .any(|it| word.ends_with(it))
 }
 
 /// "One" is seldom a count, and each half of "twenty-one" is no number by itself.
-fn number(sentence: &str, tokens: &[Token], at: usize) -> Found {
+fn number(sentence: &str, tokens: &[Token], at: usize, language: Language) -> Found {
     let token = tokens[at];
     let is_spelled = token.text.starts_with(char::is_alphabetic);
     let in_compound =
         sentence[..token.start].ends_with('-') || sentence[token.end()..].starts_with('-');
     let counts = !is_spelled || !(in_compound || token.text.eq_ignore_ascii_case("one"));
-    value(token.text).filter(|_| counts).map(|_| (Sort::Number, at..at + 1))
+    value(token.text, language).filter(|_| counts).map(|_| (Sort::Number, at..at + 1))
 }
 
 #[cfg(test)]
@@ -318,6 +306,23 @@ mod tests {
     }
 
     #[test]
+    fn names_dates_and_numbers_are_those_of_the_sentences_language() {
+        let missing = |code, claim, source| {
+            let facts = facts_in(claim, Language::from_code(code).unwrap()).into_iter();
+            Vec::from_iter(facts.filter(|it| !it.is_in(source)).map(|it| it.text))
+        };
+        let claim = "Der Mieter zahlt dem Vermieter Ersatz von 1.200 Euro, ab 3. März 2031 mit Mira Okafor.";
+        assert_eq!(missing("deu", claim, ""), ["1.200", "3. März 2031", "Mira Okafor"]);
+        assert_eq!(missing("deu", claim, "Mira Okafor: 1 200,00 ab 03.03.2031"), [""; 0]);
+        assert_eq!(
+            missing("rus", "Он жил в Москве с 5 мая 2031 года.", "Москва, 05.05.2031"),
+            [""; 0]
+        );
+        assert_eq!(missing("cmn", "于2031年5月3日支付", "2031年3月5日"), ["2031年5月3日"]);
+        assert_eq!(missing("eng", "On May 3, 2031.", "el 3 de mayo de 2031"), [""; 0]);
+    }
+
+    #[test]
     fn a_date_is_not_pieced_together_from_others() {
         let source =
             "Plan for 2031-2034, revised on the 3rd of May 2031, as of June 30, 2029 and 2030";
@@ -328,12 +333,15 @@ mod tests {
     #[test]
     fn any_text_holds_its_own_facts() {
         let mut random = fastrand::Rng::with_seed(9);
-        let parts =
-            ["May", " ", " ", ", ", "12", "2031", "-", ".", "\"", "É", "租", "th", "0", "two"];
+        let parts = [
+            "May", " ", " ", ", ", "12", "2031", "-", ".", "\"", "É", "租", "th", "0", "two", "٣",
+            "年", "月",
+        ];
+        let languages = ["eng", "deu", "cmn"].map(|it| Language::from_code(it).unwrap());
         for _ in 0..5000 {
             let text: String =
                 (0..random.usize(..12)).map(|_| parts[random.usize(..parts.len())]).collect();
-            for fact in facts(&text) {
+            for fact in facts_in(&text, languages[random.usize(..3)]) {
                 assert!(text.contains(fact.text) && !fact.spellings().is_empty());
                 assert!(fact.is_in(fact.text), "{fact:?} of {text:?}");
             }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use crate::{Block, BlockKind, Grid, Row, Stretch, Structure, Trail};
+use crate::{Block, BlockKind, Grid, Language, Row, Stretch, Structure, Trail};
 
 /// A page, slide or section.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -17,6 +17,8 @@ pub struct Page {
     /// The clause and the headings that are in force at its start.
     pub trail: Trail,
     pub paging: Paging,
+    /// Its document's.
+    pub language: Language,
     /// Its printed number, or its slide, sheet or heading.
     pub label: Option<String>,
     /// How often its document had been read again. Another reading may give it other text.

@@ -1,5 +1,9 @@
 //! The names that the parts of a document go by.
 
+use std::ops::Range;
+
+use crate::{Block, BlockKind, Page, trail::bare};
+
 /// The first ones need no number or letter after them.
 const PARTS: [&str; 15] = [
     "annex",
@@ -47,6 +51,24 @@ impl Part {
     /// Whether all that follows it belongs to it, up to the next of its kind.
     pub fn has_subheadings(&self) -> bool {
         !matches!(self.kind, "figure" | "table")
+    }
+}
+
+impl Page {
+    /// Where within `bytes` that part begins, by its name or by its number alone.
+    pub fn opening_of(&self, part: &Part, bytes: &Range<usize>) -> Option<usize> {
+        let number = part.label.as_deref()?.split('(').next()?;
+        let opens = |block: &&Block| {
+            let marker = block.marker.as_ref().map(|it| self.line(it)).unwrap_or_default();
+            let named = Part::starting(&self.line(&block.bytes));
+            matches!(block.kind, BlockKind::Heading { .. } | BlockKind::Clause { .. })
+                && bytes.contains(&block.bytes.start)
+                && match named {
+                    Some(own) => own.kind == part.kind && own.label.as_deref() == Some(number),
+                    None => !part.is_attached() && bare(&marker) == number,
+                }
+        };
+        self.blocks_in(bytes).iter().find(opens).map(|block| block.bytes.start)
     }
 }
 

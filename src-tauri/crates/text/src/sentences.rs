@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::{Cuts, Page};
+use crate::{Cuts, Page, language::foreign_month, month};
 
 /// In bytes. A longer line is no heading, so it would end with a stop if it were whole.
 const LONGEST_HEADING: usize = 120;
@@ -13,6 +13,13 @@ const ABBREVIATIONS: &[&str] = &[
     "al", "approx", "art", "cf", "co", "corp", "dr", "eq", "fig", "figs", "inc", "jr", "ltd", "mr",
     "mrs", "ms", "no", "nos", "para", "pp", "prof", "ref", "sec", "sr", "st", "vol", "vs",
 ];
+/// Those of other languages that no English sentence ends with.
+const FOREIGN_ABBREVIATIONS: &[&str] = &[
+    "abs", "bzw", "ca", "gem", "ggf", "inkl", "mio", "mme", "mrd", "nr", "núm", "pág", "sra",
+    "vgl", "ziff", "zzgl", "им", "см", "ст", "тыс", "ул",
+];
+/// German writes an ordinal with a stop, after one of these: "am 3. Mai".
+const BEFORE_ORDINALS: &[&str] = &["beim", "dem", "den", "der", "des", "im", "vom", "zum", "zur"];
 
 /// Pieces that together are exactly `text`. Each is a sentence or a line, with the white space after it.
 pub fn sentences(text: &str) -> Vec<&str> {
@@ -78,7 +85,18 @@ fn is_unfinished(sentence: &str, next: &str) -> bool {
     let is_initials = word
         .split('.')
         .all(|part| part.chars().count() == 1 && part.starts_with(char::is_alphabetic));
-    is_list_number || is_initials || ABBREVIATIONS.contains(&word.to_lowercase().as_str())
+    let before = body[..body.len() - word.len()].split_whitespace().next_back().unwrap_or_default();
+    let after = next.split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
+    let is_month = match month(after) {
+        Some(_) => before.eq_ignore_ascii_case("am"),
+        None => foreign_month(after, None).is_some(),
+    };
+    let is_ordinal = word.parse::<u8>().is_ok() && (is_month || BEFORE_ORDINALS.contains(&before));
+    let lower = word.to_lowercase();
+    is_list_number
+        || is_initials
+        || is_ordinal
+        || [ABBREVIATIONS, FOREIGN_ABBREVIATIONS].iter().any(|it| it.contains(&&*lower))
 }
 
 #[cfg(test)]
@@ -95,6 +113,9 @@ mod tests {
         check("Dr. J. Smith paid $1.50 to Acme Inc. Holdings. |See Fig. 3, i.e. The chart. |Done");
         check("Terms:\n\n|1. Rent is due. |It is fixed.\n|2. **Notice** is 90 days.");
         check("No. |It is case No. 7 of 2019. |Then it ended.");
+        check(
+            "Ab 3. März gilt Nr. 4. |Am 2. April endet der 5. Teil. |See page 3. |April is next.",
+        );
         check("租金每月支付。|押金退还。");
     }
 

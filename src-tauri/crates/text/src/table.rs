@@ -5,7 +5,8 @@ use std::ops::Range;
 use rust_decimal::Decimal;
 
 use crate::{
-    Amount, Cell, Grid, Page, Row, Sign, Sort, Unit, amounts, facts, units::scale_named_in,
+    Amount, Cell, Grid, Language, Page, Row, Sign, Sort, Unit, amounts, amounts_in, facts_in,
+    numerals::is_digit, units::scale_named_in,
 };
 
 const MOST_HEADER_ROWS: usize = 5;
@@ -53,7 +54,14 @@ impl Page {
                 let text = Vec::from_iter(words.split_whitespace()).join(" ");
                 let (bytes, column) = (cell.bytes.clone(), cell.columns.start.into());
                 let raw = cell.raw.as_ref().and_then(|raw| raw.parse().ok());
-                Entry { bytes, column, amount: figure(&text), raw, is_copy: cell.height == 0, text }
+                Entry {
+                    bytes,
+                    column,
+                    amount: figure(&text, self.language),
+                    raw,
+                    is_copy: cell.height == 0,
+                    text,
+                }
             };
             Vec::from_iter(row.cells.iter().map(entry).filter(|it| !it.text.is_empty()))
         };
@@ -199,16 +207,17 @@ fn is_per_something(name: &str) -> bool {
 }
 
 /// The amount that is all of a cell, but for a footnote's mark. Brackets make it negative.
-fn figure(cell: &str) -> Option<Amount> {
-    let mut amount = amounts(cell).into_iter().next().filter(|it| it.bytes.start == 0)?;
+fn figure(cell: &str, language: Language) -> Option<Amount> {
+    let mut amount =
+        amounts_in(cell, language).into_iter().next().filter(|it| it.bytes.start == 0)?;
     let rest = cell[amount.bytes.end..].trim();
     let is_mark = rest.chars().all(|c| "*†‡⁰¹²³⁴⁵⁶⁷⁸⁹x".contains(c))
         || (rest.len() <= 4 && rest.starts_with(['(', '^', '[']));
-    let is_date = || facts(cell).iter().any(|fact| fact.sort == Sort::Date);
+    let is_date = || facts_in(cell, language).iter().any(|fact| fact.sort == Sort::Date);
     if amount.sign == Sign::Brackets {
         amount.sign = Sign::Minus;
     }
-    (is_mark && cell.contains(|c: char| c.is_ascii_digit()) && !is_date()).then_some(amount)
+    (is_mark && cell.contains(is_digit) && !is_date()).then_some(amount)
 }
 
 #[cfg(test)]

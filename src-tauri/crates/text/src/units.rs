@@ -1,6 +1,8 @@
-//! The words and signs that say what a number counts, in English.
+//! The words and signs that say what a number counts.
 
 use rust_decimal::Decimal;
+
+use crate::{Language, words::is_unspaced};
 
 /// Each line is a dimension, a size within it, and the names of that unit.
 const UNITS: &[(&str, &str, &str)] = &[
@@ -62,6 +64,35 @@ const UNITS: &[(&str, &str, &str)] = &[
     (MONTHS, "3", "quarter|quarters"),
     (MONTHS, "12", "year|years|annum|calendar year|calendar years"),
 ];
+/// The commonest of them in other languages, where no English word is spelled the same.
+const FOREIGN_UNITS: &[(&str, &str, &str)] = &[
+    ("$", "1", "dólares|dollari|us-dollar|доллара|долларов|دولار|美元|ドル|달러"),
+    ("€", "1", "евро|يورو|欧元|ユーロ"),
+    ("¥", "1", "元|円"),
+    ("CHF ", "1", "franken"),
+    (
+        PERCENT,
+        "1",
+        "٪|％|prozent|procent|pour cent|por ciento|por cento|per cento|процента|процентов|بالمئة|بالمائة",
+    ),
+    (TIME, "3600", "stunde|stunden|heure|heures|hora|horas|часа|часов|ساعة|ساعات|小时|時間"),
+    (
+        TIME,
+        "86400",
+        "tage|tagen|jour|jours|día|días|dias|giorni|dagen|день|дня|дней|يوم|يوما|أيام|天|日間",
+    ),
+    (
+        TIME,
+        "604800",
+        "woche|wochen|semaine|semaines|semana|semanas|settimane|weken|недели|недель|أسابيع|週間",
+    ),
+    (
+        MONTHS,
+        "1",
+        "monat|monate|monaten|mois|meses|mesi|maanden|месяц|месяца|месяцев|شهر|شهرا|أشهر|个月|か月|ヶ月|개월",
+    ),
+    (MONTHS, "12", "jahr|jahre|jahren|año|años|anos|anni|jaar|лет|سنوات|年間"),
+];
 const PERCENT: &str = "%";
 const POINTS: &str = "points";
 const TIME: &str = "time";
@@ -69,13 +100,23 @@ const MONTHS: &str = "months";
 const CURRENCIES: [&str; 6] = ["$", "€", "£", "¥", "₹", "CHF "];
 
 /// Each power of ten, with its names and with the letters that stand for it beside money.
-const SCALES: [(u32, &str, &str); 7] = [
+const SCALES: [(u32, &str, &str); 9] = [
     (2, "hundred", ""),
-    (3, "thousand|thousands|tsd|tausend|milliers", "k|000|000s|000's"),
+    (3, "thousand|thousands|tsd|tausend|milliers|тыс|тысяч|тысячи|ألف|آلاف|千", "k|000|000s|000's"),
+    (4, "万|萬|만", ""),
     (5, "lakh|lakhs", ""),
-    (6, "million|millions|mio|millionen|millones", "m|mm|mn"),
+    (
+        6,
+        "million|millions|mio|millionen|millón|millones|milhões|milioni|miljoen|млн|миллиона|миллионов|مليون|ملايين|百万",
+        "m|mm|mn",
+    ),
     (7, "crore|crores", ""),
-    (9, "billion|billions|bn|mrd|milliards", "b"),
+    (8, "亿|億|억", ""),
+    (
+        9,
+        "billion|billions|bn|mrd|milliard|milliards|milliarde|milliarden|mil millones|bilhões|miliardi|miljard|млрд|миллиарда|миллиардов|مليار",
+        "b",
+    ),
     (12, "trillion|trillions", "tn"),
 ];
 
@@ -90,7 +131,7 @@ pub struct Unit {
 impl Unit {
     /// The unit that `text` starts with, and its length there.
     pub(crate) fn starting(text: &str) -> Option<(Self, usize)> {
-        let named = UNITS.iter().flat_map(|&(dimension, size, names)| {
+        let named = UNITS.iter().chain(FOREIGN_UNITS).flat_map(|&(dimension, size, names)| {
             let names = names.split('|').filter(|name| starts_with_word(text, name));
             names.map(move |name| (dimension, size, name))
         });
@@ -141,6 +182,14 @@ pub(crate) fn scale_starting(text: &str, is_money: bool) -> Option<(u32, usize)>
     })
 }
 
+/// In German and French, a "billion" is a million millions.
+pub(crate) fn long_scale(text: &str, language: Language) -> Option<(u32, usize)> {
+    let mut names = ["billion", "billionen", "billions", "billón", "billones"].into_iter();
+    names
+        .find(|name| !language.is_english() && starts_with_word(text, name))
+        .map(|name| (12, name.len()))
+}
+
 /// The power of ten of a header or a caption: "in thousands", "£m" or "$’000". "$5 million" has none.
 pub fn scale_named_in(text: &str) -> Option<u32> {
     let marks = ['$', '£', '€', '\'', '’', '‘'];
@@ -162,7 +211,8 @@ pub fn scale_name(power: u32) -> Option<&'static str> {
 pub(crate) fn starts_with_word(text: &str, word: &str) -> bool {
     text.split_at_checked(word.len()).is_some_and(|(start, rest)| {
         start.eq_ignore_ascii_case(word)
-            && !(word.ends_with(char::is_alphanumeric) && rest.starts_with(char::is_alphabetic))
+            && !(word.ends_with(|c: char| c.is_alphanumeric() && !is_unspaced(c))
+                && rest.starts_with(char::is_alphabetic))
     })
 }
 

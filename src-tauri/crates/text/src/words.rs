@@ -2,13 +2,15 @@
 
 use std::{collections::HashSet, sync::LazyLock};
 
-use rust_stemmers::{Algorithm, Stemmer};
 use unicode_normalization::UnicodeNormalization;
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::facts::grouped;
+use crate::{
+    Language,
+    numerals::{ascii_digit, grouped, is_digit},
+};
 
-/// English only. In other languages, the commonest words just weigh little.
+/// Those of English. "Not", "may" and the like are not among them: a claim's sense turns on those.
 static STOP_WORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| {
     "a about according after all also am an and any are as at be been being but by can could did do does \
      document documents each for from give had has have he her here his how i if in into is it its many me \
@@ -19,9 +21,6 @@ static STOP_WORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| {
         .collect()
 });
 
-/// More than this in a query only slows the search.
-const MAX_TERMS: usize = 64;
-
 /// What a passage must hold. Each string is a word or a phrase, in which no character is special.
 #[derive(Debug, Clone, Copy)]
 pub enum Words<'a> {
@@ -31,24 +30,14 @@ pub enum Words<'a> {
 
 impl Words<'_> {
     /// Whatever their order and their endings.
-    pub fn are_in(self, text: &str) -> bool {
-        let held = stems(text);
-        let is_held = |phrase: &String| stems(phrase).is_subset(&held);
+    pub fn are_in(self, text: &str, language: Language) -> bool {
+        let held = language.stems(text);
+        let is_held = |phrase: &String| language.stems(phrase).is_subset(&held);
         match self {
             Self::Any(phrases) => phrases.iter().any(is_held),
             Self::All(phrases) => phrases.iter().all(is_held),
         }
     }
-}
-
-/// What to look for in the index. A query of stop words alone is taken as it is.
-pub fn search_terms(query: &str) -> Vec<String> {
-    let all = words(query);
-    let telling: Vec<String> =
-        all.iter().filter(|word| !STOP_WORDS.contains(word.as_str())).cloned().collect();
-    let mut seen = HashSet::new();
-    let terms = if telling.is_empty() { all } else { telling };
-    terms.into_iter().filter(|term| seen.insert(term.clone())).take(MAX_TERMS).collect()
 }
 
 /// Each word that has hyphens between its letters, without them: "sublease" for "sub-lease".
@@ -80,17 +69,14 @@ pub fn number_spellings(text: &str) -> Vec<String> {
     spellings
 }
 
-/// The forms in which two texts are compared: "8,980" is "8980", and "ends" is "end".
+/// The forms in which two English texts are compared: "8,980" is "8980", and "ends" is "end".
 pub fn stems(text: &str) -> HashSet<String> {
-    words(text).iter().filter(|word| !is_stop_word(word)).map(|word| stem(word)).collect()
+    Language::ENGLISH.stems(text)
 }
 
-/// Of one word in lower case.
+/// Of one English word in lower case.
 pub fn stem(word: &str) -> String {
-    match is_number(word) {
-        true => word.replace(',', ""),
-        false => Stemmer::create(Algorithm::English).stem(word).into_owned(),
-    }
+    Language::ENGLISH.stem(word)
 }
 
 pub fn is_stop_word(word: &str) -> bool {
@@ -98,42 +84,48 @@ pub fn is_stop_word(word: &str) -> bool {
 }
 
 pub fn is_number(word: &str) -> bool {
-    word.starts_with(|c: char| c.is_ascii_digit())
+    word.starts_with(is_digit)
 }
 
-/// In lower case. Chinese and Japanese have no spaces, so each pair of neighbours counts as a word.
+/// In lower case. In a script with no spaces, each pair of neighbours counts as a word: a dictionary
+/// would cut the same words differently in two sentences.
 pub fn words(text: &str) -> Vec<String> {
+    cut(text, pairs)
+}
+
+/// In lower case. `unspaced` cuts a run of a script that has no spaces.
+pub(crate) fn cut(text: &str, unspaced: impl Fn(&str) -> Vec<String>) -> Vec<String> {
     // A footnote's raised mark is no digit of the number before it.
-    let text = text.chars().map(|c| if "⁰¹²³⁴⁵⁶⁷⁸⁹".contains(c) { ' ' } else { c });
+    let text = text
+        .chars()
+        .map(|c| if "⁰¹²³⁴⁵⁶⁷⁸⁹".contains(c) { ' ' } else { ascii_digit(c) });
     let text = text.nfkc().collect::<String>().to_lowercase().replace('’', "'");
     let mut words = Vec::new();
-    let is_unspaced = |c: char| matches!(c, '\u{3040}'..='\u{30FF}' | '\u{3400}'..='\u{9FFF}' | '\u{20000}'..='\u{323AF}');
     let characters: Vec<char> = text.chars().collect();
     for run in characters.chunk_by(|&a, &b| is_unspaced(a) == is_unspaced(b)) {
-        if is_unspaced(run[0]) {
-            words.extend(run.windows(run.len().min(2)).map(String::from_iter));
+        let run = String::from_iter(run);
+        if run.starts_with(is_unspaced) {
+            words.extend(unspaced(&run));
         } else {
-            let run = String::from_iter(run);
             words.extend(run.unicode_words().map(|word| word.trim_end_matches("'s").to_owned()));
         }
     }
     words
 }
 
+pub(crate) fn pairs(run: &str) -> Vec<String> {
+    let letters = Vec::from_iter(run.graphemes(true));
+    letters.windows(letters.len().clamp(1, 2)).map(<[&str]>::concat).collect()
+}
+
+/// Whether it is of Chinese, Japanese, Thai, Lao, Burmese or Khmer.
+pub(crate) fn is_unspaced(c: char) -> bool {
+    matches!(c, '\u{0E00}'..='\u{0EFF}' | '\u{1000}'..='\u{109F}' | '\u{1780}'..='\u{17FF}' | '\u{3040}'..='\u{30FF}' | '\u{3400}'..='\u{9FFF}' | '\u{20000}'..='\u{323AF}')
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_query_keeps_its_telling_words_once() {
-        assert_eq!(
-            search_terms("What is the tenant’s RENT in 12.3, and the rent?"),
-            ["tenant", "rent", "12.3"]
-        );
-        assert_eq!(search_terms("to be"), ["to", "be"]);
-        assert_eq!(search_terms("PDF的租金"), ["pdf", "的租", "租金"]);
-        assert!(search_terms("?!").is_empty());
-    }
 
     #[test]
     fn stems_match_across_endings_ligatures_and_separators() {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use carrel_text::{Paging, Passage};
+use carrel_text::{Language, Paging, Passage};
 use rusqlite::{
     Connection, OptionalExtension, Row, params,
     types::{FromSqlError, Value},
@@ -25,6 +25,7 @@ pub struct DocumentRow {
     pub text_bytes: usize,
     pub pages: u32,
     pub paging: Paging,
+    pub language: Language,
     /// How often it has been read again.
     pub reading: u32,
     /// The pages of each source other than `text`.
@@ -60,6 +61,7 @@ pub struct NewDocument {
 pub struct Content {
     pub format: String,
     pub paging: Paging,
+    pub language: Language,
     pub pages: Vec<(PageRow, Vec<Passage>)>,
     pub warnings: Vec<String>,
     /// The reader's version.
@@ -72,11 +74,12 @@ impl Content {
     pub(crate) fn describe(&self, db: &Connection, id: &str) -> Result<()> {
         let text_bytes: usize = self.pages.iter().map(|(row, _)| row.page.text.len()).sum();
         db.execute(
-            "UPDATE documents SET (format, paging, text_bytes, warnings, reader, lacked_ocr)
-             = (?, ?, ?, ?, ?, ?) WHERE id = ?",
+            "UPDATE documents SET (format, paging, language, text_bytes, warnings, reader, lacked_ocr)
+             = (?, ?, ?, ?, ?, ?, ?) WHERE id = ?",
             params![
                 self.format,
                 pages::paging_name(self.paging),
+ self.language.code(),
                 text_bytes as i64,
                 serde_json::Value::from(&self.warnings[..]).to_string(),
                 self.reader,
@@ -98,7 +101,8 @@ const SELECT: &str = "
         (SELECT group_concat(number ORDER BY number) FROM pages
          WHERE document = id AND source = 'unreadable'),
         paging, reading,
-        (SELECT group_concat(number ORDER BY number) FROM pages WHERE document = id AND is_partial)
+        (SELECT group_concat(number ORDER BY number) FROM pages WHERE document = id AND is_partial),
+        language
     FROM documents WHERE discarded_at IS NULL";
 
 fn document_row(row: &Row) -> rusqlite::Result<DocumentRow> {
@@ -121,6 +125,8 @@ fn document_row(row: &Row) -> rusqlite::Result<DocumentRow> {
         paging: pages::paging(row.get_ref(10)?.as_str()?).ok_or(FromSqlError::InvalidType)?,
         reading: row.get(11)?,
         partial: numbers(12)?,
+        language: Language::from_code(row.get_ref(13)?.as_str()?)
+            .ok_or(FromSqlError::InvalidType)?,
     })
 }
 
@@ -257,7 +263,7 @@ fn insert_content(db: &Connection, id: &str, new: &NewDocument) -> Result<()> {
     for (row, passages) in &new.content.pages {
         pages::store(db, id, row)?;
         for passage in passages {
-            passages::insert(db, id, &row.page, passage)?;
+            passages::insert(db, id, new.content.language, &row.page, passage)?;
         }
     }
     new.content.describe(db, id)
@@ -285,6 +291,7 @@ pub(crate) mod tests {
 
             original: Original { bytes: texts.concat().into_bytes(), password: None },
             content: Content {
+                language: Language::of_pages(texts),
                 format: "text".into(),
                 paging: Paging::Pages,
                 pages: (1..).zip(texts).map(page).collect(),

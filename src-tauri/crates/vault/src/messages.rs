@@ -3,6 +3,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use carrel_text::Language;
 use rusqlite::{Connection, params};
 
 use crate::{
@@ -128,7 +129,7 @@ impl Vault {
         let words = Vec::from_iter(words);
         // The star finds the last word while it is still being typed.
         let term = |(count, word): (usize, &&str)| {
-            any_spelling(word, if count == words.len() { " *" } else { "" })
+            any_spelling(word, &[Language::ENGLISH], if count == words.len() { " *" } else { "" })
         };
         let expression = Vec::from_iter((1..).zip(&words).map(term)).join(" AND ");
         if expression.is_empty() {

@@ -1,6 +1,6 @@
 //! A document's pages, as they are and as earlier readings had them.
 
-use carrel_text::{Page, Paging};
+use carrel_text::{Language, Page, Paging};
 use rusqlite::{Connection, Row, params};
 
 use crate::{DocumentRow, Result, Vault, VaultError, error::found};
@@ -16,11 +16,12 @@ const PAGINGS: [(Paging, &str); 4] = [
 ];
 
 /// What [`page`] takes, from `pages` joined with `documents`.
-pub(crate) const COLUMNS: &str = "number, label, text, structure, paging, documents.reading";
+pub(crate) const COLUMNS: &str =
+    "number, label, text, structure, paging, documents.reading, language";
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct PageRow {
-    /// Its `paging` and `reading` are its document's, and are not stored from here.
+    /// Its `paging`, `language` and `reading` are its document's, and are not stored from here.
     pub page: Page,
     pub source: String,
     pub layout: Vec<u8>,
@@ -44,7 +45,7 @@ impl Vault {
     pub fn page_as_read(&self, document: &str, number: u32, reading: u32) -> Result<Page> {
         let db = self.db();
         let mut select = db.prepare_cached(
-            "SELECT number, label, text, structure, paging, ?3 FROM documents, (
+            "SELECT number, label, text, structure, paging, ?3, language FROM documents, (
                  SELECT number, label, text, structure, reading AS until FROM former_pages
                  WHERE document = ?1 AND number = ?2 AND reading >= ?3
                  UNION ALL
@@ -75,6 +76,7 @@ pub(crate) fn page(row: &Row) -> Result<Page> {
         label: row.get(1)?,
         paging: paging(&row.get::<_, String>(4)?).ok_or(VaultError::Undecodable)?,
         reading: row.get(5)?,
+        language: Language::from_code(&row.get::<_, String>(6)?).ok_or(VaultError::Undecodable)?,
         ..Page::new(row.get(0)?, row.get(2)?, structure)
     })
 }

@@ -1,8 +1,8 @@
 //! Passages: the pieces of pages that are searched.
 
-use std::sync::Arc;
+use std::{collections::HashMap, sync::Arc};
 
-use carrel_text::{Page, Passage};
+use carrel_text::{Language, Page, Passage};
 use rusqlite::{Connection, Row, params};
 
 use crate::{Result, Vault, pages, search};
@@ -78,6 +78,17 @@ impl Vault {
         Ok(rows.collect::<rusqlite::Result<_>>()?)
     }
 
+    /// The headings that these stand under, by id.
+    pub fn headings(&self, ids: &[i64]) -> Result<HashMap<i64, String>> {
+        let db = self.db();
+        let mut select = db.prepare_cached(
+            "SELECT id, heading FROM passages WHERE id IN (SELECT value FROM json_each(?))",
+        )?;
+        let rows =
+            select.query_map([serde_json::Value::from(ids).to_string()], |row| row.try_into())?;
+        Ok(rows.collect::<rusqlite::Result<_>>()?)
+    }
+
     /// Changes when a document is added or read again.
     pub fn passages_version(&self) -> Result<(Option<i64>, Option<i64>)> {
         let select = "SELECT (SELECT max(id) FROM passages), sum(reading) FROM documents";
@@ -115,8 +126,9 @@ fn passage_row(row: &Row, before: Option<&PassageRow>) -> Result<PassageRow> {
 pub(crate) fn insert(
     db: &Connection,
     document: &str,
+    language: Language,
     page: &Page,
-    Passage { bytes, header, heading, keywords_only }: &Passage,
+    passage @ Passage { bytes, header, heading, keywords_only }: &Passage,
 ) -> Result<i64> {
     let [start, end, header_start, header_end] =
         [bytes.start, bytes.end, header.start, header.end].map(|offset| offset as i64);
@@ -133,6 +145,6 @@ pub(crate) fn insert(
             keywords_only
         ])?;
     let text = page.text.get(bytes.clone()).unwrap_or_default();
-    search::index_passage(db, id, text, &format!("{heading}\n{}", page.live_words(header)))?;
+    search::index_passage(db, id, language, text, &page.setting(passage))?;
     Ok(id)
 }

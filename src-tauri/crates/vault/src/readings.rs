@@ -6,7 +6,7 @@
 
 use std::{collections::HashMap, fs::File, thread};
 
-use carrel_text::{Page, Passage};
+use carrel_text::{Language, Page, Passage};
 use rusqlite::{Connection, params};
 use sha2::{Digest, Sha256};
 
@@ -90,8 +90,10 @@ impl Vault {
         for step in Vec::from_iter(all).chunks(STEP) {
             self.commit(|db| {
                 for &(page, passage) in step {
-                    let new = passages::insert(db, &holder, page, passage)?;
-                    let Some(old) = embedded.get(&digest(page, passage)) else { continue };
+                    let new = passages::insert(db, &holder, content.language, page, passage)?;
+                    let Some(old) = embedded.get(&digest(content.language, page, passage)) else {
+                        continue;
+                    };
                     db.prepare_cached(
                         "INSERT INTO vectors
                          SELECT ?, model, digest, vector FROM vectors WHERE passage = ?",
@@ -114,7 +116,9 @@ impl Vault {
         let mut embedded = HashMap::new();
         for step in ids.chunks(STEP) {
             let rows = self.passages(step)?;
-            embedded.extend(rows.iter().map(|row| (digest(&row.page, &row.place), row.id)));
+            embedded.extend(
+                rows.iter().map(|row| (digest(row.page.language, &row.page, &row.place), row.id)),
+            );
         }
         Ok(embedded)
     }
@@ -125,10 +129,14 @@ fn is_at(db: &Connection, id: &str, reading: u32) -> Result<bool> {
     Ok(db.prepare(select)?.exists(params![id, reading])?)
 }
 
-/// Of all that a passage's vector is made from.
-fn digest(page: &Page, Passage { bytes, header, heading, .. }: &Passage) -> [u8; 32] {
+/// Of what a passage's vector is made from. An embedder may not have known its language.
+fn digest(
+    language: Language,
+    page: &Page,
+    Passage { bytes, header, heading, .. }: &Passage,
+) -> [u8; 32] {
     let [header, text] = [header, bytes].map(|it| page.text.get(it.clone()).unwrap_or_default());
-    Sha256::digest([heading, header, text].join("\0")).into()
+    Sha256::digest([language.code(), heading, header, text].join("\0")).into()
 }
 
 fn trade(db: &Connection, id: &str, holder: &str, content: &Content) -> Result<()> {
@@ -178,12 +186,12 @@ mod tests {
     fn a_new_reading_keeps_the_old_text_for_chats_and_the_vectors_of_what_is_unchanged() {
         let (_folder, vault, _) = new_vault();
         let id = vault.add_document(&document("deed", &["north", "east", "west"])).unwrap().id;
-        let ids = vault.unembedded("m", Scope::Vault).unwrap();
+        let ids = vault.unembedded(&["m"], Scope::Vault).unwrap();
         let texts = Vec::from_iter(ids.iter().map(|&id| (id, id.to_string())));
         vault.set_vectors("m", &texts, &vec![vec![1.0]; 3]).unwrap();
 
         vault.replace_reading(&id, 0, &document("", &["north", "south"]).content).unwrap();
-        let lacking = vault.passages(&vault.unembedded("m", Scope::Vault).unwrap()).unwrap();
+        let lacking = vault.passages(&vault.unembedded(&["m"], Scope::Vault).unwrap()).unwrap();
         assert_eq!(Vec::from_iter(lacking.iter().map(|row| row.text())), ["south"]);
         assert_eq!((found(&vault, "east").len(), found(&vault, "deed")), (0, vec!["north".into()]));
 

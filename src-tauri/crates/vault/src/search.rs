@@ -1,10 +1,13 @@
-//! Keyword search over passages, on FTS5 with Porter stemming and BM25.
+//! Keyword search over passages, on FTS5 with BM25. FTS5 stems English, and a document in another
+//! language goes in with that language's stems.
 
-use carrel_text::{Words, joined_words, number_spellings};
+use std::collections::BTreeSet;
+
+use carrel_text::{Language, Words, ascii_digit, joined_words, number_spellings};
 use rusqlite::{Connection, params};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::{Result, Vault};
+use crate::{Result, Vault, VaultError};
 
 /// Where a search looks.
 #[derive(Debug, Clone, Copy)]
@@ -36,6 +39,27 @@ impl Scope<'_> {
 }
 
 impl Vault {
+    /// Those of its documents, the commonest first.
+    pub fn languages(&self, scope: Scope) -> Result<Vec<Language>> {
+        let (in_scope, ids) = match scope {
+            Scope::Vault => ("?1 = '' AND discarded_at IS NULL".into(), String::new()),
+            Scope::Documents(ids) => (
+                "id IN (SELECT value FROM json_each(?1))".into(),
+                serde_json::Value::from(ids).to_string(),
+            ),
+            Scope::Passages(_) => {
+                let (own, ids) = scope.condition("passages.id");
+                (format!("id IN (SELECT document FROM passages WHERE {own})"), ids)
+            }
+        };
+        let db = self.db();
+        let mut select = db.prepare_cached(&format!(
+            "SELECT language FROM documents WHERE {in_scope} GROUP BY 1 ORDER BY count(*) DESC, 1"
+        ))?;
+        let codes = select.query_map([ids], |row| row.get::<_, String>(0))?;
+        codes.map(|code| Language::from_code(&code?).ok_or(VaultError::Undecodable)).collect()
+    }
+
     /// Passages' ids with their scores, best first.
     pub fn match_words(&self, words: Words, scope: Scope, limit: usize) -> Result<Vec<(i64, f32)>> {
         let (terms, operator) = match words {
@@ -44,7 +68,11 @@ impl Vault {
             Words::All(terms) => (terms, " AND "),
         };
 
-        let expression = Vec::from_iter(terms.iter().map(|it| any_spelling(it, ""))).join(operator);
+        let mut languages = self.languages(scope)?;
+        // A file's name is indexed as English.
+        languages.push(Language::ENGLISH);
+        let spelled = terms.iter().map(|it| any_spelling(it, &languages, ""));
+        let expression = Vec::from_iter(spelled).join(operator);
         // The plus keeps SQLite from running the whole match once for each passage in scope.
         let (in_scope, ids) = scope.condition("+rowid");
 
@@ -60,10 +88,17 @@ impl Vault {
 }
 
 /// Its words with hyphens also go in without them, beside the text, where they break no phrase.
-pub(crate) fn index_passage(db: &Connection, id: i64, text: &str, context: &str) -> Result<()> {
+pub(crate) fn index_passage(
+    db: &Connection,
+    id: i64,
+    language: Language,
+    text: &str,
+    context: &str,
+) -> Result<()> {
     let context = format!("{context}\n{}", joined_words(text).join(" "));
+    let [text, context] = [text, &context].map(|it| indexed(&language.for_index(it)));
     db.prepare_cached("INSERT INTO passage_index (rowid, text, context) VALUES (?, ?, ?)")?
-        .execute(params![id, indexed(text), indexed(&context)])?;
+        .execute(params![id, text, context])?;
     Ok(())
 }
 
@@ -77,14 +112,19 @@ pub(crate) fn index_name(db: &Connection, document: &str, name: &str) -> Result<
 }
 
 /// Matches a word or phrase of a query, in which no character is special, with or without its
-/// hyphens and the commas in its numbers. `suffix` follows each spelling.
-pub(crate) fn any_spelling(term: &str, suffix: &str) -> String {
+/// hyphens and the commas in its numbers, as each of `languages` has it. `suffix` follows each spelling.
+pub(crate) fn any_spelling(term: &str, languages: &[Language], suffix: &str) -> String {
     let mut spellings = number_spellings(term);
     if !term.contains(|c: char| c.is_whitespace() || c.is_numeric()) {
         spellings.extend(joined_words(term));
     }
-    let phrase = |it: &String| format!("\"{}\"{suffix}", indexed(it).replace(['"', '\0'], " "));
-    format!("({})", Vec::from_iter(spellings.iter().map(phrase)).join(" OR "))
+    let phrase = |text: String| {
+        let text = indexed(&text).replace(['"', '\0'], " ");
+        format!("\"{}\"{suffix}", Vec::from_iter(text.split_whitespace()).join(" "))
+    };
+    let stemmed =
+        languages.iter().flat_map(|language| spellings.iter().map(|it| language.for_index(it)));
+    format!("({})", Vec::from_iter(BTreeSet::from_iter(stemmed.map(phrase))).join(" OR "))
 }
 
 /// FTS5 takes a run of Chinese or Japanese as one word. With each character set apart, a word of
@@ -92,7 +132,8 @@ pub(crate) fn any_spelling(term: &str, suffix: &str) -> String {
 /// Digits are parted from letters, so that "Q3" is "Q 3", and from a footnote's raised mark.
 pub(crate) fn indexed(text: &str) -> String {
     let mut spaced = String::with_capacity(text.len());
-    for c in text.chars().map(|c| if "⁰¹²³⁴⁵⁶⁷⁸⁹".contains(c) { ' ' } else { c }).nfkc()
+    for c in
+        text.chars().map(|c| if "⁰¹²³⁴⁵⁶⁷⁸⁹".contains(c) { ' ' } else { ascii_digit(c) }).nfkc()
     {
         if matches!(c, '\u{3040}'..='\u{30FF}' | '\u{3400}'..='\u{9FFF}' | '\u{AC00}'..='\u{D7A3}' | '\u{20000}'..='\u{323AF}')
         {
@@ -136,6 +177,29 @@ mod tests {
             assert_eq!(pages(term, Scope::Vault), [page], "{term}");
         }
         assert_eq!(pages("金租", Scope::Vault), [0; 0]);
+    }
+
+    #[test]
+    fn a_word_is_found_in_any_form_that_its_documents_language_gives_it() {
+        let vault = Vault::in_memory().unwrap();
+        let cases = [
+            ("deu", "Die Verträge werden von den Mietern und nicht von uns gekündigt.", "Vertrag"),
+            ("rus", "Арендатор платит за квартиру, и он не может ее продать.", "квартиры"),
+            ("ara", "يدفع المستأجر الإيجار في كل شهر إلى المالك ١٢٠٠", "مستأجر"),
+            ("fra", "Le locataire quitte l’appartement et il rend les clés.", "appartements"),
+            ("tha", "ผู้เช่าต้องจ่ายค่าเช่าบ้านทุกเดือน", "บ้าน"),
+        ];
+        let added = cases.map(|it| vault.add_document(&document(it.0, &[it.1])).unwrap());
+        for ((code, _, term), document) in cases.into_iter().zip(added) {
+            assert_eq!(document.language.code(), code);
+            let found = vault.match_words(Words::Any(&[term.into()]), Scope::Vault, 9).unwrap();
+            let rows = vault.passages(&Vec::from_iter(found.iter().map(|hit| hit.0))).unwrap();
+            assert_eq!(Vec::from_iter(rows.iter().map(|it| it.page.language.code())), [code]);
+        }
+        assert_eq!(
+            vault.match_words(Words::Any(&["1200".into()]), Scope::Vault, 9).unwrap().len(),
+            1
+        );
     }
 
     #[test]

@@ -9,16 +9,22 @@ use sha2::{Digest, Sha256};
 use crate::{Result, Scope, Vault};
 
 impl Vault {
-    /// The ids of the passages that still need a vector from `model`, the latest document's first.
-    pub fn unembedded(&self, model: &str, scope: Scope) -> Result<Vec<i64>> {
+    /// The ids of the passages that have no vector from any of `models`, the latest document's first.
+    pub fn unembedded(&self, models: &[&str], scope: Scope) -> Result<Vec<i64>> {
         let (in_scope, ids) = scope.condition("id");
         let db = self.db();
         let mut select = db.prepare_cached(&format!(
             "SELECT id FROM passages WHERE {in_scope} AND NOT keywords_only
-             AND id NOT IN (SELECT passage FROM vectors INDEXED BY vectors_by_text WHERE model = ?2)
+             AND id NOT IN (SELECT passage FROM vectors INDEXED BY vectors_by_text
+                 WHERE model IN (SELECT value FROM json_each(?2)))
              ORDER BY id DESC"
         ))?;
-        Ok(select.query_map([&ids, model], |row| row.get(0))?.collect::<rusqlite::Result<_>>()?)
+        let models = serde_json::Value::from(models).to_string();
+        Ok(select.query_map([ids, models], |row| row.get(0))?.collect::<rusqlite::Result<_>>()?)
+    }
+
+    pub fn has_vectors(&self, model: &str) -> Result<bool> {
+        Ok(self.db().prepare_cached("SELECT 1 FROM vectors WHERE model = ?")?.exists([model])?)
     }
 
     /// Gives each passage the vector of another with the same text, if there is one: drafts of a
@@ -131,14 +137,14 @@ mod tests {
         let nearest = |model, scope| vault.match_vector(model, &[0.1, 0.9], scope, 9).unwrap();
 
         let draft = add("draft", &["east", "north"]);
-        let wanting = with_texts(vault.unembedded("m", Scope::Vault).unwrap());
+        let wanting = with_texts(vault.unembedded(&["m"], Scope::Vault).unwrap());
         vault.set_vectors("m", &wanting, &[vec![0.0, 3.0], vec![1.0, 0.0]]).unwrap();
         assert_eq!(with_texts(vec![nearest("m", Scope::Vault)[0].0])[0].1, "north");
         assert!(nearest("another", Scope::Vault).is_empty());
-        assert_eq!(vault.unembedded("another", Scope::Vault).unwrap().len(), 2);
+        assert_eq!(vault.unembedded(&["another"], Scope::Vault).unwrap().len(), 2);
 
         let signed = add("signed", &["north", "west"]);
-        let wanting = with_texts(vault.unembedded("m", Scope::Documents(&signed)).unwrap());
+        let wanting = with_texts(vault.unembedded(&["m"], Scope::Documents(&signed)).unwrap());
         assert_eq!(vault.share_vectors("m", wanting.clone()).unwrap(), wanting[..1]);
         vault.remove_document(&draft[0]).unwrap();
         let [(id, cosine)] = nearest("m", Scope::Vault)[..] else { panic!() };

@@ -16,6 +16,12 @@ pub enum Chats {
     List,
     /// Print a chat's messages
     Show { id: String },
+    /// Write on at the end of a chat's last answer, which was cut off or stopped
+    Continue {
+        id: String,
+        #[command(flatten)]
+        model: ModelFlags,
+    },
     /// Find the messages that hold all of some words
     Search { query: String },
     /// Print a chat with its quotes, files and pages

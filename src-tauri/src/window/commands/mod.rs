@@ -87,6 +87,7 @@ pub fn all() -> Builder<Wry> {
         replies::read_offers,
         replies::summary_request,
         replies::retry,
+        replies::go_on,
         replies::given,
         replies::abandoned_summaries,
         replies::read_ahead,

@@ -93,6 +93,13 @@ pub async fn retry(
     task.run(write).await
 }
 
+/// Continues the chat's last reply.
+#[command]
+#[specta]
+pub async fn go_on(core: Core<'_>, chat: String, task: Task) -> Result<Message> {
+    task.run(async |job| core.replies.go_on(&chat, &Options::default(), &job).await).await
+}
+
 #[command]
 #[specta]
 pub async fn given(core: Core<'_>, chat: String, reply: i64) -> Result<Given> {

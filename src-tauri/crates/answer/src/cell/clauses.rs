@@ -4,9 +4,10 @@ use carrel_error::Result;
 use carrel_text::{BlockKind, Citation, Excerpt, dates, is_number};
 
 use crate::{
-    check::{Evidence, Quote, is_english},
+    check::{Evidence, Quote},
     corpus::{Corpus, Depth, Match, excerpts_at},
     english::{List, Word, terms, words},
+    foreign::is_english,
     phrasing::{AUXILIARIES, Topic, bare},
 };
 
@@ -139,7 +140,7 @@ impl Clauses {
         }
 
         let said = Vec::from_iter(all.iter().map(Clause::with_title));
-        let is_known = is_english(&said.join(" "));
+        let is_known = [&said.join(" "), &topic.text].into_iter().all(|it| is_english(it));
         let scores = if is_known { corpus.rerank(&topic.text, said).await? } else { None };
         for (at, clause) in all.iter_mut().enumerate() {
             clause.relevance += scores.as_ref().and_then(|it| it.get(at)).unwrap_or(&UNRANKED);

@@ -11,8 +11,6 @@ use crate::{
     prompts::{self, Text},
 };
 
-/// The bounds on its tokens. Between them, a faster model reads more.
-const EVIDENCE_TOKENS: (usize, usize) = (220, 2000);
 /// From so many tokens on, whole clauses are given, and not only their best sentences.
 const FOR_WHOLE_CLAUSES: usize = 450;
 /// A retry is given so many times as much.
@@ -92,7 +90,7 @@ impl Cell<'_, '_> {
     /// In tokens.
     fn budget(&self) -> usize {
         let traits = &self.writer.traits;
-        let usual = (traits.quick / 10).clamp(EVIDENCE_TOKENS.0, EVIDENCE_TOKENS.1);
+        let usual = traits.cell_tokens();
         (usual * if self.asking.is_retry { FOR_A_RETRY } else { 1 }).min(traits.context / 3)
     }
 }

@@ -24,8 +24,8 @@ pub use self::{
 };
 use crate::{
     answer::{Answer, Ending},
-    check::is_english,
     corpus::{excerpts_at, partly_read},
+    foreign::is_english,
     judge::{Judge, Judgement},
     phrasing::{Topic, answered_with},
     prompts::{self, NOT_STATED},
@@ -166,7 +166,7 @@ async fn bears_out(judge: &dyn Judge, question: &str, clause: &Clause, value: &s
 
 /// `None` if there is no judge for it.
 async fn judged(judge: &dyn Judge, source: &str, statement: Option<&str>) -> Option<Judgement> {
-    judge.judge(source, statement.filter(|it| is_english(&format!("{it} {source}")))?).await
+    judge.judge(source, statement.filter(|it| is_english(it) && is_english(source))?).await
 }
 
 /// For yes or no, and for a choice: the options, of which the last denies the others, and the words

@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use carrel_error::Result;
-use carrel_text::dates;
+use carrel_text::{Language, dates};
 
 use super::{Cell, Clause, Clauses, Outcome, Value, bears_out, picking::Candidate};
 use crate::{
@@ -46,7 +46,8 @@ impl Cell<'_, '_> {
             self.turns(&clauses, if are_several { prompts::NAMES } else { prompts::NAME }).await?;
         let reply =
             self.writer.jot(turns, if are_several { NAMES_TOKENS } else { NAME_TOKENS }).await?;
-        let denies = reply.trim().starts_with(NOT_STATED) || is_refusal(&reply);
+        let denies =
+            reply.trim().starts_with(NOT_STATED) || is_refusal(&reply, Language::of(&reply, &[]));
         if denies && clauses[0].relevance <= 0.0 {
             return Ok(Outcome::NotFound);
         }

@@ -1,7 +1,7 @@
 //! A value that is picked from those that the document has.
 
 use carrel_error::Result;
-use carrel_text::{self as text, Amount, Sign};
+use carrel_text::{self as text, Amount, Language, Sign};
 
 use super::{
     Cell, Clause, Clauses, Kind, Outcome, Value, bears_out,
@@ -40,8 +40,14 @@ impl Candidate {
 }
 
 impl Cell<'_, '_> {
+    /// Its document's.
+    fn language(&self) -> Language {
+        self.writer.record.corpus.sources().first().map(|it| it.language).unwrap_or_default()
+    }
+
     pub(super) async fn date(&mut self) -> Result<Outcome> {
-        let has_date = |said: &str| !text::dates(said).is_empty();
+        let language = self.language();
+        let has_date = |said: &str| !text::dates_in(said, language).is_empty();
         let topic = Topic::of(&self.asking.column.question).text;
         let mut clauses = Vec::new();
         if words(&topic).iter().all(|it| !it.is_telling() || OF_ITS_DATE.has(&it.lower)) {
@@ -63,7 +69,8 @@ impl Cell<'_, '_> {
     }
 
     pub(super) async fn amount(&mut self) -> Result<Outcome> {
-        self.find(|said| !amounts_of(said).is_empty()).await?;
+        let language = self.language();
+        self.find(|said| !amounts_of(said, language).is_empty()).await?;
         let mut all = Vec::from_iter(self.best(MOST_CLAUSES).iter().flat_map(amounts_in));
         let asked = text::amounts(&self.asking.column.question);
         all.retain(|it| !asked.iter().any(|own| Value::of(own).as_ref() == Some(&it.value)));
@@ -145,7 +152,10 @@ fn dates_in(clause: &Clause) -> Vec<Candidate> {
         let (value, is_plain) = (Value::Text(shown.clone()), it.date.is_some());
         Candidate { written, shown, value, clause: clause.clone(), is_plain }
     };
-    text::dates(&clause.said).into_iter().map(candidate).collect()
+    text::dates_in(&clause.said, clause.excerpt().page.language)
+        .into_iter()
+        .map(candidate)
+        .collect()
 }
 
 fn amounts_in(clause: &Clause) -> Vec<Candidate> {
@@ -174,12 +184,15 @@ fn amounts_in(clause: &Clause) -> Vec<Candidate> {
         return figures;
     }
     let written = |it: &Amount| clause.said[it.bytes.clone()].replace(['(', ')'], "");
-    amounts_of(&clause.said).iter().filter_map(|it| candidate(&written(it), it)).collect()
+    amounts_of(&clause.said, page.language)
+        .iter()
+        .filter_map(|it| candidate(&written(it), it))
+        .collect()
 }
 
 /// Without dates, years and the numbers of clauses.
-fn amounts_of(said: &str) -> Vec<Amount> {
-    let (dates, mut amounts) = (text::dates(said), text::amounts(said));
+fn amounts_of(said: &str, language: Language) -> Vec<Amount> {
+    let (dates, mut amounts) = (text::dates_in(said, language), text::amounts_in(said, language));
     let is_reference = |it: &Amount| {
         let before = said[..it.bytes.start].split_whitespace().next_back().map(terms);
         let follows = |word: &String| {

@@ -36,8 +36,12 @@ impl Review<'_> {
             Sort::Name => names.doubt(&fact),
             _ => Some(names.missing(&fact)),
         };
-        let mut doubts =
-            Vec::from_iter(text::facts(question).into_iter().filter(matters).filter_map(doubt));
+        let mut doubts = Vec::from_iter(
+            text::facts_in(question, self.evidence.language_of(question))
+                .into_iter()
+                .filter(matters)
+                .filter_map(doubt),
+        );
         doubts.retain(|new| !self.doubts.iter().any(|it| new.text.contains(&it.text)));
         doubts
     }
@@ -70,7 +74,7 @@ impl Review<'_> {
     /// Whether the name that it answers with is cited from one place, and all that it says of that
     /// name from another.
     fn name_stands_apart(&self, question: &str) -> bool {
-        let facts = text::facts(self.statement);
+        let facts = text::facts_in(self.statement, self.language);
         let names =
             Vec::from_iter(facts.iter().filter(|it| it.sort == Sort::Name && !it.is_in(question)));
         let Some(name) = names.first().filter(|_| !self.is_fragment()) else { return false };

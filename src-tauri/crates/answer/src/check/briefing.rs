@@ -1,13 +1,9 @@
 //! What a judge is given of a statement's source.
 
 use carrel_text::{self as text, Excerpt, Fact, Sort};
-use whatlang::Lang;
 
 use super::{cells, review::Review, wording::is_party_in};
 use crate::english::{List, Terms, Word, terms, words};
-
-/// Words that few other languages have too.
-const COMMONEST: List = List("and are from has have may not shall that the this were with");
 
 impl Review<'_> {
     /// Who is meant, where the statement has a name and its source "the Tenant" or "we".
@@ -56,14 +52,4 @@ impl Review<'_> {
         sources.dedup();
         sources
     }
-}
-
-/// A short text is hard to place, so one of the commonest English words settles it.
-pub(crate) fn is_english(text: &str) -> bool {
-    let letters = text.chars().filter(|c| c.is_alphabetic());
-    let is_latin = letters.map(|c| if c.is_ascii() { 1 } else { -10 }).sum::<i64>() >= 0;
-    let is_other =
-        whatlang::detect(text).is_some_and(|it| it.is_reliable() && it.lang() != Lang::Eng);
-    let is_likely = COMMONEST.is_in(&words(text)) || whatlang::detect_lang(text) == Some(Lang::Eng);
-    is_latin && is_likely && !is_other
 }

@@ -5,7 +5,7 @@
 
 use std::{cmp::Reverse, collections::HashMap, ops::Range};
 
-use carrel_text::{self as text, BlockKind, Excerpt};
+use carrel_text::{self as text, BlockKind, Excerpt, Language};
 
 use super::cells;
 use crate::{
@@ -33,6 +33,8 @@ pub(crate) struct Evidence<'a> {
     /// For each term, how many sentences hold it.
     frequency: HashMap<String, usize>,
     pub question: String,
+    /// The question's, if it shows one, and then the documents'.
+    pub(super) languages: Vec<Language>,
     /// The excerpts' own live text, with their files' names.
     pub(super) source: String,
     /// The reviewers' comments among them.
@@ -80,6 +82,11 @@ impl Quote {
         Vec::from_iter(parts.map(|it| it.page.live(it.bytes()))).join(" ")
     }
 
+    /// A document may have a part in another language than the rest.
+    pub fn language(&self) -> Language {
+        Language::of(self.excerpt.text(), &[self.excerpt.page.language])
+    }
+
     /// On one line. A row's figures have their columns' names.
     pub fn in_words(&self) -> String {
         let said =
@@ -93,6 +100,8 @@ impl<'a> Evidence<'a> {
     pub fn new(excerpts: &[Excerpt], question: &str) -> Self {
         let mut evidence = Self { question: question.into(), ..Self::default() };
         excerpts.iter().for_each(|excerpt| evidence.add(excerpt));
+        let asked = Language::shown_by(question, &evidence.languages);
+        evidence.languages.splice(..0, asked);
         evidence
     }
 
@@ -105,6 +114,17 @@ impl<'a> Evidence<'a> {
         self.excerpts.is_empty()
     }
 
+    /// A name or a figure shows none. It is in the documents' language if it is copied from them, and
+    /// else in the question's.
+    pub fn language_of(&self, statement: &str) -> Language {
+        let copied = self
+            .excerpts
+            .iter()
+            .find(|it| it.text().contains(statement.trim_end_matches(['.', ' '])));
+        let likeliest = copied.map(|it| it.page.language).or(self.languages.first().copied());
+        Language::shown_by(statement, &self.languages).or(likeliest).unwrap_or_default()
+    }
+
     /// Whether the excerpts hold exactly this.
     pub fn has(&self, text: &str) -> bool {
         self.source.contains(text)
@@ -115,6 +135,7 @@ impl<'a> Evidence<'a> {
         self.source.extend([&excerpt.file, "\n", &page.own_text(all), "\n"]);
         self.comments.extend(page.comments(all).iter().map(|bytes| page.live(bytes) + "\n"));
         self.excerpts.push(excerpt.clone());
+        self.languages.extend(Some(page.language).filter(|it| !self.languages.contains(it)));
 
         let mut lead = None;
         for block in page.blocks_in(all) {

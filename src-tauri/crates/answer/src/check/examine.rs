@@ -4,8 +4,8 @@ use carrel_text::{self as text, Doubt, Excerpt, Fact, Sort, Verdict};
 
 use super::{
     Case, Hearing, Part,
+    across::Search,
     amounts::is_same_kind,
-    briefing::is_english,
     cells::Cells,
     evidence::{Evidence, Grounds, Quote},
     numbers,
@@ -15,6 +15,7 @@ use super::{
 use crate::{
     arithmetic::Operation,
     english::{FALLING, List, PLAIN, RISING, Word, overlap, terms, words},
+    foreign,
 };
 
 /// Shares of a statement's weight. With less than the first it has no source, unless a judge finds
@@ -23,6 +24,8 @@ const CITED: f64 = 0.3;
 const SAME_SUBJECT: f64 = 0.55;
 /// What each half must have in a place of its own, for a sentence to be taken as two statements.
 const HALF: f64 = 0.6;
+/// The share of its words that a statement must have in its source, where no judge knows its language.
+const WORDS_FOUND: f64 = 0.7;
 const JOINTS: [&str; 6] = ["; ", ", and ", ", but ", ", while ", ", whereas ", " and "];
 /// With one of these, a claim or its question is about what a reviewer said.
 const OF_COMMENTS: List = List(
@@ -35,10 +38,16 @@ const LONGEST_FRAGMENT: usize = 4;
 impl Evidence<'_> {
     pub fn examine(&self, statement: &str) -> Case {
         let grounds = self.best_grounds(statement);
-        Case(match self.halves(statement, &grounds) {
-            Some(halves) => halves.into_iter().map(|(half, it)| self.part(half, &it)).collect(),
-            None => vec![self.part(statement, &grounds)],
-        })
+        if let Some(halves) = self.halves(statement, &grounds) {
+            let parts = halves.into_iter().map(|(half, it)| self.part(half, &it)).collect();
+            return Case { parts, search: None };
+        }
+        let language = self.language_of(statement);
+        let is_all_english =
+            language.is_english() && self.excerpts.iter().all(|it| it.page.language.is_english());
+        let search = (!is_all_english && grounds.share < SAME_SUBJECT)
+            .then(|| Search::new(self, statement, language));
+        Case { parts: vec![self.part(statement, &grounds)], search }
     }
 
     /// A comment is cited only where the document's own text falls short.
@@ -67,10 +76,12 @@ impl Evidence<'_> {
     }
 
     fn part(&self, statement: &str, grounds: &Grounds) -> Part {
-        let (said, claimed) = (words(statement), numbers::claimed(statement));
+        let language = self.language_of(statement);
+        let (said, claimed) = (words(statement), numbers::claimed(statement, language));
         let quotes = Vec::from_iter(grounds.quotes.iter().map(|quote| &quote.excerpt));
         let cells = Cells::new(&quotes, (statement, &said), &claimed, &self.question);
-        Review::new(self, (statement, &said), &claimed, grounds, cells.as_ref()).conclude()
+        Review::new(self, (statement, &said, language), &claimed, grounds, cells.as_ref())
+            .conclude()
     }
 }
 
@@ -80,7 +91,11 @@ impl Review<'_> {
         let source_text = grounds.quotes.first().map(Quote::said).unwrap_or_default();
         let (claim, source) = (Sentence::new(statement), Sentence::new(&source_text));
         let comparison = Comparison::new(&claim, &source);
-        if let Some(doubt) = comparison.reversal(&|name| is_party_in(&evidence.source, name)) {
+        let is_english = self.language.is_english()
+            && grounds.quotes.iter().all(|it| it.language().is_english());
+        if is_english
+            && let Some(doubt) = comparison.reversal(&|name| is_party_in(&evidence.source, name))
+        {
             self.doubts.retain(|it| {
                 it.standing.is_some() || it.instead.is_some() || it.text != doubt.text
             });
@@ -110,8 +125,6 @@ impl Review<'_> {
         }
 
         let unproved = if grounds.share < CITED { Verdict::NoSource } else { Verdict::Unsure };
-        let cited = self.cited();
-        let is_english = is_english(&format!("{statement} {cited}"));
         let (verdict, is_open) = if self.is_reversed {
             (Verdict::Contradicted, false)
         } else if !self.doubts.is_empty()
@@ -124,8 +137,12 @@ impl Review<'_> {
             (Verdict::Supported, false)
         } else if self.is_fragment() {
             (if self.answers_question() { Verdict::Supported } else { unproved }, false)
-        } else if comparison.is_nearly_verbatim(is_english) || self.is_only_sums(&claim) {
+        } else if comparison.is_nearly_verbatim(is_english)
+            || (is_english && self.is_only_sums(&claim))
+        {
             (Verdict::Supported, is_english && self.results.is_empty())
+        } else if !is_english && self.has_words_found() {
+            (Verdict::WordsFound, false)
         } else {
             (unproved, is_english)
         };
@@ -142,6 +159,16 @@ impl Review<'_> {
         });
         let citations = joined(self.quotes).iter().map(Excerpt::citation).collect();
         Part { statement: statement.into(), citations, doubts: self.doubts, verdict, hearing }
+    }
+
+    /// Whether the cited text has nearly all of its words, and denies something only if it does too.
+    fn has_words_found(&self) -> bool {
+        let (cited, own) = (self.cited(), self.language.stems(self.statement));
+        let held = own.intersection(&self.language.stems(&cited)).count();
+        self.grounds.quotes.iter().all(|it| it.language() == self.language)
+            && held as f64 >= WORDS_FOUND * own.len().max(1) as f64
+            && foreign::denies(self.statement, self.language)
+                == foreign::denies(&cited, self.language)
     }
 
     /// A comment bears out only what is said to be from a comment.
@@ -189,7 +216,8 @@ impl Review<'_> {
     /// Whether its source has all of it, is about what was asked, and offers no rival figure or name.
     fn answers_question(&self) -> bool {
         let around = format!("{}\n{}", self.cited(), self.headings());
-        let stated = text::amounts(&self.cited());
+        let language = self.quotes.first().map(|it| it.page.language).unwrap_or_default();
+        let stated = text::amounts_in(&self.cited(), language);
         let has_rival = self
             .claimed
             .iter()
@@ -197,8 +225,9 @@ impl Review<'_> {
         let (cited, known) =
             (self.cited(), format!("{} {}", self.statement, self.evidence.question));
         let is_other_name = |it: &Fact| it.sort == Sort::Name && !it.is_in(&known);
-        let has_rival =
-            has_rival || (self.claimed.is_empty() && text::facts(&cited).iter().any(is_other_name));
+        let has_rival = has_rival
+            || (self.claimed.is_empty()
+                && text::facts_in(&cited, language).iter().any(is_other_name));
         self.grounds.lacking.iter().all(|term| text::is_number(term))
             && !has_rival
             && self.evidence.share_of(&self.evidence.question, &around) >= SAME_SUBJECT

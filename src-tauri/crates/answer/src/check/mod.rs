@@ -4,6 +4,7 @@
 //! rows and columns, sums, names, "not", "may" and who acts. Only a sentence that passes all of that
 //! goes to the [`Judge`], so a judge can withhold the mark and never overrule a fault.
 
+mod across;
 mod amounts;
 mod asked;
 mod briefing;
@@ -25,7 +26,6 @@ use carrel_text::{Citation, Doubt, Verdict};
 
 pub use self::text::check;
 pub(crate) use self::{
-    briefing::is_english,
     evidence::{Evidence, Quote},
     statement::{Setting, asserted, without_list_mark},
 };
@@ -39,12 +39,18 @@ pub(crate) struct Finding {
     pub doubts: Vec<Doubt>,
     /// Whether a judge might have found for it, and there was none.
     pub lacked_judge: bool,
+    /// Whether its source was found by meaning, and not by words.
+    pub is_by_meaning: bool,
 }
 
 /// All that code can say of a sentence. One that joins statements from different places has a part
 /// for each.
 #[derive(Debug)]
-pub(crate) struct Case(Vec<Part>);
+pub(crate) struct Case {
+    parts: Vec<Part>,
+    /// Set if its words found no source, which may be for their language.
+    search: Option<across::Search>,
+}
 
 #[derive(Debug)]
 struct Part {
@@ -71,15 +77,25 @@ struct Hearing {
 impl Case {
     /// Whether its source has it in nearly the same words.
     pub fn is_quoted(&self) -> bool {
-        self.0.iter().all(|part| part.verdict == Verdict::Supported)
+        self.parts.iter().all(|part| part.verdict == Verdict::Supported)
     }
 
     /// The worst of its parts' verdicts.
     pub async fn decide(self, judge: &dyn Judge) -> Finding {
+        if let Some(search) = self.search
+            && let Some(finding) = search.find(judge).await
+        {
+            return finding;
+        }
         let (citations, doubts) = Default::default();
-        let mut finding =
-            Finding { verdict: Verdict::Supported, citations, doubts, lacked_judge: false };
-        for mut part in self.0 {
+        let mut finding = Finding {
+            verdict: Verdict::Supported,
+            citations,
+            doubts,
+            lacked_judge: false,
+            is_by_meaning: false,
+        };
+        for mut part in self.parts {
             if let Some(hearing) = part.hearing {
                 let judged = hearing.verdict(judge, &part.statement).await;
                 finding.lacked_judge |= judged.is_none() && part.verdict != Verdict::Supported;

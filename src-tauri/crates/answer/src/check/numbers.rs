@@ -1,7 +1,7 @@
 //! Each number of a statement must stand in its source, in the right row and column, or follow from
 //! those that do.
 
-use carrel_text::{self as text, Amount, Doubt, Entry, Excerpt, Sign, Sort};
+use carrel_text::{self as text, Amount, Doubt, Entry, Excerpt, Language, Sign, Sort};
 
 use super::{
     amounts::{Likeness, Stated, is_same_kind, likeness},
@@ -26,11 +26,11 @@ pub(super) enum Outcome {
 }
 
 /// The amounts of a statement that are no part of a date or of a name.
-pub(super) fn claimed(statement: &str) -> Vec<Amount> {
-    let facts = text::facts(statement);
+pub(super) fn claimed(statement: &str, language: Language) -> Vec<Amount> {
+    let facts = text::facts_in(statement, language);
     let taken = facts.iter().filter(|it| matches!(it.sort, Sort::Date | Sort::Name));
     let taken = Vec::from_iter(taken.map(|it| bytes_in(statement, it.text)));
-    let mut amounts = text::amounts(statement);
+    let mut amounts = text::amounts_in(statement, language);
     amounts.retain(|it| {
         let is_one = statement[it.digits.clone()].eq_ignore_ascii_case("one") && it.unit.is_none();
         !is_one && (it.unit.is_some() || !taken.iter().any(|bytes| overlap(bytes, &it.digits)))
@@ -65,11 +65,10 @@ impl Numbers<'_> {
     pub fn check(&self) -> Vec<Outcome> {
         let is_row = |it: &Excerpt| self.cells.is_some_and(|cells| cells.has_figures_at(it));
         let quotes = self.grounds.quotes.iter().filter(|quote| !is_row(&quote.excerpt));
-        let prose = Vec::from_iter(quotes.map(|quote| quote.said()).map(|text| Prose {
-            words: words(&text),
-            amounts: text::amounts(&text),
-            text,
-        }));
+        let prose =
+            Vec::from_iter(quotes.map(|it| (it.said(), it.language())).map(|(text, language)| {
+                Prose { words: words(&text), amounts: text::amounts_in(&text, language), text }
+            }));
         let mut outcomes = Vec::from_iter(self.claimed.iter().map(|it| self.look_up(it, &prose)));
 
         let stands = |at: &usize| matches!(outcomes[*at], Outcome::Stands | Outcome::InRow(_));

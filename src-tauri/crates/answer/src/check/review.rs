@@ -1,6 +1,6 @@
 //! The doubts about a statement's facts: its numbers, names, dates and quotations.
 
-use carrel_text::{self as text, Amount, Doubt, Excerpt, Fact, Sort};
+use carrel_text::{self as text, Amount, Doubt, Excerpt, Fact, Language, Sort};
 
 use super::{
     cells::Cells,
@@ -20,6 +20,7 @@ const PLACES: List = List("article clause item note p page paragraph schedule se
 pub(super) struct Review<'a> {
     pub evidence: &'a Evidence<'a>,
     pub statement: &'a str,
+    pub language: Language,
     pub words: &'a [Word],
     pub claimed: &'a [Amount],
     pub grounds: &'a Grounds,
@@ -36,7 +37,7 @@ pub(super) struct Review<'a> {
 impl<'a> Review<'a> {
     pub fn new(
         evidence: &'a Evidence<'a>,
-        (statement, words): (&'a str, &'a [Word]),
+        (statement, words, language): (&'a str, &'a [Word], Language),
         claimed: &'a [Amount],
         grounds: &'a Grounds,
         cells: Option<&'a Cells<'a>>,
@@ -46,6 +47,7 @@ impl<'a> Review<'a> {
         let mut review = Self {
             evidence,
             statement,
+            language,
             words,
             claimed,
             grounds,
@@ -61,7 +63,7 @@ impl<'a> Review<'a> {
     }
 
     fn check_facts(&mut self) {
-        let Self { evidence, statement, words, claimed, grounds, cells, .. } = *self;
+        let Self { evidence, statement, language, words, claimed, grounds, cells, .. } = *self;
         let outcomes = Numbers { statement, words, claimed, grounds, cells }.check();
         for outcome in &outcomes {
             if let Outcome::InRow(row) | Outcome::Wrong(_, Some(row)) = outcome {
@@ -82,12 +84,13 @@ impl<'a> Review<'a> {
         let is_amount = |fact: &Fact| {
             claimed.iter().any(|it| overlap(&it.bytes, &bytes_in(statement, fact.text)))
         };
-        let others = text::facts(statement)
+        let others = text::facts_in(statement, language)
             .into_iter()
             .filter(|it| it.sort == Sort::Quote || !is_amount(it));
         self.doubts.extend(others.filter_map(|fact| names.doubt(&fact)));
         for (amount, outcome) in claimed.iter().zip(outcomes) {
-            let fact = Fact { sort: Sort::Number, text: &statement[amount.digits.clone()] };
+            let fact =
+                Fact { sort: Sort::Number, text: &statement[amount.digits.clone()], language };
             let is_bare = amount.bytes == amount.digits;
             match outcome {
                 Outcome::Stands | Outcome::InRow(_) => {

@@ -59,7 +59,7 @@ pub(crate) fn asserted(sentence: &str, setting: Setting) -> Option<String> {
     let plain = without_list_mark(sentence).replace(['*', '`'], "").replace('|', ",");
     let plain = plain.trim_matches([' ', ',']);
     let has_figure = text::amounts(plain).iter().any(|it: &Amount| it.unit.is_some());
-    if plain.ends_with('?') || (!has_figure && introduces(sentence, setting)) {
+    if plain.ends_with(['?', '？', '؟']) || (!has_figure && introduces(sentence, setting)) {
         return None;
     }
     let statement = &without_pointing(without_framing(plain));

@@ -148,7 +148,8 @@ fn a_judge_is_not_asked_about_another_language() {
         &["P Der Mieter darf die Wohnung nicht untervermieten."],
         &Judgement::Follows,
         "Der Mieter darf die Wohnung nicht untervermieten. => Supported
-        Der Mieter darf die Wohnung untervermieten. => Unsure",
+        Der Mieter darf die Wohnung untervermieten. => Unsure
+        Die Wohnungen darf der Mieter nicht untervermieten. => WordsFound",
     );
 }
 

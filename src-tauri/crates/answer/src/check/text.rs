@@ -6,6 +6,7 @@ use carrel_job::{Job, Pace};
 use crate::{
     answer::{Answer, Ending},
     corpus::{self, Corpus, Depth, excerpts_at, partly_read},
+    foreign::is_english,
     judge::Judge,
     passages,
     record::Record,
@@ -47,7 +48,11 @@ async fn mark(record: &mut Record<'_>, text: &str) -> Result<Ending> {
         let label = format!("Checking sentence {} of {}", index + 1, sentences.len());
         record.job.send(pace.progress(label, index as f64 / sentences.len() as f64));
         if whole.is_none() {
-            let found = corpus.find(sentence, &[], Depth::Keywords).await?;
+            let is_english =
+                is_english(sentence) && corpus.sources().iter().all(|it| it.language.is_english());
+            let found = corpus
+                .find(sentence, &[], if is_english { Depth::Keywords } else { Depth::Unranked })
+                .await?;
             let spans = passages::spans(corpus, &found.worth_reading, usize::MAX, 0)?;
             let evidence = record.evidence(&excerpts_at(corpus, &spans)?, "");
             record.draft.begin(evidence);

@@ -81,8 +81,9 @@ fn order(entry: &Entry, value: &str) -> Option<Ordering> {
 /// The year, month and day of a text that is a date, as far as they are sure. "03/05/2031" has only
 /// a year, since its day may come first or second.
 pub(super) fn day(text: &str) -> Option<Vec<i32>> {
-    if let Some((year, month, day)) = text::facts(text).first().and_then(text::Fact::day) {
-        return Some(vec![year, month.into(), day.into()]);
+    let first = text::dates(text).first().and_then(|it| it.date);
+    if let Some(text::Date { year, month: Some(month), day: Some(day) }) = first {
+        return Some(vec![year.into(), month.into(), day.into()]);
     }
     let pieces = Vec::from_iter(text.split(['/', '.', '-', ' ', ',']).filter(|it| !it.is_empty()));
     let month = pieces.iter().find_map(|it| text::month(it));

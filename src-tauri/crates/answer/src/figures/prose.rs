@@ -13,7 +13,7 @@ use super::{
 use crate::{
     arithmetic::Operation,
     check::Evidence,
-    english::{self, PLAIN, Terms, bytes_in, terms, words},
+    english::{self, PLAIN, Terms, terms, words},
 };
 
 /// Figures are taken from so many of the sentences that have the most of the question's words.
@@ -60,19 +60,22 @@ pub(super) fn options(asked: &Asked, given: &[Excerpt]) -> Option<Options> {
 }
 
 fn days(asked: &Asked, sentences: &[Excerpt], mut context: Terms) -> Option<Options> {
-    let dates = |text: &str| {
-        let date = |fact: &text::Fact| {
-            let (year, month, day) = fact.day()?;
-            let date = Date::from_calendar_date(year, Month::try_from(month).ok()?, day).ok()?;
+    let dates = |text: &str, language| {
+        let date = |written: text::WrittenDate| {
+            let text::Date { year, month, day } = written.date?;
+            let date =
+                Date::from_calendar_date(year.into(), Month::try_from(month?).ok()?, day?).ok()?;
             Some((
-                bytes_in(text, fact.text),
+                written.bytes,
                 Amount { number: date.to_julian_day().into(), ..Amount::default() },
             ))
         };
-        Vec::from_iter(text::facts(text).iter().filter_map(date))
+        Vec::from_iter(text::dates_in(text, language).into_iter().filter_map(date))
     };
-    let mut figures = Vec::from_iter(sentences.iter().flat_map(|it| operands(it, dates)));
-    let own = dates(asked.text);
+    let mut figures = Vec::from_iter(
+        sentences.iter().flat_map(|it| operands(it, |text| dates(text, it.page.language))),
+    );
+    let own = dates(asked.text, text::Language::ENGLISH);
     // A date that only the question gives has no source.
     for (bytes, amount) in &own {
         if figures.iter().all(|it| it.amount != *amount) {
@@ -110,8 +113,9 @@ fn days(asked: &Asked, sentences: &[Excerpt], mut context: Terms) -> Option<Opti
 
 fn amounts(sentence: &Excerpt) -> Vec<Operand> {
     operands(sentence, |text| {
-        let amounts =
-            text::amounts(text).into_iter().filter(|it| it.unit.is_some() || it.scale.is_some());
+        let amounts = text::amounts_in(text, sentence.page.language)
+            .into_iter()
+            .filter(|it| it.unit.is_some() || it.scale.is_some());
         amounts.map(|it| (it.bytes.clone(), it)).collect()
     })
 }

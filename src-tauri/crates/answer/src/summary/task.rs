@@ -21,10 +21,9 @@ const MAX_PARAGRAPHS: usize = 5;
 /// A standard summary has about so many words for each part of the document, within these bounds.
 const WORDS_A_PART: usize = 44;
 const WORDS: (usize, usize) = (220, 450);
-const SUMMARY_TOKENS: usize = 512;
 const PARAGRAPH_TOKENS: usize = 200;
-/// Reading slows as the context fills, and small models attend less well.
-const MAX_PART_TOKENS: usize = 6000;
+/// The note on a longer part may have one token for so many of it.
+const CONDENSING: usize = 30;
 /// The share of the progress bar for the first stage, which reads the document itself.
 const FIRST_STAGE: f64 = 0.9;
 
@@ -87,10 +86,14 @@ impl Task<'_> {
         }
         let prompt = Prompt::without_thinking(vec![prompts::reader(pages), brief.whole()]);
         let tokens = writer.author.measure(&prompt).await?;
-        if tokens + SUMMARY_TOKENS.min(writer.traits.context / 4) > writer.traits.context {
+        if tokens + writer.traits.summary_tokens().min(writer.traits.context / 4)
+            > writer.traits.context
+        {
             return Ok(None);
         }
-        if writer.author.unread(&prompt).await? > writer.traits.quick.max(budget(writer)) {
+        if writer.author.unread(&prompt).await?
+            > writer.traits.whole_tokens().max(writer.traits.part_tokens())
+        {
             return Ok(None);
         }
         let shared = vec![self.document.id.clone()];
@@ -98,7 +101,7 @@ impl Task<'_> {
         let usual = if self.plan.length == SummaryLength::Brief {
             PARAGRAPH_TOKENS
         } else {
-            SUMMARY_TOKENS
+            writer.traits.summary_tokens()
         };
         let step = Step {
             prompt: &prompt,
@@ -127,9 +130,9 @@ impl Task<'_> {
         brief: &Brief<'_>,
         pages: Vec<Excerpt>,
     ) -> Result<()> {
-        let budget = budget(writer);
+        let budget = writer.traits.part_tokens();
         // Three notes must fit a part, or joining them would not make fewer.
-        let note_tokens = PARAGRAPH_TOKENS.min(budget / 4);
+        let note_tokens = PARAGRAPH_TOKENS.max(budget / CONDENSING).min(budget / 4);
         let paragraphs = match self.plan.length {
             SummaryLength::Brief => 1,
             SummaryLength::Standard => MAX_PARAGRAPHS,
@@ -216,7 +219,10 @@ impl Task<'_> {
         let mut note = stored(&writer.traits.chosen)?;
         if note.is_none() {
             // Another tokenizer may cut the same text into more tokens.
-            writer.author.between_sections(budget(writer) * 3 / 2 + max_tokens).await?;
+            writer
+                .author
+                .between_sections(writer.traits.part_tokens() * 3 / 2 + max_tokens)
+                .await?;
             writer.meet_author().await?;
             writer.label(format!("the summary of {} of {}", stretch(source), self.document.name));
         }
@@ -286,11 +292,6 @@ impl Task<'_> {
     fn on_bar(&self, share: f64) -> f64 {
         self.bar.start + share * (self.bar.end - self.bar.start)
     }
-}
-
-/// The most tokens in a part.
-fn budget(writer: &Writer<'_>) -> usize {
-    (writer.traits.context * 3 / 8).min(MAX_PART_TOKENS)
 }
 
 /// The first sentences, as far as `words` goes, and at least one.

@@ -125,6 +125,8 @@ pub struct Wording {
     pub tally: Option<String>,
     /// Why the reply is not whole, or that it holds no answer.
     pub outcome: Option<String>,
+    /// Whether it can be continued, while it is its chat's last.
+    pub can_go_on: bool,
     /// What the model was given and who wrote the reply, a line for each fact.
     pub coverage: Vec<String>,
     /// The text for the clipboard, with its notes and its quotes.
@@ -159,6 +161,13 @@ impl Message {
     /// Whether the model came to an end, by itself or at a limit.
     pub fn is_finished(&self) -> bool {
         matches!(self.details.state, MessageState::Done | MessageState::Cut)
+    }
+
+    /// Whether it is a model's answer to a question that a limit or a Stop broke off.
+    pub fn can_go_on(&self) -> bool {
+        let Details { state, looped, summary, table, is_draft, .. } = &self.details;
+        let is_answer = summary.is_none() && table.is_none() && !is_draft && !self.text.is_empty();
+        is_answer && !looped && matches!(state, MessageState::Cut | MessageState::Stopped)
     }
 }
 

@@ -16,6 +16,8 @@ pub struct Document {
     pub other_names: Vec<String>,
     /// In lower case, such as `pdf`, `markdown` or `text`.
     pub format: String,
+    /// In English, such as `German`.
+    pub language: String,
     pub pages: u32,
     /// What one of those is called: `page`, `slide`, or `section` where the file numbers none.
     pub page_noun: String,

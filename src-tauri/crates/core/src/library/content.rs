@@ -2,7 +2,7 @@
 
 use carrel_documents::{Extraction, Format, READER_VERSION};
 use carrel_error::{Error, Result};
-use carrel_text::{BlockKind, Cutter, Page, Paging, Trail};
+use carrel_text::{BlockKind, Cutter, Language, Page, Paging, Trail};
 use carrel_vault::{Content, PageRow};
 
 const FORM_FEED: u8 = 0x0c;
@@ -11,6 +11,7 @@ const FORM_FEED: u8 = 0x0c;
 pub(super) fn of(extraction: Extraction, file: &[u8]) -> Result<Content> {
     let Extraction { format, pages, warnings, lacked_ocr } = with_text(extraction)?;
     let paging = paging(format, pages.len(), file);
+    let language = Language::of_pages(&Vec::from_iter(pages.iter().map(|page| &*page.text)));
     let (mut cutter, mut trail) = (Cutter::default(), Trail::default());
     let mut attachment = None;
     let stored = |read: carrel_documents::Page| {
@@ -29,7 +30,7 @@ pub(super) fn of(extraction: Extraction, file: &[u8]) -> Result<Content> {
         )
     };
     let (format, pages) = (format.name().into(), pages.into_iter().map(stored).collect());
-    Ok(Content { format, paging, pages, warnings, reader: READER_VERSION, lacked_ocr })
+    Ok(Content { format, paging, language, pages, warnings, reader: READER_VERSION, lacked_ocr })
 }
 
 /// A paragraph for each block. A sentence that runs over two pages is joined again.

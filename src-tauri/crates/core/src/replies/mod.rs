@@ -13,6 +13,7 @@ use carrel_runtime::{Options, Runtime};
 use carrel_search::{Finder, Shelf};
 use carrel_vault::{NewMessage, decode};
 
+use self::writing::Start;
 use crate::{
     access::Access,
     api::{ChatSetup, Details, Message, MessageState},
@@ -44,7 +45,7 @@ impl Replies {
     ) -> Result<Message> {
         let request = Request { reading, ..Request::default() };
         let reply = self.add_exchange(chat, None, asked(question)?, &request)?;
-        self.write(chat, reply, None, options, job).await
+        self.write(chat, reply, Start::Afresh, options, job).await
     }
 
     /// Asks `question` in the place of the one that `reply` answers. That exchange, and all that
@@ -58,7 +59,7 @@ impl Replies {
         job: &Job,
     ) -> Result<Message> {
         let reply = self.add_exchange(chat, Some(reply), asked(question)?, &Request::default())?;
-        self.write(chat, reply, None, options, job).await
+        self.write(chat, reply, Start::Afresh, options, job).await
     }
 
     /// Summarizes the chat's documents. Ends as [`Replies::ask`] does.
@@ -83,7 +84,7 @@ impl Replies {
         }
         let request = Request { summary: Some(plan), ..Request::default() };
         let reply = self.add_exchange(chat, None, &asked, &request)?;
-        self.write(chat, reply, None, options, job).await
+        self.write(chat, reply, Start::Afresh, options, job).await
     }
 
     /// Marks each sentence of `draft` against the chat's documents. The reply is the draft itself, and
@@ -98,7 +99,7 @@ impl Replies {
         }
         let request = Request { draft: Some(draft.into()), ..Request::default() };
         let reply = self.add_exchange(chat, None, wording::SENTENCES.draft_request, &request)?;
-        self.write(chat, reply, None, &Options::default(), job).await
+        self.write(chat, reply, Start::Afresh, &Options::default(), job).await
     }
 
     /// [`Replies::retry_reply`], for the chat's last reply.
@@ -124,14 +125,23 @@ impl Replies {
         let goes_on =
             old.request.summary.is_some() && old.reply.details.state != MessageState::Done;
         if reply == head && (old.reply.text.is_empty() || goes_on) {
-            return self.write(chat, reply, None, options, job).await;
+            return self.write(chat, reply, Start::Afresh, options, job).await;
         }
         let new = self.add_exchange(chat, Some(reply), &old.question, &old.request)?;
-        let written = self.write(chat, new, Some(old.reply), options, job).await;
+        let written = self.write(chat, new, Start::InsteadOf(old.reply.into()), options, job).await;
         if written.is_err() {
             vault.withdraw_exchange(new, head)?;
         }
         written
+    }
+
+    /// Writes on at the end of the chat's last reply, if that [can go on](Message::can_go_on).
+    pub async fn go_on(&self, chat: &str, options: &Options, job: &Job) -> Result<Message> {
+        let last = pairs(self.access.vault()?.messages(chat)?)?.pop();
+        let reply = last.map(|it| it.reply).filter(Message::can_go_on);
+        let reply =
+            reply.ok_or_else(|| Error::failed("There is no unfinished answer to continue"))?;
+        self.write(chat, reply.id, Start::AtItsEnd, options, job).await
     }
 
     /// Reads the chat's documents into snapshots, if a model is installed and they fit its context.

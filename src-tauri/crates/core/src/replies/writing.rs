@@ -15,14 +15,22 @@ use crate::{
     tables::Surveying,
 };
 
+/// Where the writing of a reply starts.
+pub(super) enum Start {
+    Afresh,
+    /// As another version of this one.
+    InsteadOf(Box<Message>),
+    AtItsEnd,
+}
+
 impl Replies {
-    /// Writes the reply `id`. `retried` is the reply that this one is another version of. If there
-    /// is a reply with text to fall back on, a failure before the first word is an error.
+    /// Writes the reply `id`. If there is a reply with text to fall back on, a failure before the
+    /// first word is an error.
     pub(super) async fn write(
         &self,
         chat: &str,
         id: i64,
-        retried: Option<Message>,
+        start: Start,
         options: &Options,
         job: &Job,
     ) -> Result<Message> {
@@ -32,7 +40,8 @@ impl Replies {
         let mut earlier = pairs(vault.messages_up_to(chat, id)?)?;
         let pair = earlier.pop().ok_or_else(no_reply)?;
         let earlier = Vec::from_iter(earlier.into_iter().map(Exchange::from));
-        let before = retried.as_ref().unwrap_or(&pair.reply);
+        let before = if let Start::InsteadOf(other) = &start { other } else { &pair.reply };
+        let begun = matches!(start, Start::AtItsEnd).then(|| Exchange::from(pair.clone()));
         let queued = vault.imports_for(Some(chat), row.collection.as_deref())?;
         let mut place = Place {
             vault: &vault,
@@ -94,6 +103,7 @@ impl Replies {
                 thinking: row.thinking,
                 is_terse: false,
                 insists: !before.text.is_empty(),
+                begun: begun.as_ref(),
             };
             carrel_answer::ask(desk, question).await
         };

@@ -62,7 +62,8 @@ pub(crate) fn places_by_verdict(Message { details, .. }: &Message) -> Vec<String
         let cited = claims.flat_map(|it| &it.citations).filter_map(|&at| details.citations.get(at));
         labelled(verdict, Some(places(cited, false)?))
     };
-    let verdicts = [Verdict::Supported, Verdict::Unsure, Verdict::Contradicted].map(Some);
+    let verdicts =
+        [Verdict::Supported, Verdict::WordsFound, Verdict::Unsure, Verdict::Contradicted].map(Some);
     [None].into_iter().chain(verdicts).filter_map(list).collect()
 }
 

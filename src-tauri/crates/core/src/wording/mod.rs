@@ -50,6 +50,7 @@ pub(crate) fn of(message: &Message) -> Wording {
         marks: marks::in_text(message),
         tally: verdicts::tally_of(message),
         outcome: ending(message).or(no_answer).map(String::from),
+        can_go_on: message.can_go_on(),
         coverage: coverage(message).into_iter().chain(circumstances(message)).collect(),
         copy: marks::with_sources(message),
     }

@@ -14,15 +14,19 @@ pub(super) fn label(verdict: Option<Verdict>) -> &'static str {
         Some(Verdict::Unsure) => "unsure",
         Some(Verdict::Contradicted) => "contradicted",
         Some(Verdict::NoSource) => "no source",
-        None => "words found",
+        Some(Verdict::WordsFound) | None => "words found",
     }
 }
 
 pub(super) fn explanation(verdict: Option<Verdict>) -> &'static str {
     match verdict {
         Some(Verdict::Supported) => {
-            "The cited text says this. Carrel compared its numbers, names and meaning. The check can \
-             be wrong, so read the source before you rely on it."
+            "The cited text says this. Carrel compared its words, numbers and names, and in English its \
+             meaning. The check can be wrong, so read the source before you rely on it."
+        }
+        Some(Verdict::WordsFound) => {
+            "Only words and figures were checked: the cited text has them. Carrel checks meaning in \
+             English alone, so read the source."
         }
         Some(Verdict::Unsure) => {
             "The cited text comes closest, and Carrel could not confirm that it says this. Read it to decide."
@@ -42,8 +46,13 @@ pub(super) fn explanation(verdict: Option<Verdict>) -> &'static str {
 pub fn tally(claims: &[Claim]) -> Option<String> {
     let count = |verdict| claims.iter().filter(|claim| claim.verdict == Some(verdict)).count();
     let noun = if claims.len() == 1 { "statement" } else { "statements" };
-    let contradicted = Some(count(Verdict::Contradicted)).filter(|&count| count > 0);
-    let more = contradicted.map(|count| format!(", {count} contradicted")).unwrap_or_default();
+    let others = [
+        (Verdict::WordsFound, "with only words and figures checked"),
+        (Verdict::Contradicted, "contradicted"),
+    ];
+    let others = others.into_iter().filter(|it| count(it.0) > 0);
+    let more =
+        String::from_iter(others.map(|(verdict, what)| format!(", {} {what}", count(verdict))));
     let tally =
         format!("{} of {} {noun} supported{more}.", count(Verdict::Supported), claims.len());
     claims.iter().any(|claim| claim.verdict.is_some()).then_some(tally)

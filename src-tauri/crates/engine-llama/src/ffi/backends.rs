@@ -1,9 +1,8 @@
 //! ggml's back ends. A package loads those that suit the machine; other builds have them linked in.
 
 use std::{
-    ffi::{CStr, CString, c_int, c_void},
-    mem,
-    ptr::{self, NonNull},
+    ffi::{CStr, CString},
+    ptr::NonNull,
     sync::Once,
 };
 
@@ -54,63 +53,5 @@ pub fn gpu() -> Option<String> {
                 .to_string_lossy()
                 .into_owned(),
         )
-    }
-}
-
-/// The CPU's back end, on the calling thread alone.
-#[derive(Debug)]
-pub(super) struct Cpu(NonNull<sys::ggml_backend>);
-
-impl Cpu {
-    pub fn new() -> Option<Self> {
-        initialize(false);
-        // SAFETY: the library is initialized, and the function of that name has this type.
-        unsafe {
-            let cpu = Self(NonNull::new(sys::ggml_backend_init_by_type(
-                sys::GGML_BACKEND_DEVICE_TYPE_CPU,
-                ptr::null(),
-            ))?);
-            let set_threads: unsafe extern "C" fn(sys::ggml_backend_t, c_int) =
-                mem::transmute(cpu.function(c"ggml_backend_set_n_threads")?);
-            set_threads(cpu.as_ptr(), 1);
-            Some(cpu)
-        }
-    }
-
-    pub fn as_ptr(&self) -> sys::ggml_backend_t {
-        self.0.as_ptr()
-    }
-
-    /// Whether the code in use has a feature, such as `AVX2`.
-    pub fn has(&self, feature: &CStr) -> bool {
-        let Some(list) = self.function(c"ggml_backend_get_features") else { return false };
-        // SAFETY: the function of that name has this type, and its list ends with a null name.
-        unsafe {
-            let list: unsafe extern "C" fn(
-                sys::ggml_backend_reg_t,
-            ) -> *const sys::ggml_backend_feature = mem::transmute(list);
-            let first = list(self.registry());
-            let names = (0..).map(|at| (*first.add(at)).name).take_while(|name| !name.is_null());
-            names.map(|name| CStr::from_ptr(name)).any(|name| name == feature)
-        }
-    }
-
-    fn registry(&self) -> sys::ggml_backend_reg_t {
-        // SAFETY: the back end is valid, and belongs to a device.
-        unsafe { sys::ggml_backend_dev_backend_reg(sys::ggml_backend_get_device(self.as_ptr())) }
-    }
-
-    fn function(&self, name: &CStr) -> Option<NonNull<c_void>> {
-        // SAFETY: the registry is valid, and the name is a C string.
-        NonNull::new(unsafe {
-            sys::ggml_backend_reg_get_proc_address(self.registry(), name.as_ptr())
-        })
-    }
-}
-
-impl Drop for Cpu {
-    fn drop(&mut self) {
-        // SAFETY: the back end is valid, and not used again.
-        unsafe { sys::ggml_backend_free(self.as_ptr()) };
     }
 }

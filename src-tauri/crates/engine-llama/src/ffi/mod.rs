@@ -7,7 +7,6 @@ mod backends;
 mod context;
 #[cfg(unix)]
 mod experts;
-mod graph;
 mod hooks;
 mod log;
 mod sampler;
@@ -15,6 +14,5 @@ mod weights;
 
 pub use backends::gpu;
 pub use context::{Context, ContextOptions, Logits, Part, Sequence};
-pub use graph::{Graph, Parameter, Value};
 pub use sampler::Sampler;
 pub use weights::{Placement, Weights};

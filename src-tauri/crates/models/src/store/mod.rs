@@ -18,7 +18,7 @@ use std::path::PathBuf;
 pub use self::{
     elsewhere::Found,
     listing::Listing,
-    search::{JudgeModel, SearchModels},
+    search::{Embedder, JudgeModel, SearchModels},
 };
 use self::{local::Local, name::Name, slot::Slot};
 use crate::{

@@ -19,14 +19,34 @@ use crate::{
 /// They run on ggml, which comes with llama.cpp.
 const ENGINE: Engine = Engine::Llama;
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct SearchModels {
-    /// Names the embedder. Vectors from different ones can't be compared.
-    pub embedder_id: &'static str,
-    pub embedder: PathBuf,
-    /// What the embedder was trained to find before a query, and before a passage.
-    pub prefixes: [&'static str; 2],
+    /// The best of those that are installed, which embeds new passages.
+    pub embedder: Embedder,
+    /// The others, whose vectors a vault may still hold.
+    pub former: Vec<Embedder>,
     pub reranker: PathBuf,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Embedder {
+    /// Vectors from different ones can't be compared.
+    pub id: &'static str,
+    pub folder: PathBuf,
+    /// What it was trained to find before a query, and before a passage.
+    pub prefixes: [&'static str; 2],
+    /// If not, it knows only English.
+    pub is_multilingual: bool,
+    /// The least cosine of a query and a passage that have to do with each other.
+    pub related: f32,
+    /// The least of two sentences that say much the same.
+    pub alike: f32,
+}
+
+impl SearchModels {
+    pub fn embedders(&self) -> impl Iterator<Item = &Embedder> {
+        [&self.embedder].into_iter().chain(&self.former)
+    }
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -37,13 +57,22 @@ pub struct JudgeModel {
 }
 
 impl Store {
-    /// `None` unless the embedder and the reranker are both installed and whole.
+    /// `None` unless an embedder and the reranker are both installed and whole.
     pub fn search_models(&self) -> Option<SearchModels> {
-        let catalog::Search { embedder, reranker, prefixes, .. } = catalog::search();
+        let catalog::Search { embedders, reranker, .. } = catalog::search();
+        let mut installed = embedders.iter().filter_map(|it| {
+            Some(Embedder {
+                id: &it.entry.id,
+                folder: folder(&self.search_slot(&it.entry))?,
+                prefixes: it.prefixes.each_ref().map(String::as_str),
+                is_multilingual: it.multilingual,
+                related: it.related,
+                alike: it.alike,
+            })
+        });
         Some(SearchModels {
-            embedder_id: &embedder.id,
-            embedder: folder(&self.search_slot(embedder))?,
-            prefixes: prefixes.each_ref().map(String::as_str),
+            embedder: installed.next()?,
+            former: installed.collect(),
             reranker: folder(&self.search_slot(reranker))?,
         })
     }
@@ -55,24 +84,24 @@ impl Store {
 
     /// The folders of those that are installed.
     pub fn search_folders(&self) -> Vec<PathBuf> {
-        catalog::search().entries().iter().filter_map(|it| folder(&self.search_slot(it))).collect()
+        catalog::search().all().filter_map(|it| folder(&self.search_slot(it))).collect()
     }
 
     /// What is left to download. Zero once all are installed.
     pub fn missing_search_bytes(&self) -> u64 {
         let is_missing = |entry: &&SearchEntry| folder(&self.search_slot(entry)).is_none();
-        catalog::search().entries().into_iter().filter(is_missing).map(|it| it.source.bytes()).sum()
+        catalog::search().current().into_iter().filter(is_missing).map(|it| it.source.bytes()).sum()
     }
 
     /// What a download of all takes.
     pub fn search_models_bytes() -> u64 {
-        catalog::search().entries().iter().map(|entry| entry.source.bytes()).sum()
+        catalog::search().current().iter().map(|entry| entry.source.bytes()).sum()
     }
 
     /// Downloads whichever is absent or damaged.
     pub fn install_search_models(&self, hub: &Hub, on: OnProgress) -> Result<()> {
         let mut meter = Meter::new(Stage::Downloading, on);
-        for entry in catalog::search().entries() {
+        for entry in catalog::search().current() {
             let slot = self.search_slot(entry);
             let reservation = slot.reserve(ENGINE, &mut meter)?;
             if folder(&slot).is_some() {
@@ -93,7 +122,7 @@ impl Store {
 
     pub fn verify_search_models(&self, on: OnProgress) -> Result<()> {
         let store = self.search_store();
-        catalog::search().entries().iter().try_for_each(|entry| store.verify(&entry.id, on))
+        catalog::search().current().iter().try_for_each(|entry| store.verify(&entry.id, on))
     }
 
     /// As [`Store::verify_changed`].
@@ -103,7 +132,7 @@ impl Store {
 
     pub fn remove_search_models(&self) -> Result<()> {
         let store = self.search_store();
-        catalog::search().entries().iter().try_for_each(|entry| match store.remove(&entry.id) {
+        catalog::search().all().try_for_each(|entry| match store.remove(&entry.id) {
             Err(ModelError::NotInstalled { .. }) => Ok(()),
             removed => removed,
         })

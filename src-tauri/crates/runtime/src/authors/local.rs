@@ -83,7 +83,9 @@ impl Author for LocalAuthor {
         let (task, Seat { runner, chosen, .. }) = self.seated().await?;
         Ok(Traits {
             context: runner.engine.info().context,
-            quick: runner.quick_tokens,
+            reading_speed: runner.speeds.reading,
+            writing_speed: runner.speeds.writing,
+            size: Some(runner.fitted.setup.shape.parameters() / 1e9),
             max_tokens: task.options.max_tokens,
             can_think: runner.engine.info().can_think,
             chosen: chosen.fingerprint.clone(),
@@ -134,6 +136,7 @@ impl Author for LocalAuthor {
         let (keep, requested) = (owners.as_ref().map(|owners| (&**vault, owners)), Instant::now());
         let outcome = runner.generate(request, keep, job, writing.stop, on_event).await?;
         tally.add(requested, &outcome);
+        runner.time(&outcome, &runtime.models.home);
         show_speed(tally.stats().tokens_per_second);
         Ok(Written { finish: translate::finish(outcome.finish), shortfall: None })
     }
@@ -144,11 +147,13 @@ impl Author for LocalAuthor {
         heard: UnboundedSender<Heard>,
     ) -> Result<Chosen> {
         let prompt = self.restored(&Prompt::without_thinking(turns.into())).await?;
-        let (Task { vault, owners, job, .. }, Seat { runner, tally, .. }) = self.seated().await?;
+        let (Task { runtime, vault, owners, job, .. }, Seat { runner, tally, .. }) =
+            self.seated().await?;
         let request = Choose { prompt, options: options.into() };
         let (keep, requested) = (owners.as_ref().map(|owners| (&**vault, owners)), Instant::now());
         let chosen = runner.choose(request, keep, job, stop, translate::events_to(heard)).await?;
         tally.add(requested, &chosen.outcome);
+        runner.time(&chosen.outcome, &runtime.models.home);
 
         let shares = Vec::from_iter(chosen.scores.iter().map(|score| score.share));
         let best = (0..shares.len()).max_by(|&a, &b| shares[a].total_cmp(&shares[b]));

@@ -56,7 +56,10 @@ impl Author for RemoteAuthor {
         let identity = format!("{model} at {url} in {context}");
         Ok(Traits {
             context: *context,
-            quick: *context,
+            // Its owner has chosen its context, and it costs this machine nothing.
+            reading_speed: f64::INFINITY,
+            writing_speed: f64::INFINITY,
+            size: None,
             max_tokens: self.options.max_tokens,
             can_think: true,
             chosen: identity.clone(),

@@ -24,7 +24,9 @@ impl Models {
         match self.download_search_models(self.home.hub().impatient(), job).await {
             Err(stopped @ ModelError::Stopped) => return Err(stopped.into()),
             Err(error) if self.store.search_models().is_some() => {
-                job.notice(format!("The model that checks meaning can't be had: {error}."));
+                job.notice(format!(
+                    "They can't be had, so those that are installed are used: {error}."
+                ));
             }
             Err(error) => job.notice(format!(
                 "The search models can't be had, so search uses keywords alone: {error}."

@@ -5,14 +5,16 @@ mod pause;
 mod snapshots;
 mod tally;
 
-use carrel_engine::Engine;
+use carrel_engine::{Engine, Outcome};
 use carrel_models::{Engine as EngineKind, Installed};
 pub(crate) use launch::Launch;
 use serde::Serialize;
 use specta::Type;
 pub(crate) use tally::Tally;
 
-use crate::{fit::Fit, governor::Governor, limit::Fitted, options::Purpose};
+use crate::{
+    fit::Fit, governor::Governor, home::Home, limit::Fitted, options::Purpose, speeds::Speeds,
+};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]
 pub struct LoadedModel {
@@ -40,8 +42,9 @@ pub(crate) struct Shown {
 pub(crate) struct Runner {
     pub engine: Engine,
     pub model: Installed,
-    /// How many tokens this machine reads in a time that feels quick.
-    pub quick_tokens: usize,
+    pub speeds: Speeds,
+    /// What they are kept by.
+    pub speeds_key: String,
     pub fitted: Fitted,
     /// The purpose, the context and the budget that it was loaded for.
     pub asked: (Purpose, Option<usize>, Option<u64>),
@@ -61,6 +64,15 @@ impl Runner {
         let setup = &self.fitted.setup;
         let tokens = if setup.engine == EngineKind::Llama { self.fit().context } else { tokens };
         setup.kv_bytes(tokens as u64) + setup.shape.recurrent_bytes
+    }
+
+    /// Learns its speeds from a run, unless the governor has slowed it.
+    pub fn time(&mut self, outcome: &Outcome, home: &Home) {
+        let speeds = self.speeds.after(outcome);
+        if self.governor.now().explanation().is_none() {
+            self.speeds = speeds;
+            home.keep_speeds(&self.speeds_key, speeds);
+        }
     }
 
     /// Starts the clock for the first token.

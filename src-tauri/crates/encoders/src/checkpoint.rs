@@ -8,21 +8,25 @@ use std::{
     sync::{Mutex, PoisonError},
 };
 
-use carrel_engine::Result;
-use half::{f16, slice::HalfFloatSliceExt};
+use half::{bf16, f16, slice::HalfFloatSliceExt};
 use safetensors::{
     Dtype,
     tensor::{Metadata, TensorInfo},
 };
 
-use super::{layer::Affine, unusable};
-use crate::ffi::Parameter;
+use crate::{
+    Result,
+    config::Config,
+    linear::Linear,
+    rows::{Norm, Rows},
+    unusable,
+};
 
 /// What a model with a classifier puts before the names of its encoder's tensors.
 const PREFIXES: [&str; 4] = ["", "bert.", "roberta.", "deberta."];
 
 #[derive(Debug)]
-pub(super) struct Checkpoint {
+pub(crate) struct Checkpoint {
     file: Mutex<File>,
     tensors: Metadata,
     data_start: u64,
@@ -38,26 +42,40 @@ impl Checkpoint {
         Ok(Self { file: file.into(), tensors, data_start: 8 + header.len() as u64 })
     }
 
-    pub fn affine(&self, name: &str) -> Result<Affine> {
-        Ok(Affine {
-            weight: self.parameter(&format!("{name}.weight"), true)?,
-            bias: self.parameter(&format!("{name}.bias"), false)?,
-        })
+    pub fn linear(&self, name: &str) -> Result<Linear> {
+        Ok(Linear::new(&self.whole(&format!("{name}.weight"))?, self.bias(name)?))
     }
 
-    /// With `quantize`, a matrix is kept in fewer bits.
-    pub fn parameter(&self, name: &str, quantize: bool) -> Result<Parameter> {
+    /// Layers with no bias, whose weights are stored one below the other.
+    pub fn linears<const N: usize>(&self, name: &str) -> Result<[Linear; N]> {
+        let Rows { values, width } = self.whole(&format!("{name}.weight"))?;
+        let size = values.len() / N;
+        let part = |at: usize| Rows { values: values[at * size..][..size].into(), width };
+        Ok(std::array::from_fn(|at| Linear::new(&part(at), None)))
+    }
+
+    pub fn norm(&self, name: &str, config: &Config) -> Result<Norm> {
+        let weight = self.whole(&format!("{name}.weight"))?.values;
+        Ok(Norm { weight, bias: self.bias(name)?, epsilon: config.layer_norm_eps })
+    }
+
+    pub fn whole(&self, name: &str) -> Result<Rows> {
         let (tensor, width) = self.tensor(name)?;
-        let values = self.values(tensor, 0..tensor.shape.iter().product())?;
-        Parameter::new(&values, width, quantize && values.len() > width)
+        Ok(Rows { values: self.values(tensor, 0..tensor.shape.iter().product())?, width })
     }
 
-    /// Only those rows of a matrix, in that order.
-    pub fn rows(&self, name: &str, rows: &[u32]) -> Result<Parameter> {
+    /// Only those rows of a matrix, in that order. The words' embeddings are over half of an
+    /// encoder's weights, so they stay in the file.
+    pub fn rows(&self, name: &str, rows: &[u32]) -> Result<Rows> {
         let (tensor, width) = self.tensor(name)?;
         let row =
             |&row: &u32| self.values(tensor, row as usize * width..(row as usize + 1) * width);
-        Parameter::new(&rows.iter().map(row).collect::<Result<Vec<_>>>()?.concat(), width, false)
+        Ok(Rows { values: rows.iter().map(row).collect::<Result<Vec<_>>>()?.concat(), width })
+    }
+
+    fn bias(&self, name: &str) -> Result<Option<Vec<f32>>> {
+        let name = format!("{name}.bias");
+        self.tensor(&name).ok().map(|_| Ok(self.whole(&name)?.values)).transpose()
     }
 
     /// With the width of its rows.
@@ -76,12 +94,13 @@ impl Checkpoint {
             file.seek(SeekFrom::Start(start)).map_err(unusable)?;
             file.read_exact(&mut bytes).map_err(unusable)?;
         }
+        let pairs = bytes.as_chunks().0.iter().copied();
         match tensor.dtype {
             Dtype::F32 => Ok(bytes.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect()),
+            Dtype::BF16 => Ok(pairs.map(|it| bf16::from_le_bytes(it).to_f32()).collect()),
             Dtype::F16 => {
-                let halves = bytes.as_chunks().0.iter().copied().map(f16::from_le_bytes);
                 let mut values = vec![0.0; wanted.len()];
-                Vec::from_iter(halves).convert_to_f32_slice(&mut values);
+                Vec::from_iter(pairs.map(f16::from_le_bytes)).convert_to_f32_slice(&mut values);
                 Ok(values)
             }
             other => Err(unusable(format!("its weights are {other:?}"))),

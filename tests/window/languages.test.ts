@@ -1,0 +1,36 @@
+import { expect, test } from "vitest";
+import { audit } from "./harness/audit";
+import { Machine } from "./harness/machine";
+import { serverSaying } from "./harness/server";
+import { Window } from "./harness/window";
+
+const RENT = "يبلغ الإيجار ١٢٠٠ يورو في الشهر، ويدفعه المستأجر إلى المالك.";
+const LEASE = `# عقد إيجار\n\nيتولى المالك إصلاح السقف والنوافذ.\n\n${RENT}`;
+
+test("an Arabic reply that was cut off goes on, runs from the right, and opens its sentence", async () => {
+  const machine = new Machine();
+  const window = await Window.open(machine, [machine.save("lease.md", LEASE)]);
+  await window.setUp();
+  await window.find(".chip[data-state='ready']");
+  const [{ id }] = (await window.invoke("list_chats")) as [{ id: string }];
+  const answerWith = async (text: string, finish?: string) =>
+    machine.run("chats", "set", id, "--server", await serverSaying(text, finish));
+
+  await answerWith("يدفع المستأجر الإيجار ١٢٠٠ يورو في الشهر. ويتولى", "length");
+  await window.ask("كم يبلغ الإيجار؟");
+  expect(await window.outcome()).toBe("cut");
+  await answerWith("يتولى المالك إصلاح السقف والنوافذ.");
+  await window.press("Continue");
+  await window.find(".reply[data-state='done']");
+  expect(await window.text(".reply .tally")).toBe(
+    "1 of 2 statements supported, 1 with only words and figures checked.",
+  );
+
+  await (await window.find(".reply .citation")).click();
+  expect(await window.text(".viewer mark.passage")).toBe(RENT);
+  for (const selector of [".question", ".reply .markdown", ".viewer .block:has(mark.passage)"]) {
+    const { value } = await (await window.find(selector)).getCSSProperty("direction");
+    expect(value).toBe("rtl");
+  }
+  await audit(window, "arabic");
+});
