@@ -159,7 +159,7 @@ async fn check_that_a_chat_reads_its_document_once(engine: EngineKind) {
     assert!(!second.text.is_empty() && retried.text == second.text, "{second:?}\n{retried:?}");
     assert!(!fifth.text.is_empty() && fifth.details.thinking.is_some(), "{fifth:?}");
     let thought = fifth.details.thinking.as_deref().unwrap();
-    assert!(carrel.chats.search(thought).unwrap().iter().all(|hit| hit.message != fifth.id));
+    assert!(carrel.chats.search(thought, None).unwrap().iter().all(|hit| hit.message != fifth.id));
     let exported = carrel.chats.export(&chat, carrel_core::ExportFormat::Json).unwrap();
     assert!(!exported.contains(r#""thinking":""#));
 

@@ -18,7 +18,7 @@ fn a_path_never_removes_another_file_of_the_same_name() {
     desk.store(&a);
     let gone = desk.path("c/lease.txt").display().to_string();
     for path in [&b, &gone] {
-        assert_mentions(&desk.error(&["docs", "remove", path]), "nothing is removed");
+        assert_mentions(&desk.error(&["docs", "remove", path]), "nothing is done");
     }
     fails(desk.command(&["docs", "remove", "lease.txt"]).current_dir(desk.path("files/b")));
 

@@ -70,7 +70,10 @@ test("axe finds no serious fault on any screen, in light or in dark", async () =
   machine.heatTo(45);
   await window.press("New collection");
   await window.fill("Name", "Bakery");
-  await visit("collection", presses("Create"), ".dialog-wide");
+  await window.press("Create");
+  await window.find(".pane-empty");
+  await audit(window, "empty collection");
+  await (await window.find("[aria-label='Today'] .row-main")).click();
   await (await window.find("[role='search'] input")).setValue("tenant");
   await window.find("[aria-label='Passages'] .hit");
   await audit(window, "search");

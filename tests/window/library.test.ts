@@ -23,8 +23,9 @@ test("a folder's documents become a collection that a chat is about, after a res
   await window.fill("Name", "Bakery");
   await window.press("Create");
   await (await window.find(".chip[data-state='collection'] .chip-body")).click();
-  await window.press("Take note-5.txt out of Bakery");
-  await expect.poll(() => window.texts(CHIPS)).toEqual(["Bakery5 documents"]);
+  await (await window.find(".listing [aria-label='Options for the document note-5.txt']")).click();
+  await window.press("Take out of Bakery");
+  await expect.poll(() => window.texts(".listing li")).toHaveLength(5);
   await window.close();
 
   window = await Window.open(machine);
@@ -37,6 +38,7 @@ test("a folder's documents become a collection that a chat is about, after a res
   await expect.poll(() => window.texts("[role='dialog'], .queue-bar")).toEqual([]);
 
   await (await window.find("[aria-label='Collections'] .row-main")).click();
+  await window.press("Ask about Bakery");
   await expect.poll(() => window.texts(CHIPS)).toEqual(["Bakery5 documents"]);
   await window.ask(QUESTION);
   expect(await window.outcome()).toMatch(/done|cut/);

@@ -21,7 +21,7 @@ impl Cli<'_> {
             }
             Chats::Continue { id, model } => self.go_on(&id, model.into()).await,
             Chats::Search { query } => {
-                let hits = self.carrel.chats.search(&query)?;
+                let hits = self.carrel.chats.search(&query, None)?;
                 let hit = |it: &MessageHit| {
                     format!(
                         "{}  {}\n    {}\n\n",

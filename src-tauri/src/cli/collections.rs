@@ -27,7 +27,7 @@ impl Cli<'_> {
                 let Collection { id, name, .. } = self.collection(&name)?;
                 self.carrel.library.delete_collection(&id).await?;
                 self.print(&json!({ "deleted": id }), || {
-                    format!("Deleted {name}. Its documents stay in the vault.")
+                    format!("Deleted {name}, with its notes. Its documents stay in the vault.")
                 })
             }
             Collections::Watch { name, folder, .. } => {

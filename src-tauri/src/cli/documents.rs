@@ -1,6 +1,10 @@
 //! `extract` and `docs`.
 
-use std::path::{Path, PathBuf};
+use std::{
+    fs::File,
+    io::Write,
+    path::{Path, PathBuf},
+};
 
 use carrel_core::{
     Collection, Contents, Document, Error, ErrorCode, ExtractedPage, Removal, Result,
@@ -30,10 +34,16 @@ impl Cli<'_> {
 
     pub(super) async fn docs(&self, command: Docs) -> Result<()> {
         self.open_vault(Keeping::Needed).await?;
-        let (Docs::List { collection }
-        | Docs::Add { collection, .. }
-        | Docs::Remove { collection, .. }) = &command;
-        let collection = collection.as_deref().map(|name| self.collection(name)).transpose()?;
+        let collection = match &command {
+            Docs::List { collection }
+            | Docs::Add { collection, .. }
+            | Docs::Remove { collection, .. } => collection.as_deref(),
+            Docs::Rename { .. } | Docs::Save { .. } => None,
+        };
+        let collection = collection.map(|name| self.collection(name)).transpose()?;
+        let find = async |given: &str| {
+            self.carrel.library.find_document(given, self.documents_of(collection.as_ref())?).await
+        };
         let collection = collection.as_ref();
         match command {
             Docs::List { .. } => {
@@ -52,10 +62,23 @@ impl Cli<'_> {
                 let password = password_stdin.then(terminal::read_secret).transpose()?;
                 self.add_each(&files, password.as_deref(), collection).await
             }
+            Docs::Rename { document, name } => {
+                let document = find(&document).await?;
+                self.carrel.library.rename_document(&document, &name)?;
+                self.print(&json!({ "id": document.id, "file": name.trim() }), || {
+                    format!("Renamed {}.", document.file)
+                })
+            }
+            Docs::Save { document, file } => {
+                let bytes = self.carrel.library.original(&find(&document).await?.id).await?;
+                let written = File::create_new(&file).and_then(|mut new| new.write_all(&bytes));
+                written.map_err(|error| terminal::unsaved(&file, &error))?;
+                self.print(&json!({ "file": file.to_string_lossy() }), || {
+                    format!("Saved {}.", file.display())
+                })
+            }
             Docs::Remove { document, .. } => {
-                let among = self.documents_of(collection)?;
-                let Document { id, file, .. } =
-                    self.carrel.library.find_document(&document, among).await?;
+                let Document { id, file, .. } = find(&document).await?;
                 if let Some(Collection { id: from, name, .. }) = collection {
                     self.carrel.library.remove_from_collection(from, &id)?;
                     return self.print(&json!({ "removed": id }), || {

@@ -8,10 +8,12 @@ mod chats;
 mod checklists;
 mod checks;
 mod collections;
+mod compare;
 mod documents;
 mod interrupt;
 mod models;
 mod network;
+mod notes;
 mod progress;
 mod replies;
 mod search;
@@ -75,10 +77,13 @@ pub fn run(carrel: &Arc<Carrel>, command: Command, arguments: &Arguments) -> Res
 impl Cli<'_> {
     async fn dispatch(&self, command: Command) -> Result<()> {
         match command {
-            Command::Summarize { files, length, focus, setup, model } => {
+            Command::Summarize { files, length, focus, save, setup, model } => {
                 let plan = SummaryPlan { length: length.into(), focus: focus.unwrap_or_default() };
-                self.summarize(&files, plan, setup, model.into()).await
+                self.summarize(&files, plan, save, setup, model.into()).await
             }
+            Command::Timeline(timeline) => self.timeline(timeline).await,
+            Command::Compare { old, new, save } => self.compare(&old, &new, save).await,
+            Command::Notes(command) => self.notes(command).await,
             Command::Outline { file } => self.outline(&file).await,
             Command::Table(table) => self.table(table).await,
             Command::Tables(command) => self.tables(command).await,

@@ -1,16 +1,17 @@
-//! `summarize`, `ask` and `complete`.
+//! `summarize`, `timeline`, `ask` and `complete`.
 
 use std::path::PathBuf;
 
 use carrel_core::{
-    Citation, Details, Error, Given, Job, Message, MessageState, Options, Result, SummaryPlan,
+    Citation, Details, Error, Given, Job, MemoSource, Message, MessageState, Options, Result,
+    SummaryPlan,
 };
 use serde::Serialize;
 
 use super::{
     Cli,
     access::Keeping,
-    arguments::{Ask, SetupFlags},
+    arguments::{Ask, Save, SetupFlags, Timeline},
     progress::Stream,
     wording,
 };
@@ -37,6 +38,7 @@ impl Cli<'_> {
         &self,
         files: &[PathBuf],
         plan: SummaryPlan,
+        save: Save,
         setup: SetupFlags,
         options: Options,
     ) -> Result<()> {
@@ -55,7 +57,28 @@ impl Cli<'_> {
         // Each document's summary stands under its name.
         self.stream(Stream::Sentences { name_files: false });
         let summary = self.carrel.replies.summarize(&chat.id, plan, &options, &self.job);
-        self.reply(&chat.id, &self.interrupt.winding_up(summary).await?, None)
+        self.saved_reply(chat.id.clone(), &self.interrupt.winding_up(summary).await?, save).await
+    }
+
+    pub(super) async fn timeline(&self, flags: Timeline) -> Result<()> {
+        let Timeline { files, collection, quotes, save, setup, model } = flags;
+        self.open_vault(if collection.is_some() { Keeping::Needed } else { Keeping::Optional })
+            .await?;
+        let mut chat = self.carrel.chats.create(&self.add_all(&files).await?)?;
+        if let Some(name) = collection {
+            self.documents_in(&name).await?;
+            chat = self.carrel.chats.set_collection(&chat.id, Some(&self.collection(&name)?.id))?;
+        }
+        self.set_up(&chat.id, setup, chat.setup)?;
+        self.stream(Stream::Sentences { name_files: chat.documents.len() > 1 });
+        let options = model.into();
+        let timeline = self.carrel.replies.timeline(&chat.id, quotes, &options, &self.job);
+        self.saved_reply(chat.id.clone(), &self.interrupt.winding_up(timeline).await?, save).await
+    }
+
+    async fn saved_reply(&self, chat: String, reply: &Message, save: Save) -> Result<()> {
+        self.reply(&chat, reply, None)?;
+        self.save_memo(&MemoSource::Reply { chat, message: reply.id }, save.file).await
     }
 
     pub(super) async fn ask(&self, ask: Ask) -> Result<()> {

@@ -154,7 +154,7 @@ impl Cli<'_> {
         }
         let Some(path) = &output.xlsx else { return Ok(()) };
         fs::write(path, self.carrel.tables.export(id, TableFormat::Xlsx)?)
-            .map_err(|error| Error::failed(format!("{} can't be saved: {error}", path.display())))
+            .map_err(|error| super::terminal::unsaved(path, &error))
     }
 }
 

@@ -1,6 +1,9 @@
 //! Writing and asking, without the panics of `println!` when a pipe closes.
 
-use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::{
+    io::{self, ErrorKind, IsTerminal, Write},
+    path::Path,
+};
 
 use carrel_core::{Error, Result, wording::SENTENCES};
 
@@ -21,6 +24,10 @@ pub fn note(line: &str) {
 
 pub fn report(error: &Error) {
     note(&format!("error: {error}"));
+}
+
+pub fn unsaved(path: &Path, cause: &io::Error) -> Error {
+    Error::failed(format!("{} can't be saved: {cause}", path.display()))
 }
 
 /// Drops control characters, with which a document could give orders to the terminal.

@@ -4,10 +4,12 @@ import { useRef, useState } from "react";
 import { openChat } from "../chat/chats";
 import { useDesks } from "../chat/desks";
 import { attempt } from "../controls/alerts";
-import { useLibrary } from "../documents/library";
+import { useCollections, useLibrary } from "../documents/library";
+import { openReview, useReviews } from "../review/reviews";
 import { closeViewer, openDocument } from "../viewer/place";
 import { act, ACTIONS } from "./actions";
 import { closePanel } from "./panels";
+import { showCollection } from "./screens";
 import { keysInWords } from "./shortcuts";
 import "./palette.css";
 
@@ -26,6 +28,8 @@ export function Palette() {
   const chosen = useRef<Entry>(null);
   const chats = useDesks((desks) => desks.entries);
   const documents = useLibrary();
+  const collections = useCollections();
+  const tables = useReviews((reviews) => reviews.entries);
   const groups: Record<string, Entry[]> = {
     Commands: ACTIONS.filter(({ id }) => id !== "palette").map((action) => ({
       ...action,
@@ -36,6 +40,8 @@ export function Palette() {
       label: title,
       run: () => attempt(openChat(id).then(closeViewer)),
     })),
+    Collections: collections.map(({ id, name }) => ({ id, label: name, run: () => showCollection(id) })),
+    Tables: tables.map(({ id, title }) => ({ id, label: title, run: () => attempt(openReview(id).then(closeViewer)) })),
     Documents: documents.map((one) => ({
       id: one.id,
       label: one.file,
@@ -57,7 +63,7 @@ export function Palette() {
   const shown = Object.entries(groups)
     .map(([heading, entries]) => ({
       heading,
-      entries: entries.filter(matches).slice(0, MOST_OF_A_KIND),
+      entries: entries.filter(matches).slice(0, heading === "Commands" ? undefined : MOST_OF_A_KIND),
     }))
     .filter(({ entries }) => entries.length > 0);
   return (

@@ -8,15 +8,20 @@ import { SetupDialog } from "../chat/SetupDialog";
 import { TemporaryBar } from "../chat/TemporaryBar";
 import { resumeSummaries } from "../chat/turns";
 import { DraftDialog } from "../check/DraftDialog";
+import { CompareDialog } from "../compare/CompareDialog";
 import { attempt } from "../controls/alerts";
 import { IconButton } from "../controls/Button";
 import { Splitter } from "../controls/Splitter";
 import { useLoaded } from "../controls/useLoaded";
 import { receiveOffers, refreshQueue } from "../documents/arrivals";
+import { NewCollection } from "../documents/CollectionName";
 import { DropOverlay } from "../documents/DropOverlay";
 import { refreshLibrary } from "../documents/library";
+import { AboutDialog, HelpDialog } from "../help/HelpDialog";
 import { onOffers, onImports } from "../ipc/events";
 import { refreshModels } from "../models/models";
+import { KeepDialog } from "../notes/KeepDialog";
+import { PrintSheet } from "../notes/PrintSheet";
 import { watchForReading } from "../reply/readAhead";
 import { ChecklistsDialog } from "../review/ChecklistsDialog";
 import { NewReviewDialog } from "../review/NewReview";
@@ -33,6 +38,8 @@ import { useViewer } from "../viewer/place";
 import { Viewer } from "../viewer/Viewer";
 import { Palette } from "./Palette";
 import { closePanel, showPanel, usePanel } from "./panels";
+import { ScreenPane } from "./ScreenPane";
+import { showCollection, useScreen } from "./screens";
 import "./workspace.css";
 
 /** The narrowest windows that hold two panes, and three. */
@@ -48,6 +55,8 @@ function Panes() {
   const place = useViewer((viewer) => viewer.place);
   const panes = useSyncExternalStore(onResize, countPanes);
   const review = useReviews((reviews) => reviews.open);
+  const sought = useReviews((reviews) => reviews.sought);
+  const screen = useScreen((shown) => shown.screen);
   const layout = usePreferences((preferences) => preferences.layout);
   const panel = usePanel((shown) => shown.panel);
   const hasRoom = panes > (place ? 2 : 1);
@@ -94,7 +103,9 @@ function Panes() {
           />
         )}
         {review ? (
-          <ReviewPane key={review.id} review={review} leading={leading} showsPage={panes > 1} />
+          <ReviewPane key={`${review.id} ${sought?.row} ${sought?.column}`} {...{ review, sought, leading }} showsPage={panes > 1} />
+        ) : screen ? (
+          <ScreenPane screen={screen} leading={leading} />
         ) : (
           <ChatPane leading={leading} />
         )}
@@ -112,15 +123,21 @@ function Panes() {
       </div>
       <StatusBar />
       <DropOverlay />
+      {panel === "about" && <AboutDialog />}
       {panel === "checklists" && <ChecklistsDialog />}
+      {panel === "collection" && <NewCollection onMade={({ id }) => showCollection(id)} onClose={closePanel} />}
+      {panel === "compare" && <CompareDialog onClose={closePanel} />}
       {panel === "connections" && <ConnectionsDialog />}
       {panel === "draft" && <DraftDialog />}
       {panel === "drawer" && <Drawer />}
+      {panel === "help" && <HelpDialog />}
       {panel === "meters" && <MetersDialog />}
       {panel === "palette" && <Palette />}
       {panel === "settings" && <SettingsDialog />}
       {panel === "setup" && <SetupDialog />}
       {panel === "table" && <NewReviewDialog onClose={closePanel} />}
+      <KeepDialog />
+      <PrintSheet />
       <PassphraseQuestion />
     </div>
   );

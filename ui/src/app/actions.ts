@@ -1,19 +1,22 @@
-import { exportOpenChat, newChat } from "../chat/chats";
-import { currentDesk, isReady, useDesks } from "../chat/desks";
+import { deleteChat, exportOpenChat, newChat, pinChat } from "../chat/chats";
+import { currentDesk, isReady, useDesks, type Desk } from "../chat/desks";
 import { beginTemporaryChat } from "../chat/temporary";
-import { stop, summarize } from "../chat/turns";
+import { makeTimeline, retry, stop, summarize } from "../chat/turns";
 import { openDraft } from "../check/draft";
 import { attempt } from "../controls/alerts";
 import { showToast, undo } from "../controls/toasts";
-import { commands } from "../ipc/bindings";
+import { commands, type ChatEntry, type MemoSource } from "../ipc/bindings";
 import { onMenu } from "../ipc/events";
 import { showChooser } from "../models/models";
+import { printMemo, saveMemo } from "../notes/memos";
+import { keep } from "../notes/notes";
 import { stopFilling, useReviews } from "../review/reviews";
 import { changeLayout, usePreferences, zoomBy } from "../settings/preferences";
 import { backUp, checkVault, lock } from "../vault/guarding";
 import { closeViewer } from "../viewer/place";
 import menus from "./menus.json";
 import { showPanel } from "./panels";
+import { isChatHidden, matterOnScreen, showNotes, showScreen, useScreen } from "./screens";
 import { keysOf } from "./shortcuts";
 
 export interface Action {
@@ -47,17 +50,19 @@ const AT_THE_DESK: Record<string, () => unknown> = {
   check: checkVault,
   connections: () => showPanel("connections"),
   lock,
-  summarize: () => {
-    const desk = currentDesk(useDesks.getState());
-    return desk && isReady(desk) && summarize(desk.key, { length: "standard", focus: "" });
+  collection: () => showPanel("collection"),
+  compare: () => showPanel("compare"),
+  library: () => showScreen({ kind: "library" }),
+  notes: () => {
+    const matter = matterOnScreen();
+    if (matter) showNotes(matter);
+    else showToast({ text: "Notes belong to a collection or a chat. Open one first." });
   },
-  check_draft: openDraft,
-  stop: () => stop(useDesks.getState().current),
-  setup: () => showPanel("setup"),
+  save_word: () => withMemo((source) => saveMemo(source, "docx")),
+  print: () => withMemo(printMemo),
+  help: () => showPanel("help"),
+  about: () => showPanel("about"),
   undelete: () => undo(),
-  export_markdown: () => exportOpenChat("markdown"),
-  export_html: () => exportOpenChat("html"),
-  export_json: () => exportOpenChat("json"),
   palette: () => showPanel("palette"),
   search: () => {
     const field = document.querySelector<HTMLElement>(".sidebar .search input");
@@ -68,29 +73,75 @@ const AT_THE_DESK: Record<string, () => unknown> = {
   meters: () => showPanel("meters"),
 };
 
-const forChatsOnly = () => showToast({ text: "That is for a chat. Open one first." });
+const IN_A_CHAT: Record<string, (desk: Desk) => unknown> = {
+  summarize: (desk) => isReady(desk) && summarize(desk.key, { length: "standard", focus: "" }),
+  timeline: ({ key }) => makeTimeline(key),
+  check_draft: openDraft,
+  stop: ({ key }) => stop(key),
+  retry: (desk) => {
+    const reply = lastReply(desk);
+    return reply && isReady(desk) && retry(desk.key, reply.message);
+  },
+  keep: (desk) => {
+    const reply = lastReply(desk);
+    return reply && keep({ kind: "reply", ...reply, claim: null });
+  },
+  setup: () => showPanel("setup"),
+  pin: (desk) => withEntry(desk, ({ id, pinned }) => pinChat(id, !pinned)),
+  delete: (desk) => withEntry(desk, deleteChat),
+  export_markdown: () => exportOpenChat("markdown"),
+  export_html: () => exportOpenChat("html"),
+  export_json: () => exportOpenChat("json"),
+};
 
 const exportTable = (table: string) => commands.exportReview(table, "xlsx");
 
-/** A table hides the chat, which must not be acted on unseen. */
 const AT_A_TABLE: Record<string, (table: string) => unknown> = {
-  summarize: forChatsOnly,
-  check_draft: forChatsOnly,
   stop: stopFilling,
+  setup: () => showPanel("setup"),
   export_markdown: exportTable,
   export_html: exportTable,
   export_json: exportTable,
 };
 
-export const isKnown = (id: string) => id in ANYWHERE || id in AT_THE_DESK;
+function lastReply({ chat }: Desk) {
+  const message = chat?.messages.at(-1)?.id;
+  return chat && message !== undefined ? { chat: chat.id, message } : null;
+}
+
+function withEntry({ chat }: Desk, use: (entry: ChatEntry) => unknown) {
+  const entry = useDesks.getState().entries.find(({ id }) => id === chat?.id);
+  return entry && use(entry);
+}
+
+/** The comparison or the notes on screen, or else the chat's last reply. */
+function withMemo(use: (source: MemoSource) => unknown) {
+  const [{ screen }, desk] = [useScreen.getState(), currentDesk(useDesks.getState())];
+  const [matter, reply] = [matterOnScreen(), desk && !isChatHidden() && lastReply(desk)];
+  if (screen?.kind === "comparison") return use({ kind: "comparison", old: screen.old, new: screen.new });
+  if (screen && matter) return use({ kind: "notes", matter });
+  if (reply) return use({ kind: "reply", ...reply });
+  return showToast({ text: "That is for notes, a reply or a comparison. Open one first." });
+}
+
+export const isKnown = (id: string) => [ANYWHERE, AT_THE_DESK, IN_A_CHAT].some((all) => id in all);
+
+/** A chat that something else hides must not be acted on unseen. */
+function actAtTheDesk(id: string) {
+  const [table, desk] = [useReviews.getState().open, currentDesk(useDesks.getState())];
+  const [atATable, inAChat] = [AT_A_TABLE[id], IN_A_CHAT[id]];
+  if (table && atATable) return atATable(table.id);
+  if (!inAChat) return AT_THE_DESK[id]?.();
+  if (desk && !isChatHidden()) return inAChat(desk);
+  if (id === "export_markdown") return withMemo((source) => saveMemo(source, "markdown"));
+  return showToast({ text: "That is for a chat. Open one first." });
+}
 
 /** An open dialog holds back all but Lock. */
 export function act(id: string) {
   const atTheDesk =
     document.querySelector(".workspace") && (id === "lock" || !document.querySelector(".dialog"));
-  const [table, atATable] = [useReviews.getState().open, AT_A_TABLE[id]];
-  const here = table && atATable ? () => atATable(table.id) : AT_THE_DESK[id];
-  attempt(Promise.resolve((ANYWHERE[id] ?? (atTheDesk ? here : undefined))?.()));
+  attempt(Promise.resolve(ANYWHERE[id] ? ANYWHERE[id]() : atTheDesk && actAtTheDesk(id)));
 }
 
 const PRESENCE_MS = 1000;

@@ -1,10 +1,14 @@
 import { create } from "zustand";
 
 export type Panel =
+  | "about"
   | "checklists"
+  | "collection"
+  | "compare"
   | "connections"
   | "draft"
   | "drawer"
+  | "help"
   | "meters"
   | "palette"
   | "settings"

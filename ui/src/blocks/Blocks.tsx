@@ -8,6 +8,7 @@ export interface Highlighted extends TextRange {
   look: string;
   /** Whether the viewer was sent to it. */
   sought: boolean;
+  title?: string;
 }
 
 /** In characters. */
@@ -109,7 +110,7 @@ function Runs({ runs, marks }: { runs: Run[]; marks: Highlighted[] }) {
         const letters = text.slice(start - from, end - from);
         if (!mark) return letters;
         return (
-          <mark key={start} className={mark.look} data-sought={mark.sought}>
+          <mark key={start} className={mark.look} data-sought={mark.sought} title={mark.title}>
             {letters}
           </mark>
         );

@@ -1,5 +1,6 @@
-import { Ellipsis, Settings2 } from "lucide-react";
+import { Bookmark, CalendarDays, Ellipsis, FileDiff, Settings2 } from "lucide-react";
 import type { ReactNode } from "react";
+import { act } from "../app/actions";
 import { showPanel } from "../app/panels";
 import { IconButton } from "../controls/Button";
 import { Menu } from "../controls/Menu";
@@ -25,13 +26,22 @@ export function ChatPane({ leading }: { leading: ReactNode }) {
 
   const ready = isReady(desk, list);
   const begun = desk.reply !== null || Boolean(desk.chat?.messages.length);
+  const documents = desk.chat?.documents.length ?? 0;
+  const tasks = [
+    { label: "Make a timeline", icon: CalendarDays, onSelect: () => act("timeline") },
+    { label: "Compare two versions…", icon: FileDiff, onSelect: () => act("compare") },
+  ];
   return (
     <main className="chat">
       <header className="chat-header">
         {leading}
         <DocumentChips desk={desk} />
+        {(begun || documents > 0) && (
+          <IconButton icon={Bookmark} label="Notes" onClick={() => act("notes")} />
+        )}
         <Menu
           items={[
+            ...tasks.slice(0, documents),
             {
               label: "Instructions and model…",
               icon: Settings2,
@@ -40,7 +50,7 @@ export function ChatPane({ leading }: { leading: ReactNode }) {
             ...(begun && desk.chat ? exportItems(desk.chat.id) : []),
           ]}
         >
-          <IconButton className="chat-options" icon={Ellipsis} label="Options for this chat" />
+          <IconButton icon={Ellipsis} label="Options for this chat" />
         </Menu>
       </header>
       <QueueBar arrivals={desk.arrivals} welcoming={!begun} />

@@ -105,7 +105,7 @@ const Exchange = memo(function Exchange(props: ExchangeProps) {
   const canRetry = reply?.is_draft ? free : ready;
   const again =
     canRetry && reply ? (edited?: string) => attempt(retry(desk, reply.id, edited)) : undefined;
-  const wasTyped = !reply?.summary && !reply?.is_draft;
+  const wasTyped = !reply?.summary && !reply?.is_draft && !reply?.events;
   return (
     <>
       <Question id={question.id} text={question.text} onEdit={wasTyped ? again : undefined} />

@@ -1,5 +1,6 @@
-import { FileDown, FileText, Files, FolderOpen, Library } from "lucide-react";
+import { CalendarDays, FileDiff, FileDown, FileText, Files, FolderOpen, Library } from "lucide-react";
 import type { ReactNode } from "react";
+import { showComparison } from "../app/screens";
 import { CheckButton } from "../check/CheckButton";
 import { attempt } from "../controls/alerts";
 import { Button } from "../controls/Button";
@@ -15,6 +16,7 @@ import { count, fileSize } from "../words/quantities";
 import { mustWait, type Desk } from "./desks";
 import { Overview } from "./Overview";
 import { SummarizeButton } from "./SummarizeButton";
+import { makeTimeline } from "./turns";
 
 /** A chat with no messages: a drop target, then its documents with the offer to summarize. */
 export function Welcome({ desk, ready }: { desk: Desk; ready: boolean }) {
@@ -25,6 +27,7 @@ export function Welcome({ desk, ready }: { desk: Desk; ready: boolean }) {
   if (total === 0) return <DropTarget local={!desk.chat?.setup.server} />;
 
   const many = total > NAMED_DOCUMENTS;
+  const [first, second] = total === 2 ? documents : [];
   const waiting = !ready || coming.length > 0;
   return (
     <div className="welcome">
@@ -51,6 +54,14 @@ export function Welcome({ desk, ready }: { desk: Desk; ready: boolean }) {
           {total > 1 && (
             <NewReview documents={documents} className="button-large" disabled={waiting} />
           )}
+          {first && second && (
+            <Button className="button-large" icon={FileDiff} onClick={() => showComparison(first, second)}>
+              Compare
+            </Button>
+          )}
+          <Button className="button-large" icon={CalendarDays} disabled={coming.length > 0} onClick={() => attempt(makeTimeline(desk.key))}>
+            Timeline
+          </Button>
           <CheckButton className="button-large" disabled={coming.length > 0} />
         </div>
         <p>or ask a question below</p>

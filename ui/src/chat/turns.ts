@@ -4,7 +4,7 @@ import { toError } from "../ipc/error";
 import { newJob, type Job } from "../ipc/job";
 import { applyUpdate, newReply, type LiveReply } from "../reply/live";
 import { layOpen, readChat, refreshChats, storedChat } from "./chats";
-import { changeDesk, getDesk } from "./desks";
+import { changeDesk, getDesk, isReady } from "./desks";
 
 type Command = (chat: string, job: Job) => Promise<Message>;
 
@@ -21,6 +21,14 @@ export async function ask(key: number) {
 export async function summarize(key: number, plan: SummaryPlan) {
   const request = await commands.summaryRequest(plan);
   return takeTurn(key, request, (chat, job) => commands.summarize(chat, plan, job));
+}
+
+/** With no model, its events are the documents' own words. */
+export async function makeTimeline(key: number) {
+  const desk = getDesk(key);
+  if (!desk) return;
+  const command: Command = (chat, job) => commands.timeline(chat, !isReady(desk), job);
+  await takeTurn(key, SENTENCES.timeline_request, command);
 }
 
 /** Has the desk's text checked. If core doesn't take it, the desk keeps it. */

@@ -1,7 +1,7 @@
 import { attempt, dismissAlert, useAlerts, useNews } from "./alerts";
 import { Button } from "./Button";
 import { Note } from "./Note";
-import { undo, useToasts } from "./toasts";
+import { dismissToast, undo, useToasts } from "./toasts";
 
 export function AlertStack() {
   return (
@@ -20,6 +20,7 @@ export function AlertStack() {
         <p key={index} className="floating toast">
           <span>{toast.text}</span>
           {toast.undo && <Button onClick={() => attempt(undo(toast))}>Undo</Button>}
+          {toast.show && <Button onClick={() => { dismissToast(toast); toast.show?.(); }}>Show</Button>}
         </p>
       ))}
     </div>

@@ -38,3 +38,19 @@ export function Field({ label, error, focused, onChange, ...rest }: Props) {
     </div>
   );
 }
+
+interface AreaProps extends Omit<ComponentProps<"textarea">, "onChange"> {
+  label: string;
+  onChange: (value: string) => void;
+}
+
+/** For several lines. */
+export function Area({ label, onChange, ...rest }: AreaProps) {
+  const id = useId();
+  return (
+    <div className="field">
+      <label htmlFor={id}>{label}</label>
+      <textarea id={id} dir="auto" onChange={(event) => onChange(event.target.value)} {...rest} />
+    </div>
+  );
+}

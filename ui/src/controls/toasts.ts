@@ -3,6 +3,8 @@ import { create } from "zustand";
 export interface Toast {
   text: string;
   undo?: () => Promise<unknown>;
+  /** Goes to what was made. */
+  show?: () => void;
 }
 
 /** Core keeps a deleted chat for a little longer than this. */

@@ -1,5 +1,6 @@
 import { FileText, Library, Plus, TriangleAlert, X } from "lucide-react";
 import { useState } from "react";
+import { showCollection } from "../app/screens";
 import { detach, scopeTo } from "../chat/chats";
 import type { Desk } from "../chat/desks";
 import { attempt } from "../controls/alerts";
@@ -10,7 +11,6 @@ import { openDocument } from "../viewer/place";
 import { count } from "../words/quantities";
 import { AddMenu } from "./AddMenu";
 import { ChatDocuments } from "./ChatDocuments";
-import { CollectionDialog } from "./CollectionDialog";
 import { caveat, extent } from "./describe";
 import { ImportReport } from "./ImportReport";
 import { useCollection } from "./library";
@@ -117,16 +117,14 @@ function CountChip({ desk }: { desk: Desk }) {
 
 function CollectionChip(props: { collection: Collection; onRemove: () => void }) {
   const { collection, onRemove } = props;
-  const [open, setOpen] = useState(false);
   return (
     <li className="chip" data-state="collection">
-      <button type="button" className="chip-body" onClick={() => setOpen(true)}>
+      <button type="button" className="chip-body" onClick={() => showCollection(collection.id)}>
         <Library aria-hidden />
         <span className="truncate">{collection.name}</span>
         <span className="chip-state">{count(collection.documents.length, "document")}</span>
       </button>
       <IconButton icon={X} label={`Take ${collection.name} out of this chat`} onClick={onRemove} />
-      {open && <CollectionDialog collection={collection} onClose={() => setOpen(false)} />}
     </li>
   );
 }

@@ -1,11 +1,13 @@
-import { FileText, Search, TriangleAlert } from "lucide-react";
+import { FileText, TriangleAlert } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { IconButton } from "../controls/Button";
+import { Filter } from "../controls/Filter";
 import type { Document } from "../ipc/bindings";
 import { openDocument } from "../viewer/place";
 import { count } from "../words/quantities";
 import { caveat, extent } from "./describe";
 import { ImportReport } from "./ImportReport";
+import { listed } from "./listing";
 
 /** A longer list is narrowed by name instead. */
 const LISTED = 200;
@@ -25,9 +27,7 @@ interface Props {
 export function Shelf({ label, documents, empty, action, onOpen }: Props) {
   const [filter, setFilter] = useState("");
   const [reported, setReported] = useState<Document | null>(null);
-  const matches = documents
-    .filter(({ file }) => file.toLowerCase().includes(filter.trim().toLowerCase()))
-    .sort((a, b) => byName.compare(a.file, b.file));
+  const matches = listed(documents, { filter, format: "", order: "Name" });
   const open = (document: Document) => {
     onOpen();
     openDocument(document);
@@ -35,17 +35,7 @@ export function Shelf({ label, documents, empty, action, onOpen }: Props) {
   return (
     <>
       {(documents.length >= FILTER_FROM || filter) && (
-        <div className="search">
-          <Search aria-hidden />
-          <input
-            aria-label="Filter by name"
-            placeholder="Filter by name"
-            autoComplete="off"
-            spellCheck={false}
-            value={filter}
-            onChange={({ target }) => setFilter(target.value)}
-          />
-        </div>
+        <Filter label="Filter by name" value={filter} onChange={setFilter} />
       )}
       <div className="shelf">
         <ul aria-label={label}>
@@ -79,5 +69,3 @@ export function Shelf({ label, documents, empty, action, onOpen }: Props) {
     </>
   );
 }
-
-const byName = new Intl.Collator("en", { numeric: true });

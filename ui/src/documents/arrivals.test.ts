@@ -59,8 +59,8 @@ test("two drops at once make one chat, which shows only the files bound for it",
   await Promise.all([receiveOffers(), receiveOffers()]);
   expect(core.createChat).toHaveBeenCalledOnce();
   expect(core.queueOffers.mock.calls).toEqual([
-    ["chat", null],
-    ["chat", null],
+    ["chat", null, null],
+    ["chat", null, null],
   ]);
   expect(getDesk(key)?.arrivals).toEqual([file(1)]);
 

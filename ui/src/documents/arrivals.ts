@@ -1,4 +1,5 @@
 import { closePanel, usePanel } from "../app/panels";
+import { matterOnScreen, useScreen } from "../app/screens";
 import { newChat, storedChat } from "../chat/chats";
 import { useDesks } from "../chat/desks";
 import { readDraft } from "../check/draft";
@@ -19,6 +20,7 @@ const growing = new Set<string>();
  */
 export function receiveOffers(): Promise<unknown> {
   const [onScreen, table] = [useDesks.getState().current, useReviews.getState().open];
+  const [{ screen }, matter] = [useScreen.getState(), matterOnScreen()];
   const asDraft = usePanel.getState().panel === "draft";
   const receive = async () => {
     const origin = await commands.offersOrigin();
@@ -27,12 +29,15 @@ export function receiveOffers(): Promise<unknown> {
     // The dialog belongs to the chat that is about to be left.
     if (origin === "desktop" && usePanel.getState().panel === "draft") closePanel();
     if (origin === "window" && table) {
-      tell(await commands.queueOffers(null, table.id));
+      tell(await commands.queueOffers(null, table.id, null));
       growing.add(table.id);
+    } else if (origin === "window" && screen) {
+      const only = (kind: string) => (matter?.kind === kind ? matter.id : null);
+      tell(await commands.queueOffers(only("chat"), null, only("collection")));
     } else {
       if (origin === "desktop") newChat();
       const key = origin === "desktop" ? useDesks.getState().current : onScreen;
-      tell(await commands.queueOffers((await storedChat(key)).id, null));
+      tell(await commands.queueOffers((await storedChat(key)).id, null, null));
     }
     await refreshQueue();
   };

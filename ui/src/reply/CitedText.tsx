@@ -1,15 +1,26 @@
 import { memo } from "react";
+import { attempt } from "../controls/alerts";
 import type { Message } from "../ipc/bindings";
 import { Markdown } from "../markdown/Markdown";
+import { keep } from "../notes/notes";
 import { ClaimMark } from "./ClaimMark";
 
+interface Props {
+  message: Message;
+  /** The chat that it is a reply in. Each of its statements can then be kept. */
+  chat?: string;
+  /** Whether a place needs its file's name. */
+  named?: boolean;
+}
+
 /** A reply's text, with each claim's mark after it. */
-export const CitedText = memo(function CitedText({ message }: { message: Message }) {
+export const CitedText = memo(function CitedText({ message, chat, ...props }: Props) {
   // Each line of a list of documents starts with its file.
-  const named = message.coverage.length > 1 && !message.matches;
-  const insets = message.wording.marks.map((mark) => {
+  const named = props.named ?? (message.coverage.length > 1 && !message.matches);
+  const insets = message.wording.marks.map((mark, claim) => {
     const citations = mark.citations.flatMap((index) => message.citations[index] ?? []);
-    return { offset: mark.offset, content: <ClaimMark {...{ mark, citations, named }} /> };
+    const onKeep = chat ? () => attempt(keep({ kind: "reply", chat, message: message.id, claim })) : undefined;
+    return { offset: mark.offset, content: <ClaimMark {...{ mark, citations, named, onKeep }} /> };
   });
   return <Markdown text={message.text} insets={insets} asWritten={message.is_draft} />;
 });

@@ -9,10 +9,11 @@ interface Props {
   citations: Citation[];
   /** Whether a place needs its file's name. */
   named: boolean;
+  onKeep?: () => void;
 }
 
 /** What stands after a claim: its verdict, its places, and what is amiss in the cited text. */
-export function ClaimMark({ mark, citations, named }: Props) {
+export function ClaimMark({ mark, citations, named, onKeep }: Props) {
   const [first, ...others] = citations;
   // With no source, each doubt only says so again.
   const doubts = mark.verdict === "no_source" ? [] : mark.doubts;
@@ -21,7 +22,7 @@ export function ClaimMark({ mark, citations, named }: Props) {
       <span className="tied">
         &nbsp;
         <span className="verdict-and-place" dir="ltr">
-          <VerdictButton mark={mark} citations={citations} />
+          <VerdictButton mark={mark} citations={citations} onKeep={onKeep} />
           {first && <CitationChip citation={first} named={named} />}
         </span>
       </span>

@@ -1,7 +1,10 @@
 import {
+  Bookmark,
   BookOpen,
   ChevronLeft,
   ChevronRight,
+  Download,
+  FileDiff,
   Gauge,
   ListChecks,
   Play,
@@ -11,13 +14,17 @@ import {
   type LucideIcon,
 } from "lucide-react";
 import { useState } from "react";
+import { showComparison } from "../app/screens";
 import { attempt } from "../controls/alerts";
 import { Button, IconButton } from "../controls/Button";
 import { CopyButton } from "../controls/CopyButton";
 import { Facts } from "../controls/Facts";
+import { Menu } from "../controls/Menu";
 import { Note } from "../controls/Note";
-
+import { useLibrary } from "../documents/library";
 import type { Message, Stats } from "../ipc/bindings";
+import { memoItems } from "../notes/memos";
+import { keep } from "../notes/notes";
 import { keepReview } from "../review/reviews";
 import { count, speed } from "../words/quantities";
 import { CitedText } from "./CitedText";
@@ -41,7 +48,7 @@ export function Reply({ chat, message, onRetry, onGoOn, onVersion }: Props) {
   const { text, thinking, stats, table, is_draft: isDraft } = message;
   const { coverage: lines, copy, tally } = message.wording;
   const [showing, setShowing] = useState(false);
-  const cited = text && <CitedText message={message} />;
+  const cited = text && <CitedText message={message} chat={chat} />;
   return (
     <article
       className="reply"
@@ -51,7 +58,7 @@ export function Reply({ chat, message, onRetry, onGoOn, onVersion }: Props) {
     >
       {thinking && <Thinking text={thinking} />}
       {cited && isDraft ? <DraftFrame>{cited}</DraftFrame> : cited}
-      {!message.summary && !table && (
+      {!message.summary && !message.events && !message.compared && !table && (
         <Passages whole title="Cited rows" passages={citedRows(message)} />
       )}
       {message.notes.map((note) => (
@@ -81,6 +88,12 @@ export function Reply({ chat, message, onRetry, onGoOn, onVersion }: Props) {
         <div className="reply-actions">
           {message.versions.length > 1 && <Versions message={message} onVersion={onVersion} />}
           {text && <CopyButton look="quiet" title="Copy, with its citations" text={copy} />}
+          {text && (
+            <Button look="quiet" icon={Bookmark} title="Keep as a note" onClick={() => attempt(keep({ kind: "reply", chat, message: message.id, claim: null }))}>
+              Keep
+            </Button>
+          )}
+          {message.compared && <SideBySide message={message} />}
           {onGoOn && (
             <Button look="quiet" icon={Play} onClick={onGoOn}>
               Continue
@@ -107,10 +120,29 @@ export function Reply({ chat, message, onRetry, onGoOn, onVersion }: Props) {
             </Button>
           )}
           {stats && stats.prompt_tokens > 0 && <Details stats={stats} />}
+          {text && (
+            <Menu items={memoItems({ kind: "reply", chat, message: message.id })}>
+              <IconButton icon={Download} label="Save or print this reply" />
+            </Menu>
+          )}
         </div>
       </footer>
       {showing && <GivenDialog chat={chat} reply={message.id} onClose={() => setShowing(false)} />}
     </article>
+  );
+}
+
+function SideBySide({ message: { compared, coverage } }: { message: Message }) {
+  const library = useLibrary();
+  const [old, next] = (compared ?? []).map((id) => {
+    const document = library.find((one) => one.id === id);
+    return document && { ...document, file: coverage.find((one) => one.document === id)?.file ?? document.file };
+  });
+  if (!old || !next) return null;
+  return (
+    <Button look="quiet" icon={FileDiff} onClick={() => showComparison(old, next)}>
+      Side by side
+    </Button>
   );
 }
 

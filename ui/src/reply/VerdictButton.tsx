@@ -1,5 +1,6 @@
 import * as Popover from "@radix-ui/react-popover";
 import {
+  Bookmark,
   Check,
   CircleDashed,
   CircleQuestionMark,
@@ -8,6 +9,7 @@ import {
   type LucideIcon,
 } from "lucide-react";
 import { useId, useRef, useState } from "react";
+import { Button } from "../controls/Button";
 import type { Citation, Mark, Verdict } from "../ipc/bindings";
 import { Passages } from "./Passages";
 
@@ -19,8 +21,14 @@ export const VERDICT_ICONS: Record<Verdict, LucideIcon> = {
   no_source: CircleDashed,
 };
 
+interface Props {
+  mark: Mark;
+  citations: Citation[];
+  onKeep?: () => void;
+}
+
 /** A claim's verdict, which a click explains. */
-export function VerdictButton({ mark, citations }: { mark: Mark; citations: Citation[] }) {
+export function VerdictButton({ mark, citations, onKeep }: Props) {
   const { verdict, label, explanation, doubts } = mark;
   const Icon = verdict ? VERDICT_ICONS[verdict] : Equal;
   const isCalm = verdict === null || verdict === "supported";
@@ -78,6 +86,13 @@ export function VerdictButton({ mark, citations }: { mark: Mark; citations: Cita
             )}
           </div>
           <Passages whole title="Cited text" passages={citations} onOpen={goToPage} />
+          {onKeep && (
+            <Popover.Close asChild>
+              <Button icon={Bookmark} onClick={onKeep}>
+                Keep this sentence
+              </Button>
+            </Popover.Close>
+          )}
         </Popover.Content>
       </Popover.Portal>
     </Popover.Root>

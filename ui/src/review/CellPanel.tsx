@@ -1,4 +1,4 @@
-import { Check, Ellipsis, FileText, Pencil, RotateCcw, Trash2, Undo2, X } from "lucide-react";
+import { Bookmark, Check, Ellipsis, FileText, Pencil, RotateCcw, Trash2, Undo2, X } from "lucide-react";
 import { useCallback, useEffect, useState } from "react";
 import { attempt } from "../controls/alerts";
 import { Button, IconButton } from "../controls/Button";
@@ -6,6 +6,7 @@ import { Confirm } from "../controls/Dialog";
 import { Menu } from "../controls/Menu";
 import { useLoaded } from "../controls/useLoaded";
 import { commands, type Cell, type ReviewColumn, type ReviewLine } from "../ipc/bindings";
+import { keep } from "../notes/notes";
 import { CitedText } from "../reply/CitedText";
 import { Passages } from "../reply/Passages";
 import { openDocument, showBeside } from "../viewer/place";
@@ -15,6 +16,7 @@ import { change } from "./reviews";
 export type CellActions = Partial<Record<"confirm" | "correct" | "retry" | "undo", () => void>>;
 
 interface Props {
+  table: string;
   line: ReviewLine;
   column: ReviewColumn;
   cell: Cell;
@@ -25,7 +27,7 @@ interface Props {
 }
 
 /** The selected cell, with its evidence and what a person can do to it. */
-export function CellPanel({ line, column, cell, actions, showsPage, onClose }: Props) {
+export function CellPanel({ table, line, column, cell, actions, showsPage, onClose }: Props) {
   const { id: row, document, file } = line;
   const [removing, setRemoving] = useState(false);
   // The wait lets a held arrow key pass over cells.
@@ -98,6 +100,9 @@ export function CellPanel({ line, column, cell, actions, showsPage, onClose }: P
           <Button look="quiet" icon={Undo2} title="U" onClick={actions.undo}>
             Undo
           </Button>
+        )}
+        {cell.state !== "open" && (
+          <IconButton icon={Bookmark} label="Keep as a note" onClick={() => attempt(keep({ kind: "cell", table, row, column: column.id }))} />
         )}
         <Menu items={more}>
           <IconButton icon={Ellipsis} label="Options for the row" />

@@ -19,6 +19,8 @@ import "./review.css";
 
 interface Props {
   review: Review;
+  /** The cell that is selected at first. */
+  sought: CellPlace | null;
   /** Starts the header: the sidebar's button, in a narrow window. */
   leading: ReactNode;
   /** Whether the window has room for a page beside the table. */
@@ -28,10 +30,10 @@ interface Props {
 const countCells = ({ rows }: Review, counts: (cell: Cell) => boolean) =>
   rows.reduce((sum, { cells }) => sum + cells.filter(counts).length, 0);
 
-export function ReviewPane({ review, leading, showsPage }: Props) {
+export function ReviewPane({ review, sought, leading, showsPage }: Props) {
   const arrivals = useQueue().files.filter((file) => file.review === review.id);
   const [view, setView] = useState(WHOLE);
-  const [selected, select] = useState<CellPlace | null>(null);
+  const [selected, select] = useState(sought);
   const [correcting, setCorrecting] = useState(false);
   const [grid, setGrid] = useState<HTMLTableElement | null>(null);
   const rows = useMemo(() => shownRows(review, view), [review, view]);
@@ -81,7 +83,7 @@ export function ReviewPane({ review, leading, showsPage }: Props) {
         onSelect={select}
       />
       {line && column && cell && (
-        <CellPanel {...{ line, column, cell, actions, showsPage }} onClose={() => goTo(null)} />
+        <CellPanel table={review.id} {...{ line, column, cell, actions, showsPage }} onClose={() => goTo(null)} />
       )}
       <Footer review={review} />
       {correcting && line && column && cell && (

@@ -24,11 +24,13 @@ interface Reviews {
   entries: ReviewEntry[];
   /** The table on screen, in the chat's place. */
   open: Review | null;
+  /** The cell of it that a search led to. */
+  sought: CellPlace | null;
   /** By table. Filling goes on while the user looks at something else. */
   filling: Record<string, Filling | undefined>;
 }
 
-export const useReviews = create<Reviews>(() => ({ entries: [], open: null, filling: {} }));
+export const useReviews = create<Reviews>(() => ({ entries: [], open: null, sought: null, filling: {} }));
 
 useDesks.subscribe((now, before) => {
   if (now.visit !== before.visit) useReviews.setState({ open: null });
@@ -42,8 +44,8 @@ export async function refreshReviews() {
   useReviews.setState(({ open }) => ({ entries, open: open?.id === id ? fresh : open }));
 }
 
-export async function openReview(id: string) {
-  useReviews.setState({ open: await commands.getReview(id) });
+export async function openReview(id: string, sought: CellPlace | null = null) {
+  useReviews.setState({ open: await commands.getReview(id), sought });
 }
 
 /** Opens the table behind a reply, which is listed from then on. */

@@ -1,5 +1,6 @@
 import { Ellipsis, Pencil, Pin, PinOff, Trash2 } from "lucide-react";
 import { useState } from "react";
+import { useChatIsHidden } from "../app/screens";
 import { deleteChat, openChat, pinChat, renameChat } from "../chat/chats";
 import { currentDesk, useDesks } from "../chat/desks";
 import { exportItems } from "../chat/exports";
@@ -9,13 +10,12 @@ import { Busy } from "../controls/JobProgress";
 import { Menu } from "../controls/Menu";
 import { PromptDialog } from "../controls/PromptDialog";
 import type { ChatEntry } from "../ipc/bindings";
-import { useReviews } from "../review/reviews";
 import { closeViewer } from "../viewer/place";
 
 export function ChatRow({ entry, onGo }: { entry: ChatEntry; onGo: () => void }) {
   const { id, title, pinned } = entry;
-  const reviewing = useReviews(({ open }) => open !== null);
-  const current = useDesks((desks) => currentDesk(desks)?.chat?.id === id) && !reviewing;
+  const isHidden = useChatIsHidden();
+  const current = useDesks((desks) => currentDesk(desks)?.chat?.id === id) && !isHidden;
   const replying = useDesks(({ desks }) =>
     desks.some(({ chat, reply }) => chat?.id === id && reply),
   );

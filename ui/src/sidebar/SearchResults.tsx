@@ -1,11 +1,15 @@
-import { useCallback, useState } from "react";
+import { useCallback, useMemo, useState } from "react";
+import { matterOnScreen, showNotes } from "../app/screens";
 import { openMessage } from "../chat/chats";
 import { useDesks } from "../chat/desks";
 import { attempt } from "../controls/alerts";
 import { Button } from "../controls/Button";
+import { Choice } from "../controls/Choice";
 import { Note } from "../controls/Note";
 import { useLoaded } from "../controls/useLoaded";
-import { commands, type Hit } from "../ipc/bindings";
+import { useCollections } from "../documents/library";
+import { commands, type Hit, type Matter } from "../ipc/bindings";
+import { openReview } from "../review/reviews";
 import { openPassage } from "../viewer/place";
 import { ChatRow } from "./ChatRow";
 import { excerpt } from "./excerpt";
@@ -16,27 +20,65 @@ const FEW = 4;
 
 export function SearchResults({ query, onGo }: { query: string; onGo: () => void }) {
   const entries = useDesks((desks) => desks.entries);
-  const chats = entries.filter(({ title }) => title.toLowerCase().includes(query.toLowerCase()));
+  const collections = useCollections();
+  const [here] = useState(matterOnScreen);
+  const [scope, setScope] = useState("");
+  const within = useMemo(
+    (): Matter | null => (scope === here?.id ? here : scope ? { kind: "collection", id: scope } : null),
+    [scope, here],
+  );
+  const scopes = ["", ...(here?.kind === "chat" ? [here.id] : []), ...collections.map(({ id }) => id)];
+  const scopeName = (one: string) =>
+    collections.find(({ id }) => id === one)?.name ?? (one ? "This chat" : "Everything");
+  const chats = entries.filter(
+    ({ id, collection, title }) =>
+      title.toLowerCase().includes(query.toLowerCase()) && ["", id, collection].includes(scope),
+  );
   const [all, setAll] = useState(false);
   const quick = useLoaded(
-    useCallback(() => commands.search(query, "keywords"), [query]),
+    useCallback(
+      () =>
+        Promise.all([
+          commands.search(query, "keywords", within),
+          commands.searchChats(query, within),
+          commands.searchNotes(query, within),
+          commands.searchCells(query, within),
+        ]),
+      [query, within],
+    ),
     200,
   );
   const { value: full } = useLoaded(
-    useCallback(async () => ({ query, hits: await commands.search(query, "full") }), [query]),
+    useCallback(async () => ({ query, within, hits: await commands.search(query, "full", within) }), [query, within]),
     700,
   );
-  const { value: messages = [] } = useLoaded(
-    useCallback(() => commands.searchChats(query), [query]),
-    200,
-  );
-  const hits = full?.query === query ? full.hits : quick.value;
+  const [byKeywords, messages = [], notes = [], cells = []] = quick.value ?? [];
+  const isFull = full?.query === query && full.within === within;
+  const hits = isFull ? full.hits : byKeywords;
+  const others = chats.length + messages.length + notes.length + cells.length;
   const open = (hit: Hit) => {
     openPassage({ ...hit, quote: hit.text });
     onGo();
   };
   return (
     <div className="sidebar-list">
+      {scopes.length > 1 && <Choice label="Search in" value={scope} among={scopes} inWords={scopeName} onChange={setScope} />}
+      {notes.length > 0 && (
+        <Group heading="Notes">
+          {notes.map(({ id, matter, title, quote, body, comment }) => (
+            <Found
+              key={id}
+              name={title || (quote?.file ?? "Note")}
+              text={[quote?.quote, body.text, comment].join(" ")}
+              query={query}
+              onClick={() => {
+                showNotes(matter, id);
+                onGo();
+              }}
+            />
+          ))}
+        </Group>
+      )}
       {chats.length > 0 && (
         <Group heading="Chats">
           {chats.map((entry) => (
@@ -67,6 +109,22 @@ export function SearchResults({ query, onGo }: { query: string; onGo: () => void
           )}
         </Group>
       )}
+      {cells.length > 0 && (
+        <Group heading="Cells">
+          {cells.map(({ table, row, column, file, heading, text }) => (
+            <Found
+              key={`${row} ${column}`}
+              name={file}
+              place={heading}
+              {...{ text, query }}
+              onClick={() => {
+                attempt(openReview(table, { row, column }));
+                onGo();
+              }}
+            />
+          ))}
+        </Group>
+      )}
       {hits && hits.length > 0 && (
         <Group heading="Passages">
           {hits.map((hit, index) => (
@@ -82,9 +140,9 @@ export function SearchResults({ query, onGo }: { query: string; onGo: () => void
         </Group>
       )}
       {quick.error && <Note tone="error">{quick.error}</Note>}
-      {chats.length + messages.length === 0 && full?.query === query && full.hits.length === 0 && (
+      {others === 0 && isFull && full.hits.length === 0 && (
         <p className="sidebar-empty" role="status">
-          No chat or passage matches “{query}”.
+          Nothing matches “{query}”.
         </p>
       )}
     </div>

@@ -20,8 +20,7 @@ import type { Battery, Memory, Thermal } from "../ipc/bindings";
 import { findModel, showChooser, useModels } from "../models/models";
 import { useReading } from "../reply/readAhead";
 import { usePreferences } from "../settings/preferences";
-import { memorySize, speed } from "../words/quantities";
-
+import { memorySize } from "../words/quantities";
 import { useStatus, watchStatus } from "./status";
 import { heatInWords, restraintInWords } from "./words";
 import "./status.css";
@@ -35,7 +34,6 @@ export function StatusBar() {
   const waking = useDesks(({ desks }) => desks.some(({ reply }) => reply !== null)) || reading;
   const offline = usePreferences((preferences) => preferences.offline);
   const restraint = status && restraintInWords(status.restraint);
-  const rate = status?.model?.tokens_per_second;
   return (
     <footer className="status-bar">
       <button
@@ -48,14 +46,6 @@ export function StatusBar() {
         <span className="truncate">{name}</span>
         <ChevronsUpDown aria-hidden />
       </button>
-      {typeof rate === "number" && (
-        <span
-          className="reading"
-          title="Tokens a second. A token is about three quarters of a word."
-        >
-          {speed(rate)} tok/s
-        </span>
-      )}
       {installed && status?.model === null && !waking && (
         <span
           className="reading status-resting"

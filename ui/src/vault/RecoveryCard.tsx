@@ -32,7 +32,7 @@ export function RecoveryCard({ code }: { code: string }) {
         </Button>
       </div>
       {createPortal(
-        <div className="recovery-sheet">
+        <div className="print-sheet recovery-sheet">
           <h1>Carrel recovery code</h1>
           <code>{code}</code>
           <p>{SENTENCES.keep_code_apart}</p>

@@ -16,9 +16,13 @@ const WIDEST_IMAGE = 4000;
 export const ImagePage = memo(function ImagePage(props: PageProps) {
   const { document, page, label, width, passage, sought } = props;
   const height = props.height - CAPTION;
-  const { view, quoted, matches, error: textError } = usePage(props);
+  const { view, quoted, matches, notes, error: textError } = usePage(props);
   const image = view?.kind === "image" ? view : undefined;
   const { words = null, highlights = [], comments = [], tables = [] } = image ?? {};
+  const own = notes.flatMap(({ place: { rects: [rect] }, comment }) =>
+    rect && comment ? { text: `Your note: ${comment}`, is_cited: false, rect } : [],
+  );
+  const pins = [...comments, ...own];
   const frame = useRef<HTMLDivElement>(null);
   const [picture, setPicture] = useState<{ png?: Blob; error?: string }>({});
 
@@ -64,6 +68,9 @@ export const ImagePage = memo(function ImagePage(props: PageProps) {
       </p>
       <div ref={frame} className="page-image" style={{ height }} aria-busy={!png && !error}>
         {png && <img ref={show} alt={`Page ${page} of ${document.file}`} draggable={false} />}
+        {notes.map(({ place }, index) => (
+          <Boxes key={index} rects={place.rects} look="noted" sought={false} />
+        ))}
         {quoted && <Boxes rects={highlights} look="passage" sought={sought === "passage"} />}
         {matches.map(({ rects }, index) => (
           <Boxes
@@ -84,11 +91,11 @@ export const ImagePage = memo(function ImagePage(props: PageProps) {
             <TableMenu small {...{ document, page, index }} />
           </div>
         ))}
-        {comments.map((comment, index) => (
+        {pins.map((comment, index) => (
           <CommentPin
             key={`${index} ${comment.is_cited}`}
             comment={comment}
-            earlier={comments.slice(0, index)}
+            earlier={pins.slice(0, index)}
           />
         ))}
         <div className="page-notes">

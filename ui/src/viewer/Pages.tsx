@@ -1,14 +1,11 @@
 import { useLayoutEffect, useMemo, useState } from "react";
 import type { Document, PageOutline } from "../ipc/bindings";
-import { imageSlots, textSlots } from "./geometry";
+import { imageSlots, MARGINS, textSlots } from "./geometry";
 import { ImagePage } from "./ImagePage";
 import type { Found } from "./matches";
 import { useViewer, type Place } from "./place";
 import { Strip } from "./Strip";
 import { TextPage } from "./TextPage";
-
-/** The scroller's padding, on both sides together. */
-const MARGINS = 22;
 
 interface Props {
   scroller: HTMLElement;

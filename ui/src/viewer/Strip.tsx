@@ -65,7 +65,7 @@ export function Strip({ scroller, viewHeight, slots, reflows, goal, onPage, chil
         position === null && goal.mark !== undefined
           ? top < scrollTop + clientHeight && scrollTop < offsetOf(edges, goal.page)
           : Math.abs(top - scrollTop) < 1;
-      if (mark) mark.scrollIntoView({ block: "center", inline: "nearest" });
+      if (mark) bringIntoView(scroller, mark);
       else if (!arrived) scroller.scrollTo({ top });
       lastScroll.current = scrollOf(scroller);
     };
@@ -104,6 +104,16 @@ export function Strip({ scroller, viewHeight, slots, reflows, goal, onPage, chil
       })}
     </div>
   );
+}
+
+/** All lines of a passage are centred together, on a page that is wider than the view. */
+function bringIntoView(scroller: HTMLElement, first: Element) {
+  first.scrollIntoView({ block: "center", inline: "nearest" });
+  const marks = scroller.querySelectorAll(".page-image [data-sought='true']");
+  const lines = Array.from(marks, (mark) => mark.getBoundingClientRect());
+  if (lines.length === 0) return;
+  const middle = (Math.min(...lines.map(({ left }) => left)) + Math.max(...lines.map(({ right }) => right))) / 2;
+  scroller.scrollBy({ left: middle - scroller.getBoundingClientRect().left - scroller.clientWidth / 2 });
 }
 
 const scrollOf = ({ scrollTop, scrollLeft }: HTMLElement) => `${scrollTop} ${scrollLeft}`;

@@ -11,7 +11,7 @@ import { unmarked, usePage, type PageProps } from "./usePage";
 /** A section, slide, sheet or attachment in the reading view. */
 export const TextPage = memo(function TextPage(props: PageProps) {
   const { document, page, label, attached, height, passage, sought } = props;
-  const { view, quoted, matches, error } = usePage(props);
+  const { view, quoted, matches, notes, error } = usePage(props);
   if (error) return <Note tone="error">{error}</Note>;
   if (view?.kind !== "text") return <div style={{ height }} aria-busy />;
 
@@ -22,6 +22,7 @@ export const TextPage = memo(function TextPage(props: PageProps) {
   });
   if (quoted && highlight)
     marks.unshift({ ...highlight, look: "passage", sought: sought === "passage" });
+  marks.unshift(...notes.map(({ place, comment }) => ({ ...place.range, look: "noted", sought: false, title: comment })));
 
   return (
     <div className="page-text">

@@ -10,13 +10,14 @@ import { useLoaded } from "../controls/useLoaded";
 import { isNumbered } from "../documents/describe";
 import { useLibrary } from "../documents/library";
 import { commands, type Document } from "../ipc/bindings";
-import { AskAboutThis } from "./AskAboutThis";
 import { FindBar } from "./FindBar";
 import type { Found } from "./matches";
 import { OutlineButton } from "./OutlineButton";
 import { Pager } from "./Pager";
 import { Pages } from "./Pages";
 import { goTo, leaveViewer, useViewer, type Place } from "./place";
+import { SelectionActions } from "./SelectionActions";
+import { useReadableZoom } from "./useReadableZoom";
 import "./viewer.css";
 import "./pages.css";
 
@@ -35,11 +36,13 @@ function Reading({ place, document }: { place: Place; document: Document | undef
     useCallback(() => commands.pageOutlines(place.document), [place.document]),
   );
   const [page, setPage] = useState(() => useViewer.getState().goal.page);
-  const [zoom, setZoom] = useState(1);
+  const [chosenZoom, setZoom] = useState<number | null>(null);
   const [showsChanges, setShowsChanges] = useState(true);
   const [finding, setFinding] = useState(false);
   const [found, setFound] = useState<Found | null>(null);
   const [scroller, setScroller] = useState<HTMLElement | null>(null);
+  const readableZoom = useReadableZoom(place, outlines, scroller);
+  const zoom = chosenZoom ?? readableZoom;
   const pane = useRef<HTMLElement>(null);
   const findField = useRef<HTMLInputElement>(null);
 
@@ -69,8 +72,8 @@ function Reading({ place, document }: { place: Place; document: Document | undef
     if (key === "-") return () => setZoom(smaller ?? zoom);
     if (key === "+" || key === "=") return () => setZoom(larger ?? zoom);
     if (key === "0") return () => setZoom(1);
-    // The arrows belong to a selection, or scroll a page that is zoomed in.
-    if (event.shiftKey || zoom > 1) return;
+    // The arrows belong to a selection, or scroll a page that the user has zoomed in on.
+    if (event.shiftKey || (chosenZoom ?? 1) > 1) return;
     if (key === "ArrowLeft" && page > 1) return () => goTo({ page: page - 1 });
     if (key === "ArrowRight" && outlines?.[page]) return () => goTo({ page: page + 1 });
   };
@@ -157,7 +160,7 @@ function Reading({ place, document }: { place: Place; document: Document | undef
         {content()}
       </div>
       {scroller && document && (
-        <AskAboutThis scroller={scroller} document={{ ...document, file: place.file }} />
+        <SelectionActions scroller={scroller} document={{ ...document, file: place.file }} />
       )}
     </aside>
   );

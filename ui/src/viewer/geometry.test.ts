@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import type { PageOutline } from "../ipc/bindings";
-import { CAPTION, edgesOf, imageSlots, indexAt, offsetOf, positionAt } from "./geometry";
+import { CAPTION, edgesOf, imageSlots, indexAt, offsetOf, positionAt, readableZoom } from "./geometry";
 
 const page = (width: number, height: number): PageOutline => ({
   label: null,
@@ -44,4 +44,11 @@ test("an attachment among pictures is text, as wide as the usual page", () => {
 test("the longest document at the largest zoom stays within what a webview can scroll", () => {
   const slots = imageSlots(Array<PageOutline>(20_000).fill(page(612, 792)), 2000, 3);
   expect(edgesOf(slots.map(({ height }) => height)).at(-1)).toBeLessThan(2 ** 25);
+});
+
+test("a passage is zoomed until it is easy to read, or fills the pane, but never left too small", () => {
+  const page = { width: 400, height: 532, reflows: false };
+  const zoom = (width: number, pixels: number) =>
+    readableZoom([{ x: 0, y: 0, width, height: pixels / 500 }], page, 400);
+  expect([zoom(0.3, 8), zoom(0.625, 8), zoom(1, 8), zoom(0.8, 20)]).toEqual([2, 1.6, 1.5, 1]);
 });

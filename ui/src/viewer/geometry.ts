@@ -1,4 +1,4 @@
-import type { PageOutline } from "../ipc/bindings";
+import type { Highlight, PageOutline } from "../ipc/bindings";
 
 /** The room that a page takes in the strip, in pixels. Its height includes its caption. */
 export interface Slot {
@@ -11,7 +11,12 @@ export interface Slot {
 export const percent = (fraction: number) => `${fraction * 100}%`;
 
 export const CAPTION = 32;
+/** The scroller's padding, on both sides together. */
+export const MARGINS = 22;
 const WIDEST_PAGE = 960;
+/** The height of a line of print, in pixels: one that is easy to read, and one that just can be. */
+const [EASY_LINE, LEAST_LINE] = [16, 12];
+const MOST_ZOOM = 3;
 /** WebKit lays out nothing taller than 2^25 pixels. */
 const TALLEST_STRIP = 32_000_000;
 
@@ -37,6 +42,17 @@ export function imageSlots(outlines: PageOutline[], room: number, zoom: number):
     const slot = { width: Math.floor(width * scale), height: Math.round(height * scale) + CAPTION };
     return asText ?? { ...slot, reflows: false };
   });
+}
+
+/** Makes the passage's `lines` easy to read, or as near to that as lets them fit the `room`. */
+export function readableZoom(lines: Highlight[], page: Slot, room: number): number {
+  if (lines.length === 0) return 1;
+  const heights = lines.map(({ height }) => height).sort((a, b) => a - b);
+  const line = (heights[lines.length >> 1] ?? 1) * (page.height - CAPTION);
+  const width = Math.max(...lines.map(({ x, width }) => x + width)) - Math.min(...lines.map(({ x }) => x));
+  const fitting = room / (width * page.width);
+  const zoom = Math.min(EASY_LINE / line, Math.max(fitting, LEAST_LINE / line), MOST_ZOOM);
+  return Math.max(Math.floor(zoom * 20) / 20, 1);
 }
 
 /** Guesses, which stand until a section is first shown. */

@@ -1,6 +1,7 @@
 import { useCallback } from "react";
 import { useLoaded } from "../controls/useLoaded";
 import { commands, type Document, type Quoted } from "../ipc/bindings";
+import { useNotes } from "../notes/notes";
 import type { Goal } from "./place";
 
 export interface PageProps {
@@ -38,7 +39,13 @@ export function usePage({ document: { id }, page, passage, query }: PageProps) {
     ),
     SETTLE_MS,
   );
+  const version = useNotes((notes) => notes.version);
+  const { value: noted } = useLoaded(
+    useCallback(async () => ({ version, notes: await commands.pageNotes(id, page) }), [id, page, version]),
+    SETTLE_MS,
+  );
   return {
+    notes: noted?.notes ?? [],
     view: shown?.view,
     quoted: passage !== null && shown?.passage === passage,
     matches: found?.query === query ? found.matches : [],

@@ -7,6 +7,9 @@ use crate::author::Traits;
 const WHOLE_SECONDS: f64 = 30.0;
 const PASSAGES_SECONDS: f64 = 12.0;
 const CELL_SECONDS: f64 = 2.0;
+/// A timeline's events are worded for so long, and each takes about so many tokens each way.
+const TIMELINE_SECONDS: f64 = 60.0;
+const EVENT: (f64, f64) = (130.0, 30.0);
 /// The least of each, however slow the machine.
 const LEAST_WHOLE: usize = 2400;
 const LEAST_PASSAGES: usize = 850;
@@ -53,6 +56,12 @@ impl Traits {
 
     pub(crate) fn summary_tokens(&self) -> usize {
         self.written_in(SUMMARY)
+    }
+
+    /// How many events of a timeline it is asked to word.
+    pub(crate) fn worded_events(&self) -> usize {
+        let seconds = EVENT.0 / self.reading_speed + EVENT.1 / self.writing_speed;
+        ((TIMELINE_SECONDS / seconds) as usize).max(1)
     }
 
     /// Whether it is misled by passages that match only weakly.

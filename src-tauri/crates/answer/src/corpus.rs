@@ -49,6 +49,8 @@ pub struct Source {
     pub language: Language,
     pub reading: u32,
     pub text_bytes: usize,
+    /// Pages that OCR has read.
+    pub scanned: Vec<u32>,
     /// Pages that show something, and gave no text.
     pub unreadable: Vec<u32>,
     /// Pages that gave text, and show more that could not be read.

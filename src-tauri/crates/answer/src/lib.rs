@@ -1,4 +1,4 @@
-//! Questions, cells and summaries. Each task gathers text from a [`Corpus`], has an [`Author`] write from
+//! Questions, cells, summaries and timelines. Each task gathers text from a [`Corpus`], has an [`Author`] write from
 //! it, and checks what was written with a [`Judge`]. It gives an [`Answer`], and stores nothing.
 //!
 //! Nothing here knows a vault or a model, so a task is tested from strings: see `tests.rs`.
@@ -36,6 +36,8 @@ mod survey;
 mod testing;
 #[cfg(test)]
 mod tests;
+mod timeline;
+mod versions;
 mod writer;
 
 pub use answer::{Answer, Claim, Ending, StandIn, Stats};
@@ -54,4 +56,5 @@ pub use question::{Exchange, Question, Reading, ask};
 pub use scope::scope;
 pub use summary::summarize;
 pub use survey::{CellState, Listed, Response, Survey};
+pub use timeline::{Event, timeline};
 pub use writer::Desk;

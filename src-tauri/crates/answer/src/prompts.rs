@@ -173,6 +173,15 @@ pub(crate) fn query(question: &str, columns: &[String]) -> Vec<Turn> {
     vec![Turn::new(Role::System, CALCULATOR), Turn::new(Role::User, request)]
 }
 
+/// Asks for one entry of a timeline.
+pub(crate) fn event(sentence: &str, date: &str, language: Language) -> Vec<Turn> {
+    let request = format!(
+        "{sentence}\n\nIn one short sentence in {}, with the date in it, say what the text above says of {date}.",
+        language.name()
+    );
+    vec![Turn::new(Role::System, SUMMARIZER), Turn::new(Role::User, request)]
+}
+
 /// What is asked of one document's summary.
 pub(crate) struct Brief<'a> {
     plan: &'a SummaryPlan,

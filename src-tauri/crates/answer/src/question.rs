@@ -19,6 +19,7 @@ use crate::{
     plan::SummaryPlan,
     prompts::{self, Manner},
     record::Record,
+    versions,
     writer::{Desk, Step, Writer},
 };
 
@@ -96,6 +97,9 @@ async fn write(writer: &mut Writer<'_>, question: Question<'_>) -> Result<Ending
     if let Some(sought) = mentions::sought(question.text).filter(|_| !question.insists)
         && mentions::list(&mut writer.record, &sought).await?
     {
+        return Ok(Ending::Done);
+    }
+    if !question.insists && versions::list_changes(&mut writer.record, question.text).await? {
         return Ok(Ending::Done);
     }
     writer.meet_author().await?;

@@ -34,7 +34,8 @@ pub(crate) struct Record<'a> {
     /// Whether the question names something that was not found, so that only a supported claim
     /// counts as an answer.
     pub needs_support: bool,
-    /// All of the answer that doesn't come from the draft or the pages that were read.
+    /// All of the answer that doesn't come from the draft or the pages that were read. With `found`, it
+    /// is an answer though it cites nothing.
     pub rest: Answer,
     /// While the answer may yet be taken back: the updates for displays that can't take text back.
     held: Option<Vec<Update>>,
@@ -170,7 +171,8 @@ impl<'a> Record<'a> {
             (&self.draft, self.rest.clone());
         let sources = self.corpus.sources();
         let is_guess = self.needs_support && !claims.iter().any(|claim| claim.supported);
-        let found = sources.is_empty() || !(*refuses || citations.is_empty() || is_guess);
+        let found =
+            rest.found || sources.is_empty() || !(*refuses || citations.is_empty() || is_guess);
         Answer {
             text: self.draft.text(),
             thinking: thinking.trim().into(),

@@ -43,6 +43,7 @@ impl Shelf {
             language: Language::of_pages(pages),
             reading: 0,
             text_bytes: pages.concat().len(),
+            scanned: Vec::new(),
             unreadable: Vec::new(),
             partial: Vec::new(),
         };

@@ -11,6 +11,8 @@ use crate::{
     config::Config,
     imports::Imports,
     library::Library,
+    memos::Memos,
+    notes::Notes,
     replies::Replies,
     search::Search,
     tables::{Checklists, Tables},
@@ -30,6 +32,8 @@ pub struct Carrel {
     pub replies: Replies,
     pub tables: Tables,
     pub checklists: Checklists,
+    pub notes: Notes,
+    pub memos: Memos,
     pub models: Models,
     pub runtime: Runtime,
 }
@@ -56,7 +60,16 @@ impl Carrel {
             runtime: runtime.clone(),
             finder: finder.clone(),
         };
+        let notes = Notes {
+            access: access.clone(),
+            chats: chats.clone(),
+            library: library.clone(),
+            tables: tables.clone(),
+            finder: finder.clone(),
+        };
         Self {
+            memos: Memos { notes: notes.clone() },
+            notes,
             vault: Keeper { access: access.clone(), runtime: runtime.clone(), passphrase },
             imports: Imports {
                 access: access.clone(),

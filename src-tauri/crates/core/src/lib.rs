@@ -11,6 +11,8 @@ mod export;
 mod imports;
 mod library;
 mod logging;
+mod memos;
+mod notes;
 mod paths;
 mod replies;
 mod search;

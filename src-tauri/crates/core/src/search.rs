@@ -10,7 +10,8 @@ use carrel_vault::{PassageRow, Scope};
 
 use crate::{
     access::Access,
-    api::{Checked, Document, Hit, Hits},
+    api::{Checked, Document, Hit, Hits, Matter},
+    notes,
     stored::rows,
 };
 
@@ -38,6 +39,14 @@ impl Search {
         let found =
             self.finder.find(&vault, &question, documents.as_deref(), limit, depth, job).await?;
         Ok(Hits { hits: found.passages.iter().map(hit).collect(), times: found.times })
+    }
+
+    /// The documents that a search within `matter` goes through.
+    pub fn documents_of(&self, matter: &Matter) -> Result<Vec<Document>> {
+        Ok(notes::documents_of(&*self.access.vault()?, matter)?
+            .into_iter()
+            .map(Document::from)
+            .collect())
     }
 
     /// Marks each sentence of any text against `documents`, as a reply's sentences are.

@@ -22,8 +22,15 @@ pub(crate) struct Request {
     pub summary: Option<SummaryPlan>,
     /// A text to check, in the place of a question.
     pub draft: Option<String>,
+    /// Set if a timeline is wanted.
+    pub timeline: Option<TimelinePlan>,
     pub reading: Reading,
     pub passages: Vec<Span>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(crate) struct TimelinePlan {
+    pub only_quotes: bool,
 }
 
 /// A question of a chat, with its reply.
@@ -51,9 +58,10 @@ pub(crate) fn pairs(messages: Vec<MessageRow>) -> Result<Vec<Pair>> {
 
 impl From<Pair> for Exchange {
     fn from(Pair { question, request, reply, .. }: Pair) -> Self {
-        // The model would take a draft for its own words.
+        // The model would take a draft for its own words, and a timeline would fill its context.
+        let is_left_out = request.draft.is_some() || request.timeline.is_some();
         let (question, answer) =
-            if request.draft.is_some() { Default::default() } else { (question, reply.text) };
+            if is_left_out { Default::default() } else { (question, reply.text) };
         Self {
             question,
             summary: request.summary,
@@ -122,6 +130,8 @@ impl From<&Answer> for Details {
             matches: answer.matches.clone(),
             unclear: answer.unclear.clone(),
             table: None,
+            events: answer.events.clone(),
+            compared: answer.compared.clone(),
             citations: answer.citations.clone(),
             claims: answer.claims.clone(),
             coverage: answer.coverage.clone(),
@@ -155,6 +165,8 @@ impl From<DocumentRow> for Document {
             partial: row.partial,
             warnings,
             bytes,
+            added_at: row.added_at,
+            earlier: row.earlier,
         }
     }
 }

@@ -52,6 +52,7 @@ impl Shelf {
             language: row.language,
             reading: row.reading,
             text_bytes: row.text_bytes,
+            scanned: row.ocr.clone(),
             unreadable: row.unreadable.clone(),
             partial: row.partial.clone(),
         };
@@ -180,11 +181,11 @@ impl Corpus for Shelf {
     }
 
     fn note(&self, document: &str, recipe: &str) -> Result<Option<String>> {
-        Ok(self.vault.note(document, recipe)?)
+        Ok(self.vault.summary_note(document, recipe)?)
     }
 
     fn keep_note(&self, document: &str, recipe: &str, text: &str) -> Result<()> {
-        Ok(self.vault.set_note(document, recipe, text)?)
+        Ok(self.vault.set_summary_note(document, recipe, text)?)
     }
 }
 

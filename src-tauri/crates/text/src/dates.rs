@@ -4,7 +4,7 @@ use std::{cmp::Ordering, fmt, ops::Range};
 
 use crate::{
     Language,
-    facts::month_in,
+    facts::{MONTHS, month_in},
     numerals::{Token, ascii_digit, is_digit, tokens},
 };
 
@@ -54,6 +54,13 @@ impl Date {
             (_, [only]) if only.bytes.len() == text.len() => only.date,
             _ => None,
         }
+    }
+
+    /// "3 May 2031".
+    pub fn in_words(self) -> String {
+        let month = self.month.and_then(|it| MONTHS.get(usize::from(it).checked_sub(1)?));
+        let parts = [self.day.map(|it| it.to_string()), month.map(ToString::to_string)];
+        parts.into_iter().flatten().map(|it| it + " ").collect::<String>() + &self.year.to_string()
     }
 
     /// Whether it lies before, within or after `period`. `None` if it is too vague to tell.

@@ -21,6 +21,7 @@ const MIGRATIONS: &[M] = &[
     M::up(include_str!("../migrations/4.sql")),
     M::up(include_str!("../migrations/5.sql")),
     M::up(include_str!("../migrations/6.sql")),
+    M::up(include_str!("../migrations/7.sql")),
 ];
 
 /// A writer looks this often for its turn, so that it gets one between two steps of a deletion.

@@ -35,6 +35,10 @@ pub struct DocumentRow {
     /// The pages that gave text, and show more that could not be read.
     pub partial: Vec<u32>,
     pub warnings: Vec<String>,
+    /// Seconds since the Unix epoch.
+    pub added_at: i64,
+    /// The id of the document that its watched file held before.
+    pub earlier: Option<String>,
 }
 
 pub struct Original {
@@ -79,7 +83,7 @@ impl Content {
             params![
                 self.format,
                 pages::paging_name(self.paging),
- self.language.code(),
+                self.language.code(),
                 text_bytes as i64,
                 serde_json::Value::from(&self.warnings[..]).to_string(),
                 self.reader,
@@ -102,7 +106,8 @@ const SELECT: &str = "
          WHERE document = id AND source = 'unreadable'),
         paging, reading,
         (SELECT group_concat(number ORDER BY number) FROM pages WHERE document = id AND is_partial),
-        language
+        language, added_at,
+        (SELECT earlier FROM versions WHERE document = id AND earlier IN kept_documents)
     FROM documents WHERE discarded_at IS NULL";
 
 fn document_row(row: &Row) -> rusqlite::Result<DocumentRow> {
@@ -125,6 +130,8 @@ fn document_row(row: &Row) -> rusqlite::Result<DocumentRow> {
         paging: pages::paging(row.get_ref(10)?.as_str()?).ok_or(FromSqlError::InvalidType)?,
         reading: row.get(11)?,
         partial: numbers(12)?,
+        added_at: row.get(14)?,
+        earlier: row.get(15)?,
         language: Language::from_code(row.get_ref(13)?.as_str()?)
             .ok_or(FromSqlError::InvalidType)?,
     })

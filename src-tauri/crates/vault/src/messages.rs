@@ -7,7 +7,7 @@ use carrel_text::Language;
 use rusqlite::{Connection, params};
 
 use crate::{
-    Result, Vault, chats,
+    Holder, Result, Vault, chats,
     error::{changed, found},
     search::{any_spelling, indexed},
 };
@@ -124,7 +124,12 @@ impl Vault {
     }
 
     /// The messages, of any version, that hold all of the words. Best first.
-    pub fn match_messages(&self, query: &str, limit: u32) -> Result<Vec<MessageMatch>> {
+    pub fn match_messages(
+        &self,
+        query: &str,
+        within: Option<Holder>,
+        limit: u32,
+    ) -> Result<Vec<MessageMatch>> {
         let words = query.split_whitespace().filter(|word| word.contains(char::is_alphanumeric));
         let words = Vec::from_iter(words);
         // The star finds the last word while it is still being typed.
@@ -140,10 +145,11 @@ impl Vault {
             "SELECT chat, max(messages.id), messages.text
              FROM (SELECT rowid, rank FROM message_index WHERE message_index MATCH ?1) AS found
              JOIN messages ON messages.id = found.rowid JOIN chats ON chats.id = chat
-             WHERE discarded_at IS NULL
+             WHERE discarded_at IS NULL AND (?3 IS NULL OR ?3 IN (chat, collection))
              GROUP BY chat, messages.text ORDER BY found.rank, 2 DESC LIMIT ?2",
         )?;
-        let rows = select.query_map(params![expression, limit], |row| {
+        let within = within.map(|(Holder::Collection(id) | Holder::Chat(id))| id);
+        let rows = select.query_map(params![expression, limit, within], |row| {
             Ok(MessageMatch { chat: row.get(0)?, id: row.get(1)?, text: row.get(2)? })
         })?;
         Ok(rows.collect::<rusqlite::Result<_>>()?)
@@ -278,7 +284,9 @@ pub(crate) mod tests {
             .add_exchange(&chat, Some(first), exchange("Who terminated it?", "The tenant."))
             .unwrap();
         let found = |query| {
-            Vec::from_iter(vault.match_messages(query, 10).unwrap().into_iter().map(|it| it.id))
+            Vec::from_iter(
+                vault.match_messages(query, None, 10).unwrap().into_iter().map(|it| it.id),
+            )
         };
         assert_eq!(found("terminating who").len(), 1);
         for query in ["landl", "租期", "\"did\" (landlord) -"] {

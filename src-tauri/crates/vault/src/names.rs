@@ -39,6 +39,25 @@ impl Vault {
         Ok(select.query_map([value], |row| row.get(0))?.collect::<rusqlite::Result<_>>()?)
     }
 
+    /// Everywhere that it goes by the name `old`.
+    pub fn rename_document(&self, id: &str, old: &str, new: &str) -> Result<()> {
+        self.document(id)?;
+        self.commit(|db| {
+            for (table, key) in [
+                ("documents", "id"),
+                ("document_names", "document"),
+                ("collection_documents", "document"),
+                ("chat_documents", "document"),
+                ("review_rows", "document"),
+            ] {
+                let update =
+                    format!("UPDATE OR REPLACE {table} SET name = ? WHERE {key} = ? AND name = ?");
+                db.execute(&update, [new, id, old])?;
+            }
+            index(db, id)
+        })
+    }
+
     /// Each name that is not its document's first, after that document's id.
     pub fn later_names(&self) -> Result<Vec<(String, String)>> {
         let db = self.db();

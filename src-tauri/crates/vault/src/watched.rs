@@ -142,6 +142,9 @@ pub(crate) fn set_document(db: &Connection, file: i64, document: Option<&str>) -
     )?;
     db.execute("UPDATE watched_files SET document = ? WHERE id = ?", params![document, file])?;
     let Some(old) = old else { return Ok(()) };
+    if let Some(new) = document.filter(|&new| new != old) {
+        db.execute("INSERT OR REPLACE INTO versions VALUES (?, ?)", [new, &old])?;
+    }
     let mut copies =
         db.prepare_cached("SELECT 1 FROM watched_files WHERE collection = ? AND document = ?")?;
     if copies.exists([&collection, &old])? {

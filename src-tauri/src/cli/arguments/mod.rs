@@ -1,6 +1,7 @@
 //! The commands and their flags. Scripts rely on these names.
 
 mod flags;
+mod notes;
 mod subcommands;
 mod tables;
 mod values;
@@ -10,6 +11,7 @@ use std::path::PathBuf;
 use clap::{CommandFactory, Parser, Subcommand, error::ErrorKind};
 use clap_complete::Shell;
 pub use flags::{Ask, ModelFlags, SetupFlags};
+pub use notes::*;
 pub use subcommands::*;
 pub use tables::*;
 use values::{Length, Speed, positive};
@@ -73,9 +75,20 @@ pub enum Command {
         #[arg(long, value_name = "TEXT")]
         focus: Option<String>,
         #[command(flatten)]
+        save: Save,
+        #[command(flatten)]
         setup: SetupFlags,
         #[command(flatten)]
         model: ModelFlags,
+    },
+    /// List the dated events of documents in order, with page citations
+    Timeline(Timeline),
+    /// List what differs between two versions of a document, with no language model
+    Compare {
+        old: PathBuf,
+        new: PathBuf,
+        #[command(flatten)]
+        save: Save,
     },
     /// Print a document's headings and key sentences, with no language model
     Outline { file: PathBuf },
@@ -129,7 +142,10 @@ pub enum Command {
     /// List, save and share sets of columns for review tables
     #[command(subcommand)]
     Checklists(Checklists),
-    /// Add, list and remove the vault's documents
+    /// Keep, list, change and export notes
+    #[command(subcommand)]
+    Notes(Notes),
+    /// Add, list, rename, save and remove the vault's documents
     #[command(subcommand)]
     Docs(Docs),
     /// Group documents by matter or project, and watch folders

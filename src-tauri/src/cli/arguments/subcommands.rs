@@ -74,6 +74,18 @@ pub enum Docs {
         #[arg(long, value_name = "NAME")]
         collection: Option<String>,
     },
+    /// Give a document another name
+    Rename {
+        /// Its id, its file name, or the path that it was added from
+        document: String,
+        name: String,
+    },
+    /// Write a document's original to a new file, which is not encrypted
+    Save {
+        /// Its id, its file name, or the path that it was added from
+        document: String,
+        file: PathBuf,
+    },
     /// Remove a document for good; the file that it came from is not touched
     Remove {
         /// Its id, its file name, or the path that it was added from

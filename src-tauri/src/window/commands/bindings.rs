@@ -38,6 +38,7 @@ fn the_windows_bindings_are_up_to_date() {
     super::all()
         .typ::<carrel_core::Error>()
         .constant("SENTENCES", carrel_core::wording::SENTENCES)
+        .constant("VERSION", env!("CARGO_PKG_VERSION"))
         .constant("SHORTEST_PASSPHRASE", carrel_vault::SHORTEST_PASSPHRASE)
         .error_handling(ErrorHandlingMode::Throw)
         .disable_serde_phases()

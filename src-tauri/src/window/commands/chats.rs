@@ -1,7 +1,7 @@
 //! The commands that list and change chats.
 
 use carrel_core::{
-    Chat, ChatEntry, ChatSetup, Document, ExportFormat, LeftOff, MessageHit, Result, Server,
+    Chat, ChatEntry, ChatSetup, Document, ExportFormat, LeftOff, Matter, MessageHit, Result, Server,
 };
 use specta::specta;
 use tauri::{AppHandle, command};
@@ -121,8 +121,12 @@ pub async fn show_message(core: Core<'_>, chat: String, message: i64) -> Result<
 
 #[command]
 #[specta]
-pub async fn search_chats(core: Core<'_>, query: String) -> Result<Vec<MessageHit>> {
-    core.chats.search(&query)
+pub async fn search_chats(
+    core: Core<'_>,
+    query: String,
+    within: Option<Matter>,
+) -> Result<Vec<MessageHit>> {
+    core.chats.search(&query, within.as_ref())
 }
 
 /// Asks where to save it.

@@ -1,7 +1,8 @@
 //! The commands for documents, collections and the import queue.
 
 use carrel_core::{
-    Collection, Destination, Document, ImportQueue, Overview, Removal, Result, wording,
+    Collection, Comparison, Destination, Document, Error, ImportQueue, Overview, Removal, Result,
+    wording,
 };
 use specta::specta;
 use tauri::{AppHandle, State, command};
@@ -31,8 +32,9 @@ pub async fn queue_offers(
     offers: State<'_, Offers>,
     chat: Option<String>,
     review: Option<String>,
+    collection: Option<String>,
 ) -> Result<Option<String>> {
-    let to = Destination { chat, review, collection: None };
+    let to = Destination { chat, review, collection };
     Ok(wording::passed_over(&core.imports.queue(&offers.take(), to).await?))
 }
 
@@ -87,6 +89,41 @@ pub async fn list_documents(core: Core<'_>) -> Result<Vec<Document>> {
 #[specta]
 pub async fn overview(core: Core<'_>, document: Document) -> Result<Overview> {
     core.library.overview(&document).await
+}
+
+#[command]
+#[specta]
+pub async fn compare(core: Core<'_>, old: Document, new: Document) -> Result<Comparison> {
+    core.library.compare(&old, &new).await
+}
+
+/// The question that has a model explain one of the changes, counted from 0.
+#[command]
+#[specta]
+pub async fn explanation_request(
+    core: Core<'_>,
+    old: Document,
+    new: Document,
+    index: usize,
+) -> Result<String> {
+    let changes = core.library.compare(&old, &new).await?.changes;
+    changes
+        .get(index)
+        .map(wording::explanation_request)
+        .ok_or_else(|| Error::failed("That change is no longer there"))
+}
+
+#[command]
+#[specta]
+pub async fn rename_document(core: Core<'_>, document: Document, name: String) -> Result<()> {
+    core.library.rename_document(&document, &name)
+}
+
+/// Asks where to save its original.
+#[command]
+#[specta]
+pub async fn save_document(app: AppHandle, core: Core<'_>, document: Document) -> Result<bool> {
+    picker::save(&app, &document.file, core.library.original(&document.id).await?).await
 }
 
 #[command]

@@ -6,6 +6,7 @@ mod chats;
 mod desktop;
 mod library;
 mod models;
+mod notes;
 mod replies;
 mod reviews;
 mod vault;
@@ -58,6 +59,10 @@ pub fn all() -> Builder<Wry> {
         library::withdraw_imports,
         library::list_documents,
         library::overview,
+        library::compare,
+        library::explanation_request,
+        library::rename_document,
+        library::save_document,
         library::removal,
         library::discard_document,
         library::list_collections,
@@ -80,9 +85,19 @@ pub fn all() -> Builder<Wry> {
         models::update_model,
         models::roll_back_model,
         models::remove_earlier_revision,
+        notes::list_notes,
+        notes::search_notes,
+        notes::keep_note,
+        notes::add_note,
+        notes::edit_note,
+        notes::move_note,
+        notes::delete_note,
+        notes::make_memo,
+        notes::save_memo,
         replies::search,
         replies::ask,
         replies::summarize,
+        replies::timeline,
         replies::check_draft,
         replies::read_offers,
         replies::summary_request,
@@ -106,6 +121,7 @@ pub fn all() -> Builder<Wry> {
         reviews::add_review_rows,
         reviews::delete_review_row,
         reviews::get_cell,
+        reviews::search_cells,
         reviews::edit_cell,
         reviews::fill_review,
         reviews::export_review,
@@ -142,6 +158,7 @@ pub fn all() -> Builder<Wry> {
         viewer::page_image,
         viewer::count_matches,
         viewer::page_matches,
+        viewer::page_notes,
         viewer::table_text,
         viewer::save_table,
     ])

@@ -1,7 +1,7 @@
 //! The commands that search, and that run the model for a chat.
 
 use carrel_core::{
-    Depth, Given, Hit, Job, Message, Options, Reading, Result, SummaryPlan, wording,
+    Depth, Given, Hit, Job, Matter, Message, Options, Reading, Result, SummaryPlan, wording,
 };
 use specta::specta;
 use tauri::{State, command};
@@ -14,8 +14,18 @@ const SEARCH_HITS: usize = 20;
 /// By keywords it is instant. In full it goes by meaning too, and takes about a second.
 #[command]
 #[specta]
-pub async fn search(core: Core<'_>, query: String, depth: Depth) -> Result<Vec<Hit>> {
-    Ok(core.search.find(&query, None, SEARCH_HITS, depth, &Job::silent()).await?.hits)
+pub async fn search(
+    core: Core<'_>,
+    query: String,
+    depth: Depth,
+    within: Option<Matter>,
+) -> Result<Vec<Hit>> {
+    let documents = within.map(|it| core.search.documents_of(&it)).transpose()?;
+    Ok(core
+        .search
+        .find(&query, documents.as_deref(), SEARCH_HITS, depth, &Job::silent())
+        .await?
+        .hits)
 }
 
 /// A reply that is stopped or fails is still given. An error means that nothing was stored.
@@ -37,6 +47,19 @@ pub async fn summarize(
     task: Task,
 ) -> Result<Message> {
     task.run(async |job| core.replies.summarize(&chat, plan, &Options::default(), &job).await).await
+}
+
+/// With `only_quotes`, it needs no model.
+#[command]
+#[specta]
+pub async fn timeline(
+    core: Core<'_>,
+    chat: String,
+    only_quotes: bool,
+    task: Task,
+) -> Result<Message> {
+    let options = Options::default();
+    task.run(async |job| core.replies.timeline(&chat, only_quotes, &options, &job).await).await
 }
 
 /// Ends as `ask` does.

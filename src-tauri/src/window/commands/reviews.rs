@@ -1,8 +1,8 @@
 //! The commands for review tables and checklists.
 
 use carrel_core::{
-    CellEdit, CellView, ChatSetup, Checklist, Column, Document, Options, Result, Review,
-    ReviewEntry, TableFormat,
+    CellEdit, CellHit, CellView, ChatSetup, Checklist, Column, Document, Matter, Options, Result,
+    Review, ReviewEntry, TableFormat,
 };
 use specta::specta;
 use tauri::{AppHandle, command};
@@ -184,4 +184,15 @@ pub async fn import_checklist(app: AppHandle, core: Core<'_>) -> Result<Option<C
 #[specta]
 pub async fn export_checklist(app: AppHandle, core: Core<'_>, name: String) -> Result<()> {
     picker::save(&app, "checklist.toml", core.checklists.get(&name)?.to_toml()?).await.map(drop)
+}
+
+#[command]
+#[specta]
+pub async fn search_cells(
+    core: Core<'_>,
+    query: String,
+    within: Option<Matter>,
+) -> Result<Vec<CellHit>> {
+    let documents = within.map(|it| core.search.documents_of(&it)).transpose()?;
+    core.tables.search(&query, documents.as_deref()).await
 }

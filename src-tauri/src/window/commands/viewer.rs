@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use carrel_core::{
-    Document, Heading, MatchCount, PageMatch, PageOutline, PageView, Quoted, Result, TableFormat,
+    Document, Heading, MatchCount, PageMatch, PageNote, PageOutline, PageView, Quoted, Result,
+    TableFormat,
 };
 use specta::specta;
 use tauri::{AppHandle, command, ipc::Response};
@@ -101,4 +102,10 @@ pub async fn save_table(
     let stem = Path::new(&document.file).file_stem().unwrap_or_default().display();
     let name = format!("{stem} table.{}", format.extension());
     picker::save(&app, &name, file).await.map(drop)
+}
+
+#[command]
+#[specta]
+pub async fn page_notes(core: Core<'_>, document: String, page: u32) -> Result<Vec<PageNote>> {
+    core.viewer.page_notes(&document, page)
 }

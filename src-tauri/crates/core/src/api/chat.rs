@@ -1,6 +1,6 @@
 //! Chats, and what a reply is made of.
 
-use carrel_answer::{Claim, Coverage, Listed, StandIn, Stats, SummaryPlan, Value};
+use carrel_answer::{Claim, Coverage, Event, Listed, StandIn, Stats, SummaryPlan, Value};
 use carrel_runtime::{Options, Server};
 use carrel_text::{Citation, Verdict};
 use serde::{Deserialize, Serialize};
@@ -15,6 +15,8 @@ pub struct ChatEntry {
     /// Seconds since the Unix epoch.
     pub updated_at: i64,
     pub pinned: bool,
+    /// The id of the collection that it is about.
+    pub collection: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]
@@ -165,9 +167,12 @@ impl Message {
 
     /// Whether it is a model's answer to a question that a limit or a Stop broke off.
     pub fn can_go_on(&self) -> bool {
-        let Details { state, looped, summary, table, is_draft, .. } = &self.details;
-        let is_answer = summary.is_none() && table.is_none() && !is_draft && !self.text.is_empty();
-        is_answer && !looped && matches!(state, MessageState::Cut | MessageState::Stopped)
+        let Details { state, looped, summary, table, events, is_draft, .. } = &self.details;
+        let is_answer = summary.is_none() && table.is_none() && events.is_none() && !is_draft;
+        is_answer
+            && !self.text.is_empty()
+            && !looped
+            && matches!(state, MessageState::Cut | MessageState::Stopped)
     }
 }
 
@@ -207,6 +212,12 @@ pub struct Details {
     pub unclear: Option<Vec<Listed>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub table: Option<String>,
+    /// Of a timeline, in order.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub events: Option<Vec<Event>>,
+    /// If it lists what changed: the ids of the old version and the new.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub compared: Option<[String; 2]>,
     pub citations: Vec<Citation>,
     pub claims: Vec<Claim>,
     /// One for each document. Empty in a chat with no documents.

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use carrel_compare::Difference;
 use carrel_search::SearchTimes;
 use carrel_text::{Citation, Heading};
 use serde::{Deserialize, Serialize};
@@ -35,6 +36,10 @@ pub struct Document {
     /// What the parser had to say when the file was added.
     pub warnings: Vec<String>,
     pub bytes: u64,
+    /// Seconds since the Unix epoch.
+    pub added_at: i64,
+    /// The id of the document that its watched file held before.
+    pub earlier: Option<String>,
 }
 
 /// What removing a document takes it out of.
@@ -74,6 +79,16 @@ pub struct Hits {
 pub struct Overview {
     pub outline: Vec<Heading>,
     pub key_sentences: Vec<Citation>,
+}
+
+/// What differs between two versions of a document.
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+pub struct Comparison {
+    pub changes: Vec<Difference>,
+    /// How many there are of each kind, in a sentence.
+    pub tally: String,
+    /// What a reader should know before relying on it.
+    pub notes: Vec<String>,
 }
 
 /// A file's text, read without adding it to the vault.

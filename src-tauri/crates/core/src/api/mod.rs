@@ -3,14 +3,17 @@
 mod chat;
 mod document;
 mod library;
+mod memo;
+mod note;
 mod review;
 mod vault;
 mod viewer;
 
 pub use carrel_answer::{
-    CellState, Claim, Column, Coverage, Kind, Listed, StandIn, Stats, SummaryLength, SummaryPlan,
-    Value,
+    CellState, Claim, Column, Coverage, Event, Kind, Listed, StandIn, Stats, SummaryLength,
+    SummaryPlan, Value,
 };
+pub use carrel_compare::{Difference, DifferenceKind, Piece, Side, Subject};
 pub use carrel_error::{Error, ErrorCode, Result};
 pub use carrel_job::Update;
 pub use carrel_runtime::{
@@ -25,6 +28,8 @@ pub use carrel_text::{
 pub use chat::*;
 pub use document::*;
 pub use library::*;
+pub use memo::*;
+pub use note::*;
 pub use review::*;
 pub use vault::*;
 pub use viewer::*;

@@ -12,6 +12,21 @@ pub struct ReviewEntry {
     pub id: String,
     pub title: String,
     pub documents: usize,
+    /// The id of the collection that it follows.
+    pub collection: Option<String>,
+}
+
+/// A cell that a search found.
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+pub struct CellHit {
+    /// The ids of its table, its row and its column.
+    pub table: String,
+    pub row: i64,
+    pub column: i64,
+    pub file: String,
+    pub heading: String,
+    /// With its comment.
+    pub text: String,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Type)]

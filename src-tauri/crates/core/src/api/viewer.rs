@@ -99,6 +99,13 @@ pub struct PageMatch {
     pub rects: Vec<Highlight>,
 }
 
+/// A passage that the user has highlighted.
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+pub struct PageNote {
+    pub place: PageMatch,
+    pub comment: String,
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Type)]
 pub struct MatchCount {
     pub page: u32,

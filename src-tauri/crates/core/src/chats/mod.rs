@@ -5,20 +5,22 @@ mod setup;
 use carrel_error::{Error, Result};
 use carrel_job::blocking;
 use carrel_runtime::Runtime;
+use carrel_text::{shortened, some_of};
 use carrel_vault::{ChatRow, MessageMatch, Vault, decode};
 use serde_json::json;
 
 use crate::{
     access::Access,
     activity::Activity,
-    api::{Chat, ChatEntry, Document, ExportFormat, LeftOff, MessageHit},
+    api::{Chat, ChatEntry, Document, ExportFormat, LeftOff, Matter, Message, MessageHit},
     export,
     paths::file_name,
-    stored,
+    stored::{self, Pair, Request},
 };
 
 const UNTITLED: &str = "New chat";
 const MOST_HITS: u32 = 30;
+const TITLE_CHARACTERS: usize = 200;
 
 /// The names of settings.
 const OPEN_CHAT: &str = "open chat";
@@ -46,6 +48,7 @@ impl Chats {
                     title,
                     updated_at: row.updated_at,
                     pinned: row.pinned,
+                    collection: row.collection,
                 });
             }
         }
@@ -128,14 +131,18 @@ impl Chats {
         self.get(chat)
     }
 
-    /// The messages of all chats, and of all their versions, that hold all of the words.
-    pub fn search(&self, query: &str) -> Result<Vec<MessageHit>> {
+    /// The messages, of all versions, that hold all of the words.
+    pub fn search(&self, query: &str, within: Option<&Matter>) -> Result<Vec<MessageHit>> {
         let vault = self.access.vault()?;
         let hit = |MessageMatch { chat, id, text }| {
             let title = vault.chat(&chat)?.title.unwrap_or_else(|| UNTITLED.into());
             Ok(MessageHit { chat, title, message: id, text })
         };
-        vault.match_messages(query, MOST_HITS)?.into_iter().map(hit).collect()
+        vault
+            .match_messages(query, within.map(Matter::holder), MOST_HITS)?
+            .into_iter()
+            .map(hit)
+            .collect()
     }
 
     pub fn rename(&self, id: &str, title: &str) -> Result<()> {
@@ -162,6 +169,23 @@ impl Chats {
     /// Deletes a chat in a way that can be undone, with false, for a few seconds.
     pub fn discard(&self, id: &str, discarded: bool) -> Result<()> {
         Ok(self.access.vault()?.set_chat_discarded(id, discarded)?)
+    }
+
+    /// A reply of any version, and what it answers.
+    pub(crate) fn titled_reply(&self, chat: &str, reply: i64) -> Result<(String, Message)> {
+        let pair = stored::pairs(self.access.vault()?.messages_up_to(chat, reply)?)?.pop();
+        let pair = pair.filter(|it| it.reply.id == reply && !it.reply.text.is_empty());
+        let Pair { question, request, reply, .. } =
+            pair.ok_or_else(|| Error::failed("There is no such reply, or it is empty"))?;
+        let files = Vec::from_iter(reply.details.coverage.iter().map(|it| it.file.clone()));
+        let title = match request {
+            Request { summary: Some(_), .. } => format!("Summary of {}", some_of(&files)),
+            Request { timeline: Some(_), .. } => format!("Timeline of {}", some_of(&files)),
+            _ => {
+                shortened(&Vec::from_iter(question.split_whitespace()).join(" "), TITLE_CHARACTERS)
+            }
+        };
+        Ok((title, reply))
     }
 
     /// Until its first message, a chat goes by its collection or its first document.

@@ -1,12 +1,13 @@
 //! Bringing files in, and listing them.
 
 mod collections;
+mod comparing;
 mod content;
 mod overview;
 mod removal;
 mod rereading;
 
-use std::{io, path::Path, sync::Arc};
+use std::{collections::HashMap, io, path::Path, sync::Arc};
 
 use carrel_documents::{DocumentError, Extraction, Limit, MAX_FILE_BYTES, Page, Reader};
 use carrel_error::{Error, Result};
@@ -22,6 +23,9 @@ use crate::{
     api::{Document, Extracted, ExtractedPage},
     paths::{file_name, whole_path},
 };
+
+/// As file systems have it.
+const LONGEST_NAME: usize = 255;
 
 /// The vault's documents, and the collections that group them.
 #[derive(Debug, Clone)]
@@ -80,12 +84,34 @@ impl Library {
     /// Newest first.
     pub fn documents(&self) -> Result<Vec<Document>> {
         let vault = self.access.vault()?;
-        let later = vault.later_names()?;
-        let with_names = |row: DocumentRow| {
-            let own = later.iter().filter(|(id, _)| *id == row.id);
-            Document { other_names: own.map(|(_, name)| name.clone()).collect(), ..row.into() }
+        let mut later = HashMap::<_, Vec<_>>::new();
+        for (id, name) in vault.later_names()? {
+            later.entry(id).or_default().push(name);
+        }
+        let with_names = |row: DocumentRow| Document {
+            other_names: later.remove(&row.id).unwrap_or_default(),
+            ..row.into()
         };
         Ok(vault.documents()?.into_iter().map(with_names).collect())
+    }
+
+    /// Everywhere that it goes by the name that `document` has.
+    pub fn rename_document(&self, document: &Document, name: &str) -> Result<()> {
+        let name = name.trim();
+        if name.is_empty() || name.len() > LONGEST_NAME || name.contains(char::is_control) {
+            return Err(Error::failed(format!(
+                "A document's name is one line of up to {LONGEST_NAME} bytes, and can't be empty"
+            )));
+        }
+        self.access.vault()?.rename_document(&document.id, &document.file, name)?;
+        self.activity.changed();
+        Ok(())
+    }
+
+    /// The file as it was added.
+    pub async fn original(&self, id: &str) -> Result<Vec<u8>> {
+        let (vault, id) = (self.access.vault()?, id.to_owned());
+        Ok(blocking(move || vault.original(&id)).await?.bytes)
     }
 
     pub(crate) async fn add(

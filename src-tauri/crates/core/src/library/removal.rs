@@ -46,7 +46,7 @@ impl Library {
             ([document], _) => return Ok((*document).clone()),
             ([], []) => format!("There is no document {given}. See `carrel docs list`"),
             ([], others) => format!(
-                "{given} is not the file that {name} was added from, so nothing is removed. If you do mean that document, give its id: {}",
+                "{given} is not the file that {name} was added from, so nothing is done. If you do mean that document, give its id: {}",
                 listed(others)
             ),
             (several, _) => {

@@ -18,7 +18,7 @@ use crate::{
     access::Access,
     api::{ChatSetup, Details, Message, MessageState},
     chats::Chats,
-    stored::{Request, encode, pairs},
+    stored::{Request, TimelinePlan, encode, pairs},
     tables::Tables,
     wording,
 };
@@ -84,6 +84,32 @@ impl Replies {
         }
         let request = Request { summary: Some(plan), ..Request::default() };
         let reply = self.add_exchange(chat, None, &asked, &request)?;
+        self.write(chat, reply, Start::Afresh, options, job).await
+    }
+
+    /// Lists the dated events of the chat's documents. With `only_quotes`, no model is used. Ends as
+    /// [`Replies::ask`] does.
+    pub async fn timeline(
+        &self,
+        chat: &str,
+        only_quotes: bool,
+        options: &Options,
+        job: &Job,
+    ) -> Result<Message> {
+        let vault = self.access.vault()?;
+        let row = vault.chat(chat)?;
+        let about = match (&row.collection, vault.chat_documents(chat)?.as_slice()) {
+            (_, []) => return Err(Error::failed("A timeline needs a document. Add one first")),
+            (Some(collection), _) => vault.collection(collection)?.name,
+            (None, [document]) => document.name.clone(),
+            (None, documents) => format!("{} documents", documents.len()),
+        };
+        if row.title.is_none() {
+            vault.set_chat_title(chat, &format!("Timeline of {about}"))?;
+        }
+        let request =
+            Request { timeline: Some(TimelinePlan { only_quotes }), ..Request::default() };
+        let reply = self.add_exchange(chat, None, wording::SENTENCES.timeline_request, &request)?;
         self.write(chat, reply, Start::Afresh, options, job).await
     }
 
@@ -169,6 +195,7 @@ impl Replies {
             state: MessageState::Unfinished,
             summary: request.summary.clone(),
             is_draft: request.draft.is_some(),
+            events: request.timeline.map(|_| Vec::new()),
             ..Details::default()
         };
         let messages = [

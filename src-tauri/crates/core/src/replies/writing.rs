@@ -95,6 +95,8 @@ impl Replies {
             let answer =
                 carrel_answer::summarize(desk, plan, before.details.state == MessageState::Done);
             answer.await
+        } else if let Some(plan) = pair.request.timeline {
+            carrel_answer::timeline(desk, plan.only_quotes).await
         } else {
             let question = Question {
                 text: &pair.question,

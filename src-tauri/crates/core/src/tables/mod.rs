@@ -3,6 +3,7 @@
 pub(crate) mod cells;
 mod checklists;
 mod filling;
+mod search;
 mod surveys;
 
 use carrel_answer::Column;
@@ -51,7 +52,8 @@ impl Tables {
     /// Newest first.
     pub fn list(&self) -> Result<Vec<ReviewEntry>> {
         let entry = |row: ReviewRow| {
-            Ok(ReviewEntry { title: title(&row)?, documents: row.lines.len(), id: row.id })
+            let (title, documents) = (title(&row)?, row.lines.len());
+            Ok(ReviewEntry { title, documents, id: row.id, collection: row.collection })
         };
         self.access.vault()?.reviews()?.into_iter().map(entry).collect()
     }
@@ -135,7 +137,7 @@ pub(crate) fn title(table: &ReviewRow) -> Result<String> {
     })
 }
 
-fn columns(table: &ReviewRow) -> Result<Vec<ReviewColumn>> {
+pub(crate) fn columns(table: &ReviewRow) -> Result<Vec<ReviewColumn>> {
     table
         .columns
         .iter()

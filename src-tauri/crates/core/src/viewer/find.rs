@@ -6,11 +6,21 @@ use carrel_text::Page;
 use unicode_normalization::char::decompose_compatible;
 
 /// A query, in the form in which it is compared.
-pub(super) struct Sought(String);
+pub(crate) struct Sought(String);
 
 impl Sought {
     pub fn new(query: &str) -> Self {
         Self(Folded::new(query, &[]).text.trim().to_owned())
+    }
+
+    pub fn each_word(query: &str) -> Vec<Self> {
+        query.split_whitespace().map(Self::new).collect()
+    }
+
+    /// False if there are no `words`.
+    pub fn are_all_in(words: &[Self], text: &str) -> bool {
+        let text = Folded::new(text, &[]).text;
+        !words.is_empty() && words.iter().all(|word| text.contains(&word.0))
     }
 
     /// The bytes of each match in what a person sees of the page, in order. Matches don't overlap.

@@ -10,7 +10,7 @@ use super::find::Sought;
 use crate::api::Quoted;
 
 /// At its own bytes, if they still hold it. Else the same words, as near to those as can be.
-pub(super) fn on_page(page: &Page, quoted: &Quoted) -> Option<Range<usize>> {
+pub(crate) fn on_page(page: &Page, quoted: &Quoted) -> Option<Range<usize>> {
     let Quoted { quote, bytes, .. } = quoted;
     let own = bytes.clone().filter(|bytes| page.text.get(bytes.clone()) == Some(quote));
     let start = bytes.as_ref().map_or(0, |bytes| bytes.start);

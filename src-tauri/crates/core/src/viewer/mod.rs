@@ -13,12 +13,16 @@ use carrel_error::Result;
 use carrel_job::blocking;
 use carrel_text::{Outline, Page};
 use carrel_vault::{DocumentRow, PageRow};
-use find::Sought;
+pub(crate) use find::Sought;
+pub(crate) use locate::on_page;
 use original::LastOriginal;
 
 use crate::{
     access::Access,
-    api::{Heading, MatchCount, PageMatch, PageOutline, PageView, Quoted, TableFormat, TextRange},
+    api::{
+        Citation, Heading, MatchCount, Note, PageMatch, PageNote, PageOutline, PageView, Quoted,
+        TableFormat, TextRange,
+    },
     export::{self, Sheet},
 };
 
@@ -124,6 +128,26 @@ impl Viewer {
             rects: image::highlights(&layout, bytes),
         };
         Ok(Sought::new(query).on(&page).into_iter().map(place).collect())
+    }
+
+    /// The highlights of all notes that are on this page.
+    pub fn page_notes(&self, document: &str, number: u32) -> Result<Vec<PageNote>> {
+        let rows = self.access.vault()?.notes_on_page(document, number)?;
+        if rows.is_empty() {
+            return Ok(Vec::new());
+        }
+        let (page, layout) = self.laid_out(document, number)?;
+        let on_page = |Note { quote, comment, .. }| {
+            let Citation { quote, bytes, .. } = quote?;
+            let bytes = locate::on_page(&page, &Quoted { page: number, quote, bytes })?;
+            let range = in_utf16(&page.text, &bytes);
+            Some(PageNote {
+                place: PageMatch { range, rects: image::highlights(&layout, bytes) },
+                comment,
+            })
+        };
+        let notes = rows.into_iter().map(Note::try_from).collect::<Result<Vec<_>>>()?;
+        Ok(notes.into_iter().filter_map(on_page).collect())
     }
 
     /// A table as text for the clipboard. `index` counts the tables of `page`, from 0. One that

@@ -52,7 +52,7 @@ pub(crate) fn about_cell(cell: &Cell, column: &Column) -> Vec<String> {
     decided(cell).into_iter().chain(earlier).chain(answered).chain(notes).collect()
 }
 
-fn decided(cell: &Cell) -> Option<String> {
+pub(crate) fn decided(cell: &Cell) -> Option<String> {
     let decision = cell.decision.as_ref()?;
     let did = if decision.is_correction { "Corrected" } else { "Confirmed" };
     let since = if cell.is_doubtful { ", before the column changed" } else { "" };

@@ -7,6 +7,7 @@ use crate::api::{Citation, Claim, Cuts, Doubt, Mark, Message, Verdict};
 
 /// So much of a quote stands in a line of text, to show what the document says instead.
 const QUOTED_CHARACTERS: usize = 160;
+const FOOTNOTE_CHARACTERS: usize = 400;
 
 /// A sentence with its marks, which go before the white space that ends it.
 pub fn cited(
@@ -88,7 +89,7 @@ pub(super) fn with_marks(sentence: &str, marks: &[String]) -> String {
 }
 
 /// Each claim with the text since the one before it, its own included.
-fn claims(message: &Message) -> impl Iterator<Item = (&Claim, &str)> {
+pub(crate) fn claims(message: &Message) -> impl Iterator<Item = (&Claim, &str)> {
     let mut rest = message.text.as_str();
     message.details.claims.iter().filter_map(move |claim| {
         let so_far;
@@ -161,6 +162,12 @@ pub(super) fn with_sources(message: &Message) -> String {
     parts.push(Vec::from_iter((1..).zip(&cited).map(source)).join("\n"));
     parts.retain(|part| !part.is_empty());
     parts.join("\n\n")
+}
+
+/// A source, with the start of its words.
+pub(crate) fn footnote(citation: &Citation) -> String {
+    let quote = shortened(&one_line(citation), FOOTNOTE_CHARACTERS);
+    format!("{}, {}: “{quote}”", citation.file, source_place(citation))
 }
 
 fn one_line(citation: &Citation) -> String {

@@ -2,6 +2,7 @@
 //! these.
 
 mod cells;
+mod changes;
 mod coverage;
 mod folders;
 mod marks;
@@ -10,14 +11,16 @@ mod verdicts;
 
 pub use carrel_text::{in_words, numbered, some_of};
 pub use cells::cell;
-pub(crate) use cells::{about_cell, author, cell_mark, no_value, plain};
+pub(crate) use cells::{about_cell, author, cell_mark, decided, no_value, plain};
+pub(crate) use changes::change_tally;
+pub use changes::{change_heading, explanation_request};
 pub use coverage::coverage;
 pub use folders::passed_over;
 pub use marks::{cited, cited_message, quote, quote_with_header, source_place};
-pub(crate) use marks::{marked, marks, places_by_verdict};
+pub(crate) use marks::{claims, footnote, marked, marks, places_by_verdict};
 pub use sentences::SENTENCES;
-pub(crate) use verdicts::of as verdict_of;
 pub use verdicts::tally;
+pub(crate) use verdicts::{label as verdict_label, of as verdict_of};
 
 use crate::api::{Message, MessageState, Role, SummaryLength, SummaryPlan, Wording};
 

@@ -10,6 +10,7 @@ pub struct Sentences {
     pub keep_code_apart: &'static str,
     pub old_code_is_void: &'static str,
     pub passphrases_differ: &'static str,
+    pub timeline_request: &'static str,
     pub when_carrel_connects: &'static str,
 }
 
@@ -20,5 +21,6 @@ pub const SENTENCES: Sentences = Sentences {
     keep_code_apart: "It opens your vault, so keep it away from the computer that holds the vault.",
     old_code_is_void: "The old code no longer opens this vault.",
     passphrases_differ: "The two passphrases differ.",
+    timeline_request: "Make a timeline",
     when_carrel_connects: "Carrel connects only to download a model, and for a chat or a table that is set to use your server.",
 };

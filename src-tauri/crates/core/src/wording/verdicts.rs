@@ -8,7 +8,7 @@ pub(crate) fn of(claim: &Claim) -> Option<Verdict> {
     claim.verdict.or((!claim.supported).then_some(unsure))
 }
 
-pub(super) fn label(verdict: Option<Verdict>) -> &'static str {
+pub(crate) fn label(verdict: Option<Verdict>) -> &'static str {
     match verdict {
         Some(Verdict::Supported) => "supported",
         Some(Verdict::Unsure) => "unsure",

@@ -106,7 +106,7 @@ impl Language {
     }
 
     /// Whether a capital marks any noun, and so no name.
-    pub(crate) fn capitalizes_nouns(self) -> bool {
+    pub fn capitalizes_nouns(self) -> bool {
         self.0 == Lang::Deu
     }
 

@@ -60,7 +60,7 @@ fn a_deleted_document_and_its_chats_leave_no_trace_even_with_the_key() {
     let kept = vault.add_document(&document("kept.txt", &["about madagascar"])).unwrap();
     let added = vault.add_document(&document("zanzibar.txt", &["about zanzibar", &long])).unwrap();
     let id = added.id.clone();
-    vault.set_note(&id, "a prompt", "on zanzibar").unwrap();
+    vault.set_summary_note(&id, "a prompt", "on zanzibar").unwrap();
     let chats = [(); 2].map(|()| vault.create_chat(&[added.clone(), kept.clone()]).unwrap());
     for chat in &chats {
         let first = vault.add_exchange(chat, None, exchange("Is it zanzibar?", &long)).unwrap();

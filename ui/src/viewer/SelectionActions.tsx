@@ -1,20 +1,21 @@
-import { MessageSquareQuote } from "lucide-react";
+import { Highlighter, MessageSquareQuote } from "lucide-react";
 import { useEffect, useState } from "react";
+import { isChatHidden } from "../app/screens";
 import { attach, newChat } from "../chat/chats";
 import { changeDesk, currentDesk, showDesk, useDesks } from "../chat/desks";
 import { attempt } from "../controls/alerts";
 import { Button } from "../controls/Button";
 import type { Document } from "../ipc/bindings";
-import { useReviews } from "../review/reviews";
+import { keep } from "../notes/notes";
 import { closeViewer } from "./place";
 import { selectedWords } from "./selection";
 
-/** The room that the button needs: half its width, and its height with a gap. */
-const HALF_WIDTH = 80;
+/** The room that the buttons need: half their width, and their height with a gap. */
+const HALF_WIDTH = 135;
 const HEIGHT = 48;
 
-/** A button that follows the text that is selected in `scroller`. */
-export function AskAboutThis({
+/** Buttons that follow the text that is selected in `scroller`. */
+export function SelectionActions({
   scroller,
   document,
 }: {
@@ -40,23 +41,32 @@ export function AskAboutThis({
   }, [scroller]);
 
   if (!spot) return null;
+  const take = (): [number, string] => {
+    const start = getSelection()?.getRangeAt(0).startContainer;
+    const slot = (start instanceof Element ? start : start?.parentElement)?.closest("[data-page]");
+    const quote = selectedText();
+    getSelection()?.removeAllRanges();
+    return [Number(slot?.getAttribute("data-page") ?? 1), quote];
+  };
+  const ask = () => {
+    const [, quote] = take();
+    if (scroller.closest("[data-covered='true']")) closeViewer();
+    askAbout(document, quote);
+  };
+  const highlight = () => {
+    const [page, quote] = take();
+    attempt(keep({ kind: "passage", document, page, quote }));
+  };
   return (
-    <Button
-      look="primary"
-      className="ask-about"
-      icon={MessageSquareQuote}
-      style={spot}
-      // A press would otherwise end the selection before the click.
-      onMouseDown={(event) => event.preventDefault()}
-      onClick={() => {
-        const quote = selectedText();
-        getSelection()?.removeAllRanges();
-        if (scroller.closest("[data-covered='true']")) closeViewer();
-        askAbout(document, quote);
-      }}
-    >
-      Ask about this
-    </Button>
+    // A press would otherwise end the selection before the click.
+    <div className="floating selection-actions" style={spot} onMouseDown={(event) => event.preventDefault()}>
+      <Button look="primary" icon={MessageSquareQuote} onClick={ask}>
+        Ask about this
+      </Button>
+      <Button look="quiet" icon={Highlighter} onClick={highlight}>
+        Highlight
+      </Button>
+    </div>
   );
 }
 
@@ -84,7 +94,7 @@ function spotBelowSelection(scroller: HTMLElement) {
 
 /** Quotes into the chat on screen, or a new one. It takes the document, if it doesn't have it. */
 function askAbout(document: Document, quote: string) {
-  if (useReviews.getState().open) newChat();
+  if (isChatHidden()) newChat();
   const desk = currentDesk(useDesks.getState());
   if (!desk) return;
   showDesk(desk);
