@@ -110,7 +110,7 @@ async fn an_edit_and_a_retry_keep_the_earlier_versions_and_the_model_sees_only_i
 
     let hit = carrel
         .chats
-        .search("name fruits")
+        .search("name fruits", None)
         .unwrap()
         .into_iter()
         .find(|it| it.text == "Name a fruit.")

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::{
     contracts::{Contract, Expected},
     fixtures::pdf,
-    mock::Server,
+    mock::Mock,
     support::{Desk, LEASE, assert_holds, assert_mentions},
 };
 
@@ -36,7 +36,6 @@ fn every_edit_to_a_long_contract_is_found_and_nothing_else_within_a_format_and_a
         let (edited, mut expected) = contract.edited(14, &mut random);
         let old = desk.file(&format!("old.{old_format}"), contract.file(old_format, &mut random));
         let new = desk.file(&format!("new.{new_format}"), edited.file(new_format, &mut random));
-
         for change in desk.json(&["compare", &old, &new])["changes"].as_array().unwrap() {
             let Some(at) = expected.iter().position(|it| is_reported(change, it)) else {
                 let [kind, old, new] =
@@ -72,7 +71,7 @@ fn a_comparison_is_printed_and_saved_with_its_changed_words_marked() {
 
 #[test]
 fn what_changed_is_answered_by_code_with_both_places() {
-    let (desk, server) = (Desk::new(), Server::saying("Nothing changed."));
+    let (desk, server) = (Desk::new(), Mock::saying("Nothing changed."));
     let [old, new] = two_versions(&desk);
 
     let reply = server.reply(&desk, &["ask", "What changed?", "--doc", &old, "--doc", &new]);

@@ -98,7 +98,8 @@ impl Contract {
             std::collections::HashMap::<_, _>::from_iter((1..).zip(&self.0).flat_map(numbered));
         let mut all = Vec::new();
         for (article, clauses) in (1..).zip(&self.0) {
-            all.push((true, format!("{article}. Terms of supply")));
+            let act = ACTS.split('|').cycle().nth(article).unwrap();
+            all.push((true, format!("{article}. Duty to {act}")));
             for Clause { id, text, refers } in clauses {
                 let more = refers.map(|it| format!(" This is subject to clause {}.", numbers[&it]));
                 all.push((false, format!("{} {text}{}", numbers[id], more.unwrap_or_default())));

@@ -6,7 +6,7 @@ use carrel_core::{CellEdit, Clipping, Column, Job, Matter, NoteEdit};
 use serde_json::json;
 
 use crate::{
-    mock::Server,
+    mock::Mock,
     support::{Desk, LEASE, assert_holds, assert_mentions},
 };
 
@@ -14,7 +14,7 @@ const NOTICE: &str = "Either party may terminate the lease with 90 days of writt
 
 #[test]
 fn a_kept_reply_is_checked_again_when_edited_and_becomes_a_memo_with_footnotes() {
-    let (desk, server) = (Desk::new(), Server::saying(NOTICE));
+    let (desk, server) = (Desk::new(), Mock::saying(NOTICE));
     let reply = server.reply(&desk, &["ask", "How does it end?", "--doc", &desk.lease()]);
     let chat = reply["chat"].as_str().unwrap();
     let kept = desk.json(&["notes", "keep", chat]);
@@ -77,7 +77,7 @@ async fn a_passage_a_cell_and_a_change_are_kept_with_their_sources_and_found() {
     let keep = async |clipping| carrel.notes.keep(&matter, clipping, "Look").await.unwrap();
 
     let quote = "rent of 1,200  euros".into();
-    let passage = keep(Clipping::Passage { document: old.clone(), page: 2, quote }).await;
+    let passage = keep(Clipping::Passage { document: old.clone().into(), page: 2, quote }).await;
     assert_eq!(passage.quote.unwrap().quote, "rent of 1,200 euros");
     let [highlight] = &carrel.viewer.page_notes(&old.id, 2).unwrap()[..] else { panic!() };
     assert_eq!((highlight.place.rects.len(), highlight.comment.as_str()), (1, "Look"));
@@ -94,7 +94,7 @@ async fn a_passage_a_cell_and_a_change_are_kept_with_their_sources_and_found() {
     assert_eq!(carrel.tables.search("mira", Some(std::slice::from_ref(&new))).await.unwrap(), []);
 
     // Its words alone would not pass the check, and it keeps its mark while they stay.
-    let change = keep(Clipping::Change { old, new, index: 0 }).await;
+    let change = keep(Clipping::Change { old: old.into(), new: new.into(), index: 0 }).await;
     let edit =
         NoteEdit { text: format!("{}\n\n{}", change.body.text, LEASE[1]), ..NoteEdit::default() };
     let claims = carrel.notes.edit(change.id, edit, &job).await.unwrap().body.details.claims;

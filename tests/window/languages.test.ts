@@ -34,3 +34,23 @@ test("an Arabic reply that was cut off goes on, runs from the right, and opens i
   }
   await audit(window, "arabic");
 });
+
+test("an English reply about a Chinese document cites its sentence, and says what was checked", async () => {
+  const machine = new Machine();
+  const rent = "承租人每月支付租金12,000元。";
+  const lease = machine.save("租约.md", `# 房屋租赁合同\n\n出租人负责维修屋顶和窗户。\n\n${rent}`);
+  const window = await Window.open(machine, [lease]);
+  await window.setUp();
+  await window.find(".chip[data-state='ready']");
+  const [{ id }] = (await window.invoke("list_chats")) as [{ id: string }];
+  const server = await serverSaying("The tenant pays a rent of 12,000 yuan each month.");
+  await machine.run("chats", "set", id, "--server", server);
+
+  await window.ask("How much is the rent?");
+  expect(await window.outcome()).toBe("done");
+  await (await window.find(".reply .citation")).click();
+
+  expect(await window.text(".viewer mark.passage")).toBe(rent);
+  expect(await window.text(".reply .note")).toContain("only figures and dates were checked");
+  await audit(window, "chinese");
+});

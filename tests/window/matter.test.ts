@@ -68,7 +68,7 @@ test("a folder of contracts becomes a comparison, a timeline, notes and a Word m
   await window.find(".selection-actions");
   await audit(window, "change and page");
   await window.press("Highlight");
-  await window.browser.keys("Who pays for the gutters?");
+  await (await window.find(".dialog textarea:focus")).addValue("Who pays for the gutters?");
   await audit(window, "highlight");
   await window.press("Keep");
   await window.find(".viewer mark.noted");
@@ -85,7 +85,8 @@ test("a folder of contracts becomes a comparison, a timeline, notes and a Word m
   await window.press("Move up");
   await expect.poll(async () => (await window.texts(".note-card"))[1]).toContain("Timeline of");
   await window.press("New note");
-  await window.browser.keys(["Repairs", Key.Tab, "The landlord may not repair the roof."]);
+  await window.fill("Title", "Repairs");
+  await (await window.find(".dialog textarea")).addValue("The landlord may not repair the roof.");
   await audit(window, "new note");
   await window.press("Save");
   await window.find(".note-card:last-child .claim-mark:not([data-verdict='supported'])");

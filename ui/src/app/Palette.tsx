@@ -40,8 +40,16 @@ export function Palette() {
       label: title,
       run: () => attempt(openChat(id).then(closeViewer)),
     })),
-    Collections: collections.map(({ id, name }) => ({ id, label: name, run: () => showCollection(id) })),
-    Tables: tables.map(({ id, title }) => ({ id, label: title, run: () => attempt(openReview(id).then(closeViewer)) })),
+    Collections: collections.map(({ id, name }) => ({
+      id,
+      label: name,
+      run: () => showCollection(id),
+    })),
+    Tables: tables.map(({ id, title }) => ({
+      id,
+      label: title,
+      run: () => attempt(openReview(id).then(closeViewer)),
+    })),
     Documents: documents.map((one) => ({
       id: one.id,
       label: one.file,
@@ -63,7 +71,9 @@ export function Palette() {
   const shown = Object.entries(groups)
     .map(([heading, entries]) => ({
       heading,
-      entries: entries.filter(matches).slice(0, heading === "Commands" ? undefined : MOST_OF_A_KIND),
+      entries: entries
+        .filter(matches)
+        .slice(0, heading === "Commands" ? undefined : MOST_OF_A_KIND),
     }))
     .filter(({ entries }) => entries.length > 0);
   return (

@@ -103,7 +103,11 @@ function Panes() {
           />
         )}
         {review ? (
-          <ReviewPane key={`${review.id} ${sought?.row} ${sought?.column}`} {...{ review, sought, leading }} showsPage={panes > 1} />
+          <ReviewPane
+            key={`${review.id} ${sought?.row} ${sought?.column}`}
+            {...{ review, sought, leading }}
+            showsPage={panes > 1}
+          />
         ) : screen ? (
           <ScreenPane screen={screen} leading={leading} />
         ) : (
@@ -125,7 +129,9 @@ function Panes() {
       <DropOverlay />
       {panel === "about" && <AboutDialog />}
       {panel === "checklists" && <ChecklistsDialog />}
-      {panel === "collection" && <NewCollection onMade={({ id }) => showCollection(id)} onClose={closePanel} />}
+      {panel === "collection" && (
+        <NewCollection onMade={({ id }) => showCollection(id)} onClose={closePanel} />
+      )}
       {panel === "compare" && <CompareDialog onClose={closePanel} />}
       {panel === "connections" && <ConnectionsDialog />}
       {panel === "draft" && <DraftDialog />}

@@ -109,19 +109,20 @@ function lastReply({ chat }: Desk) {
   return chat && message !== undefined ? { chat: chat.id, message } : null;
 }
 
-function withEntry({ chat }: Desk, use: (entry: ChatEntry) => unknown) {
+function withEntry({ chat }: Desk, then: (entry: ChatEntry) => unknown) {
   const entry = useDesks.getState().entries.find(({ id }) => id === chat?.id);
-  return entry && use(entry);
+  return entry && then(entry);
 }
 
 /** The comparison or the notes on screen, or else the chat's last reply. */
-function withMemo(use: (source: MemoSource) => unknown) {
+function withMemo(then: (source: MemoSource) => unknown) {
   const [{ screen }, desk] = [useScreen.getState(), currentDesk(useDesks.getState())];
   const [matter, reply] = [matterOnScreen(), desk && !isChatHidden() && lastReply(desk)];
-  if (screen?.kind === "comparison") return use({ kind: "comparison", old: screen.old, new: screen.new });
-  if (screen && matter) return use({ kind: "notes", matter });
-  if (reply) return use({ kind: "reply", ...reply });
-  return showToast({ text: "That is for notes, a reply or a comparison. Open one first." });
+  if (screen?.kind === "comparison")
+    return then({ kind: "comparison", old: screen.old, new: screen.new });
+  if (screen && matter) return then({ kind: "notes", matter });
+  if (reply) return then({ kind: "reply", ...reply });
+  showToast({ text: "That is for notes, a reply or a comparison. Open one first." });
 }
 
 export const isKnown = (id: string) => [ANYWHERE, AT_THE_DESK, IN_A_CHAT].some((all) => id in all);
@@ -134,7 +135,7 @@ function actAtTheDesk(id: string) {
   if (!inAChat) return AT_THE_DESK[id]?.();
   if (desk && !isChatHidden()) return inAChat(desk);
   if (id === "export_markdown") return withMemo((source) => saveMemo(source, "markdown"));
-  return showToast({ text: "That is for a chat. Open one first." });
+  showToast({ text: "That is for a chat. Open one first." });
 }
 
 /** An open dialog holds back all but Lock. */

@@ -13,7 +13,13 @@ export type Screen =
   | { kind: "library" }
   | { kind: "collection"; id: string; tab: Tab; note?: number }
   | { kind: "notes"; chat: string; note?: number }
-  | { kind: "comparison"; old: Document; new: Document; matter: Matter | null; back: Screen | null };
+  | {
+      kind: "comparison";
+      old: Document;
+      new: Document;
+      matter: Matter | null;
+      back: Screen | null;
+    };
 
 export const useScreen = create<{ screen: Screen | null }>(() => ({ screen: null }));
 
@@ -31,10 +37,13 @@ export function showScreen(screen: Screen | null) {
   closeViewer();
 }
 
-export const showCollection = (id: string) => showScreen({ kind: "collection", id, tab: "Documents" });
+export const showCollection = (id: string) =>
+  showScreen({ kind: "collection", id, tab: "Documents" });
 
 export const showNotes = ({ kind, id }: Matter, note?: number) =>
-  showScreen(kind === "chat" ? { kind: "notes", chat: id, note } : { kind, id, tab: "Notes", note });
+  showScreen(
+    kind === "chat" ? { kind: "notes", chat: id, note } : { kind, id, tab: "Notes", note },
+  );
 
 export const showComparison = (old: Document, next: Document) =>
   showScreen({
@@ -45,7 +54,8 @@ export const showComparison = (old: Document, next: Document) =>
     back: useScreen.getState().screen,
   });
 
-export const isChatHidden = () => Boolean(useReviews.getState().open ?? useScreen.getState().screen);
+export const isChatHidden = () =>
+  Boolean(useReviews.getState().open ?? useScreen.getState().screen);
 
 export function useChatIsHidden(): boolean {
   const hasTable = useReviews(({ open }) => open !== null);

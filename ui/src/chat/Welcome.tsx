@@ -1,4 +1,12 @@
-import { CalendarDays, FileDiff, FileDown, FileText, Files, FolderOpen, Library } from "lucide-react";
+import {
+  CalendarDays,
+  FileDiff,
+  FileDown,
+  FileText,
+  Files,
+  FolderOpen,
+  Library,
+} from "lucide-react";
 import type { ReactNode } from "react";
 import { showComparison } from "../app/screens";
 import { CheckButton } from "../check/CheckButton";
@@ -55,11 +63,20 @@ export function Welcome({ desk, ready }: { desk: Desk; ready: boolean }) {
             <NewReview documents={documents} className="button-large" disabled={waiting} />
           )}
           {first && second && (
-            <Button className="button-large" icon={FileDiff} onClick={() => showComparison(first, second)}>
+            <Button
+              className="button-large"
+              icon={FileDiff}
+              onClick={() => showComparison(first, second)}
+            >
               Compare
             </Button>
           )}
-          <Button className="button-large" icon={CalendarDays} disabled={coming.length > 0} onClick={() => attempt(makeTimeline(desk.key))}>
+          <Button
+            className="button-large"
+            icon={CalendarDays}
+            disabled={coming.length > 0}
+            onClick={() => attempt(makeTimeline(desk.key))}
+          >
             Timeline
           </Button>
           <CheckButton className="button-large" disabled={coming.length > 0} />

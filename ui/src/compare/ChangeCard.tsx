@@ -27,10 +27,20 @@ export function ChangeCard({ change, old, next, index }: Props) {
           </span>
         ))}
         {change.is_doubtful && <span className="hint">May be misread</span>}
-        <Button look="quiet" icon={MessageSquare} title="Ask the model what it means" onClick={() => attempt(explain(old, next, index))}>
+        <Button
+          look="quiet"
+          icon={MessageSquare}
+          title="Ask the model what it means"
+          onClick={() => attempt(explain(old, next, index))}
+        >
           Explain
         </Button>
-        <Button look="quiet" icon={Bookmark} title="Keep as a note" onClick={() => attempt(keep({ kind: "change", old, new: next, index }))}>
+        <Button
+          look="quiet"
+          icon={Bookmark}
+          title="Keep as a note"
+          onClick={() => attempt(keep({ kind: "change", old, new: next, index }))}
+        >
           Keep
         </Button>
       </header>
@@ -40,7 +50,15 @@ export function ChangeCard({ change, old, next, index }: Props) {
   );
 }
 
-function Version({ name, side, Changed }: { name: string; side: Side | null; Changed: "del" | "ins" }) {
+function Version({
+  name,
+  side,
+  Changed,
+}: {
+  name: string;
+  side: Side | null;
+  Changed: "del" | "ins";
+}) {
   return (
     <div className="change-side" data-empty={!side}>
       <p className="eyebrow">

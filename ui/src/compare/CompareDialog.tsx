@@ -12,7 +12,11 @@ function candidates(): Document[] {
   const [matter, library] = [matterOnScreen(), useLibrary.getState()];
   const collection = useCollections.getState().find(({ id }) => id === matter?.id);
   const chat = currentDesk(useDesks.getState())?.chat;
-  const own = collection ? membersOf(collection, library).reverse() : chat?.id === matter?.id ? chat?.documents : [];
+  const own = collection
+    ? membersOf(collection, library).reverse()
+    : chat?.id === matter?.id
+      ? chat?.documents
+      : [];
   const ids = new Set(own?.map(({ id }) => id));
   const others = library.filter(({ id }) => !ids.has(id));
   return [...(own ?? []), ...listed(others, { filter: "", format: "", order: "Name" })];

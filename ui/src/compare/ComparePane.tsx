@@ -39,7 +39,11 @@ export function ComparePane({ screen, leading }: Props) {
     </>
   );
   return (
-    <Pane title={`${old.file} → ${next.file}`} {...{ leading, actions }} onBack={() => showScreen(back)}>
+    <Pane
+      title={`${old.file} → ${next.file}`}
+      {...{ leading, actions }}
+      onBack={() => showScreen(back)}
+    >
       {error && <Note tone="error">{error}</Note>}
       <div className="pane-body changes">
         {!value && !error && <JobProgress progress={null} idle="Comparing the two versions" />}

@@ -20,7 +20,16 @@ export function AlertStack() {
         <p key={index} className="floating toast">
           <span>{toast.text}</span>
           {toast.undo && <Button onClick={() => attempt(undo(toast))}>Undo</Button>}
-          {toast.show && <Button onClick={() => { dismissToast(toast); toast.show?.(); }}>Show</Button>}
+          {toast.show && (
+            <Button
+              onClick={() => {
+                dismissToast(toast);
+                toast.show?.();
+              }}
+            >
+              Show
+            </Button>
+          )}
         </p>
       ))}
     </div>

@@ -18,7 +18,8 @@ export function dismissToast(toast: Toast) {
 }
 
 export function showToast(toast: Toast) {
-  useToasts.setState((toasts) => [...toasts, toast].slice(-3), true);
+  const differs = (other: Toast) => Boolean(other.undo) || other.text !== toast.text;
+  useToasts.setState((toasts) => [...toasts.filter(differs), toast].slice(-3), true);
   setTimeout(() => dismissToast(toast), SHOWN_MS);
 }
 

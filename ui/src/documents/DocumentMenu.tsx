@@ -1,4 +1,13 @@
-import { ClipboardList, Download, Ellipsis, FileDiff, History, Pencil, SquarePen, Trash2 } from "lucide-react";
+import {
+  ClipboardList,
+  Download,
+  Ellipsis,
+  FileDiff,
+  History,
+  Pencil,
+  SquarePen,
+  Trash2,
+} from "lucide-react";
 import { useState } from "react";
 import { showComparison } from "../app/screens";
 import { attach, newChat } from "../chat/chats";
@@ -37,22 +46,34 @@ export function DocumentMenu({ document, first = [], className, onGo }: Props) {
     onGo?.();
   };
   const save = async () => {
-    if (await commands.saveDocument(document)) showToast({ text: "Saved. That file is not encrypted." });
+    if (await commands.saveDocument(document))
+      showToast({ text: "Saved. That file is not encrypted." });
   };
   const items: MenuItem[] = [
     ...first,
     { label: "Start a new chat with it", icon: SquarePen, onSelect: start },
-    ...(document.earlier ? [{ label: "Show what changed", icon: History, onSelect: showChanges }] : []),
+    ...(document.earlier
+      ? [{ label: "Show what changed", icon: History, onSelect: showChanges }]
+      : []),
     { label: "Compare with…", icon: FileDiff, onSelect: () => setDialog("compare") },
     { label: "Rename…", icon: Pencil, onSelect: () => setDialog("rename") },
     { label: "Save a copy…", icon: Download, onSelect: () => attempt(save()) },
     { label: "Import report", icon: ClipboardList, onSelect: () => setDialog("report") },
-    { label: "Remove from Carrel", icon: Trash2, danger: true, onSelect: () => setDialog("remove") },
+    {
+      label: "Remove from Carrel",
+      icon: Trash2,
+      danger: true,
+      onSelect: () => setDialog("remove"),
+    },
   ];
   return (
     <>
       <Menu items={items}>
-        <IconButton className={className} icon={Ellipsis} label={`Options for the document ${document.file}`} />
+        <IconButton
+          className={className}
+          icon={Ellipsis}
+          label={`Options for the document ${document.file}`}
+        />
       </Menu>
       {dialog === "compare" && <CompareDialog first={document} onClose={close} />}
       {dialog === "rename" && (
@@ -62,7 +83,9 @@ export function DocumentMenu({ document, first = [], className, onGo }: Props) {
           label="Name"
           action="Rename"
           initial={document.file}
-          save={(name) => changeLibrary(commands.renameDocument(document, name)).then(refreshReviews)}
+          save={(name) =>
+            changeLibrary(commands.renameDocument(document, name)).then(refreshReviews)
+          }
           onClose={close}
         />
       )}

@@ -7,11 +7,15 @@ import "./help.css";
 
 const JOBS = {
   "Read a document": "Drop it on the window, then summarize it or ask a question.",
-  "Check an answer": "Click the place after a sentence to see its page, and the mark to learn what was checked.",
-  "Work on a matter": "A collection holds its documents, chats, tables and notes. It can follow a folder.",
+  "Check an answer":
+    "Click the place after a sentence to see its page, and the mark to learn what was checked.",
+  "Work on a matter":
+    "A collection holds its documents, chats, tables and notes. It can follow a folder.",
   "Ask many documents": "A review table puts the same questions to each, and exports to Excel.",
-  "See what changed": "Choose “Compare with…” in a document’s menu. The two may be in different formats.",
-  "Write a memo": "Keep replies, cells, changes and highlights as notes. Put them in order, and save them as Word.",
+  "See what changed":
+    "Choose “Compare with…” in a document’s menu. The two may be in different formats.",
+  "Write a memo":
+    "Keep replies, cells, changes and highlights as notes. Put them in order, and save them as Word.",
 };
 
 export function HelpDialog() {
@@ -52,10 +56,18 @@ export function HelpDialog() {
 
 export function AboutDialog() {
   return (
-    <Dialog title={`Carrel ${VERSION}`} description="Private work with your own documents." onClose={closePanel}>
-      <p>Your documents, chats and notes are kept encrypted on this computer. {SENTENCES.when_carrel_connects}</p>
+    <Dialog
+      title={`Carrel ${VERSION}`}
+      description="Private work with your own documents."
+      onClose={closePanel}
+    >
+      <p>
+        Your documents, chats and notes are kept encrypted on this computer.{" "}
+        {SENTENCES.when_carrel_connects}
+      </p>
       <p className="hint">
-        Carrel is free software, under the MIT or the Apache 2.0 licence. It runs models with llama.cpp and MLX. Each model has its own licence.
+        Carrel is free software, under the MIT or the Apache 2.0 licence. It runs models with
+        llama.cpp and MLX. Each model has its own licence.
       </p>
     </Dialog>
   );

@@ -25,7 +25,7 @@ export const commands = {
 	leftOff: () => __TAURI_INVOKE<LeftOff>("left_off"),
 	/**  Changes to the versions that have the message. */
 	showMessage: (chat: string, message: number) => __TAURI_INVOKE<Chat>("show_message", { chat, message }),
-	searchChats: (query: string) => __TAURI_INVOKE<MessageHit[]>("search_chats", { query }),
+	searchChats: (query: string, within: Matter | null) => __TAURI_INVOKE<MessageHit[]>("search_chats", { query, within }),
 	/**  Asks where to save it. */
 	exportChat: (id: string, format: ExportFormat) => __TAURI_INVOKE<boolean>("export_chat", { id, format }),
 	beginTemporaryChat: (documents: Document[]) => __TAURI_INVOKE<null>("begin_temporary_chat", { documents }),
@@ -45,7 +45,7 @@ export const commands = {
 	/**  Where the files came from that wait to be told their place, if any do. */
 	offersOrigin: () => __TAURI_INVOKE<Origin | null>("offers_origin"),
 	/**  Tells what it passed over in folders, if anything. */
-	queueOffers: (chat: string | null, review: string | null) => __TAURI_INVOKE<string | null>("queue_offers", { chat, review }),
+	queueOffers: (chat: string | null, review: string | null, collection: string | null) => __TAURI_INVOKE<string | null>("queue_offers", { chat, review, collection }),
 	/**
 	 *  Opens a picker, and queues the choice for a collection or for the library alone. Tells what it
 	 *  passed over.
@@ -59,6 +59,12 @@ export const commands = {
 	withdrawImports: (held: boolean) => __TAURI_INVOKE<null>("withdraw_imports", { held }),
 	listDocuments: () => __TAURI_INVOKE<Document[]>("list_documents"),
 	overview: (document: Document) => __TAURI_INVOKE<Overview>("overview", { document }),
+	compare: (old: Document, next: Document) => __TAURI_INVOKE<Comparison>("compare", { old, next }),
+	/**  The question that has a model explain one of the changes, counted from 0. */
+	explanationRequest: (old: Document, next: Document, index: number) => __TAURI_INVOKE<string>("explanation_request", { old, next, index }),
+	renameDocument: (document: Document, name: string) => __TAURI_INVOKE<null>("rename_document", { document, name }),
+	/**  Asks where to save its original. */
+	saveDocument: (document: Document) => __TAURI_INVOKE<boolean>("save_document", { document }),
 	removal: (id: string) => __TAURI_INVOKE<Removal>("removal", { id }),
 	/**  It is deleted for good 15 seconds later, unless it is brought back with `false`. */
 	discardDocument: (id: string, discarded: boolean) => __TAURI_INVOKE<null>("discard_document", { id, discarded }),
@@ -85,11 +91,25 @@ export const commands = {
 	updateModel: (id: string, task: Channel<Update>) => __TAURI_INVOKE<boolean>("update_model", { id, task }),
 	rollBackModel: (id: string) => __TAURI_INVOKE<null>("roll_back_model", { id }),
 	removeEarlierRevision: (id: string) => __TAURI_INVOKE<null>("remove_earlier_revision", { id }),
+	listNotes: (matter: Matter) => __TAURI_INVOKE<Note[]>("list_notes", { matter }),
+	searchNotes: (query: string, within: Matter | null) => __TAURI_INVOKE<Note[]>("search_notes", { query, within }),
+	keepNote: (matter: Matter, clipping: Clipping, comment: string) => __TAURI_INVOKE<Note>("keep_note", { matter, clipping, comment }),
+	addNote: (matter: Matter, note: NoteEdit) => __TAURI_INVOKE<Note>("add_note", { matter, note }),
+	editNote: (id: number, edit: NoteEdit) => __TAURI_INVOKE<Note>("edit_note", { id, edit }),
+	/**  To that place, counted from 0. */
+	moveNote: (id: number, to: number) => __TAURI_INVOKE<null>("move_note", { id, to }),
+	deleteNote: (id: number) => __TAURI_INVOKE<null>("delete_note", { id }),
+	/**  For the printer. */
+	makeMemo: (source: MemoSource) => __TAURI_INVOKE<Memo>("make_memo", { source }),
+	/**  Asks where to save it. */
+	saveMemo: (source: MemoSource, format: MemoFormat) => __TAURI_INVOKE<boolean>("save_memo", { source, format }),
 	/**  By keywords it is instant. In full it goes by meaning too, and takes about a second. */
-	search: (query: string, depth: Depth) => __TAURI_INVOKE<Hit[]>("search", { query, depth }),
+	search: (query: string, depth: Depth, within: Matter | null) => __TAURI_INVOKE<Hit[]>("search", { query, depth, within }),
 	/**  A reply that is stopped or fails is still given. An error means that nothing was stored. */
 	ask: (chat: string, question: string, task: Channel<Update>) => __TAURI_INVOKE<Message>("ask", { chat, question, task }),
 	summarize: (chat: string, plan: SummaryPlan, task: Channel<Update>) => __TAURI_INVOKE<Message>("summarize", { chat, plan, task }),
+	/**  With `only_quotes`, it needs no model. */
+	timeline: (chat: string, onlyQuotes: boolean, task: Channel<Update>) => __TAURI_INVOKE<Message>("timeline", { chat, onlyQuotes, task }),
 	/**  Ends as `ask` does. */
 	checkDraft: (chat: string, draft: string, task: Channel<Update>) => __TAURI_INVOKE<Message>("check_draft", { chat, draft, task }),
 	/**  The text of the files that were dropped or picked. They don't join the library. */
@@ -121,6 +141,7 @@ export const commands = {
 	addReviewRows: (id: string, documents: Document[]) => __TAURI_INVOKE<null>("add_review_rows", { id, documents }),
 	deleteReviewRow: (id: number) => __TAURI_INVOKE<null>("delete_review_row", { id }),
 	getCell: (row: number, column: number) => __TAURI_INVOKE<CellView>("get_cell", { row, column }),
+	searchCells: (query: string, within: Matter | null) => __TAURI_INVOKE<CellHit[]>("search_cells", { query, within }),
 	editCell: (row: number, column: number, edit: CellEdit) => __TAURI_INVOKE<CellView>("edit_cell", { row, column, edit }),
 	/**  Answers the open cells. */
 	fillReview: (id: string, task: Channel<Update>) => __TAURI_INVOKE<null>("fill_review", { id, task }),
@@ -175,6 +196,7 @@ export const commands = {
 	pageImage: (document: string, page: number, width: number) => __TAURI_INVOKE<TAURI_RESPONSE>("page_image", { document, page, width }),
 	countMatches: (document: string, query: string) => __TAURI_INVOKE<MatchCount[]>("count_matches", { document, query }),
 	pageMatches: (document: string, page: number, query: string) => __TAURI_INVOKE<PageMatch[]>("page_matches", { document, page, query }),
+	pageNotes: (document: string, page: number) => __TAURI_INVOKE<PageNote[]>("page_notes", { document, page }),
 	/**  For the clipboard. `index` counts the page's tables, from 0. */
 	tableText: (document: string, page: number, index: number) => __TAURI_INVOKE<string>("table_text", { document, page, index }),
 	/**  Asks where to save it. */
@@ -182,9 +204,11 @@ export const commands = {
 };
 
 /* Constants */
-export const SENTENCES = {"backup_is_written":"The backup is written. It opens with your passphrase or recovery code as they are now.","draft_request":"Check this draft","earlier_backups_open":"Earlier backups still open by themselves, so make a new one and delete those.","keep_code_apart":"It opens your vault, so keep it away from the computer that holds the vault.","old_code_is_void":"The old code no longer opens this vault.","passphrases_differ":"The two passphrases differ.","when_carrel_connects":"Carrel connects only to download a model, and for a chat or a table that is set to use your server."} as const;
+export const SENTENCES = {"backup_is_written":"The backup is written. It opens with your passphrase or recovery code as they are now.","draft_request":"Check this draft","earlier_backups_open":"Earlier backups still open by themselves, so make a new one and delete those.","keep_code_apart":"It opens your vault, so keep it away from the computer that holds the vault.","old_code_is_void":"The old code no longer opens this vault.","passphrases_differ":"The two passphrases differ.","timeline_request":"Make a timeline","when_carrel_connects":"Carrel connects only to download a model, and for a chat or a table that is set to use your server."} as const;
 
 export const SHORTEST_PASSPHRASE = 8 as const;
+
+export const VERSION = "0.1.0" as const;
 
 /* Types */
 export type Battery = {
@@ -231,6 +255,18 @@ export type CellEdit =
 /**  Opens it, to be answered again from more of the document. */
 { kind: "retry" };
 
+/**  A cell that a search found. */
+export type CellHit = {
+	/**  The ids of its table, its row and its column. */
+	table: string,
+	row: number,
+	column: number,
+	file: string,
+	heading: string,
+	/**  With its comment. */
+	text: string,
+};
+
 export type CellState = 
 /**  It has not been answered yet. */
 "open" | "answered" | "not_found" | "unclear";
@@ -269,6 +305,8 @@ export type ChatEntry = {
 	/**  Seconds since the Unix epoch. */
 	updated_at: number,
 	pinned: boolean,
+	/**  The id of the collection that it is about. */
+	collection: string | null,
 };
 
 /**  Who answers in a chat, and how. */
@@ -318,6 +356,13 @@ export type Claim = {
 	doubts: Doubt[],
 };
 
+/**  What a note is made from. */
+export type Clipping = { kind: "passage"; document: Document; page: number; quote: string } | 
+/**  With a `claim`, only that one of its statements, counted from 0. */
+{ kind: "reply"; chat: string; message: number; claim: number | null } | { kind: "cell"; table: string; row: number; column: number } | 
+/**  `index` counts the comparison's changes from 0. */
+{ kind: "change"; old: Document; new: Document; index: number };
+
 export type Collection = {
 	id: string,
 	name: string,
@@ -335,6 +380,15 @@ export type Column = {
 	type: Kind,
 	/**  Of a choice. */
 	options: string[],
+};
+
+/**  What differs between two versions of a document. */
+export type Comparison = {
+	changes: Difference[],
+	/**  How many there are of each kind, in a sentence. */
+	tally: string,
+	/**  What a reader should know before relying on it. */
+	notes: string[],
 };
 
 /**  The connections to one host, for one purpose, that followed one another within minutes. */
@@ -427,6 +481,10 @@ export type Details = {
 	matches?: Listed[] | null,
 	unclear?: Listed[] | null,
 	table?: string | null,
+	/**  Of a timeline, in order. */
+	events?: Event[] | null,
+	/**  If it lists what changed: the ids of the old version and the new. */
+	compared?: [string, string] | null,
 	citations: Citation[],
 	claims: Claim[],
 	/**  One for each document. Empty in a chat with no documents. */
@@ -439,6 +497,21 @@ export type Details = {
 	server: string | null,
 	stats: Stats | null,
 };
+
+export type Difference = {
+	kind: DifferenceKind,
+	old: Side | null,
+	new: Side | null,
+	subjects: Subject[],
+	/**  One sentence, with the words that differ. */
+	summary: string,
+	/**  Whether OCR was unsure of words that differ. */
+	is_doubtful: boolean,
+};
+
+export type DifferenceKind = "changed" | "removed" | "added" | 
+/**  Its words may have changed too. */
+"moved";
 
 export type Document = {
 	id: string,
@@ -467,6 +540,10 @@ export type Document = {
 	/**  What the parser had to say when the file was added. */
 	warnings: string[],
 	bytes: number,
+	/**  Seconds since the Unix epoch. */
+	added_at: number,
+	/**  The id of the document that its watched file held before. */
+	earlier: string | null,
 };
 
 /**  A quote, number, date, name or word of a claim that the cited text doesn't bear out. */
@@ -516,6 +593,16 @@ export type ErrorCode =
 "model_refused" | 
 /**  The user stopped the job. */
 "stopped" | "failed";
+
+export type Event = {
+	/**  As ISO 8601 has it. `None` for one such as 01/05/2031. */
+	date: string | null,
+	/**  As the document has it. */
+	written: string,
+	text: string,
+	/**  An index into the citations. */
+	citation: number,
+};
 
 export type ExportFormat = "markdown" | "html" | "json";
 
@@ -693,6 +780,33 @@ export type MatchCount = {
 	count: number,
 };
 
+/**  What holds notes, and bounds a search. A chat's notes are those of its collection, if it has one. */
+export type Matter = { kind: "collection"; id: string } | { kind: "chat"; id: string };
+
+export type Memo = {
+	title: string,
+	blocks: MemoBlock[],
+	footnotes: string[],
+};
+
+export type MemoBlock = { kind: "text"; role: MemoRole; spans: MemoSpan[] } | 
+/**  The first row is its header. */
+{ kind: "table"; rows: MemoSpan[][][] };
+
+export type MemoFormat = "docx" | "markdown";
+
+export type MemoLook = "plain" | "bold" | "italic" | "removed" | "added";
+
+export type MemoRole = "heading" | "subheading" | "paragraph" | "item" | "quote" | 
+/**  Small print on how far the text above can be relied on. */
+"aside";
+
+export type MemoSource = { kind: "notes"; matter: Matter } | { kind: "reply"; chat: string; message: number } | { kind: "comparison"; old: Document; new: Document };
+
+export type MemoSpan = { kind: "words"; text: string; look: MemoLook } | 
+/**  An index into the footnotes. */
+{ kind: "footnote"; index: number };
+
 export type Memory = {
 	total_bytes: number,
 	available_bytes: number,
@@ -770,6 +884,26 @@ export type ModelList = {
 	search: SearchModels,
 };
 
+export type Note = {
+	id: number,
+	matter: Matter,
+	title: string,
+	/**  The passage that it highlights. */
+	quote: Citation | null,
+	/**  Its statements, with their citations and marks. */
+	body: Message,
+	/**  The user's own remark, which is not checked. */
+	comment: string,
+};
+
+/**  What the user can change of a note. */
+export type NoteEdit = {
+	title: string,
+	/**  Markdown. Each new sentence is checked. */
+	text: string,
+	comment: string,
+};
+
 export type Origin = 
 /**  Dropped or picked, with a chat or a table in view. */
 "window" | 
@@ -794,6 +928,12 @@ export type PageMatch = {
 	range: TextRange,
 	/**  One for each printed line. None on a page that has no image. */
 	rects: Highlight[],
+};
+
+/**  A passage that the user has highlighted. */
+export type PageNote = {
+	place: PageMatch,
+	comment: string,
 };
 
 /**  Enough of a page to keep room for it. */
@@ -831,6 +971,11 @@ export type Paging = "pages" | "slides" |
 "sheets" | 
 /**  Carrel cut them, so their numbers mean nothing to anyone else. */
 "sections";
+
+export type Piece = {
+	text: string,
+	is_changed: boolean,
+};
 
 export type Precision = "q4" | "q8" | "f16" | "f32";
 
@@ -907,6 +1052,8 @@ export type ReviewEntry = {
 	id: string,
 	title: string,
 	documents: number,
+	/**  The id of the collection that it follows. */
+	collection: string | null,
 };
 
 export type ReviewLine = {
@@ -952,6 +1099,17 @@ export type Settings = {
 	idle_seconds: number,
 	/**  How long the window stays unlocked while it is left alone. Zero is for ever. */
 	lock_seconds: number,
+};
+
+/**  A clause as one version has it. */
+export type Side = {
+	/**  Where its first changed word stands. */
+	page: number,
+	text: string,
+	/**  The same text, cut where its changed words start and end. */
+	pieces: Piece[],
+	/**  Its part on that page. */
+	citation: Citation,
 };
 
 /**  How the user weighs speed against noise and heat. */
@@ -1006,6 +1164,14 @@ export type Status = {
 	/**  The model that is in memory. */
 	model: LoadedModel | null,
 };
+
+export type Subject = "amount" | "date" | 
+/**  A party, or another name or defined term. */
+"name" | 
+/**  "Not" and the like, in English. */
+"negation" | 
+/**  "Shall", "may" and the like, in English. */
+"duty";
 
 export type SummaryLength = 
 /**  One paragraph. */

@@ -50,7 +50,11 @@ export function CollectionMenu({ collection, first = [], className, onGo }: Prop
   return (
     <>
       <Menu items={items}>
-        <IconButton className={className} icon={Ellipsis} label={`Options for the collection ${name}`} />
+        <IconButton
+          className={className}
+          icon={Ellipsis}
+          label={`Options for the collection ${name}`}
+        />
       </Menu>
       {dialog === "table" && <NewReviewDialog collection={id} onClose={close} />}
       {dialog === "rename" && <RenameCollection collection={collection} onClose={close} />}

@@ -33,7 +33,10 @@ export function DocumentList({ documents, empty, tools, itemsFor }: Props) {
   const [topRow, setTopRow] = useState(0);
   const scroller = useRef<HTMLDivElement>(null);
   const shown = useMemo(() => listed(documents, listing), [documents, listing]);
-  const formats = useMemo(() => [...new Set(documents.map(({ format }) => format))].sort(), [documents]);
+  const formats = useMemo(
+    () => [...new Set(documents.map(({ format }) => format))].sort(),
+    [documents],
+  );
   useLayoutEffect(() => scroller.current?.scrollTo({ top: 0 }), [listing]);
 
   const first = Math.max(Math.min(topRow, shown.length) - SPARE, 0);
@@ -42,7 +45,11 @@ export function DocumentList({ documents, empty, tools, itemsFor }: Props) {
   return (
     <>
       <div className="pane-tools">
-        <Filter label="Filter by name" value={listing.filter} onChange={(filter) => change({ filter })} />
+        <Filter
+          label="Filter by name"
+          value={listing.filter}
+          onChange={(filter) => change({ filter })}
+        />
         {(formats.length > 1 || listing.format) && (
           <Choice
             label="Type"
@@ -52,7 +59,13 @@ export function DocumentList({ documents, empty, tools, itemsFor }: Props) {
             onChange={(format) => change({ format })}
           />
         )}
-        <Choice label="Sort" value={listing.order} among={ORDER_NAMES} inWords={String} onChange={(order) => change({ order })} />
+        <Choice
+          label="Sort"
+          value={listing.order}
+          among={ORDER_NAMES}
+          inWords={String}
+          onChange={(order) => change({ order })}
+        />
         {tools}
       </div>
       <div
@@ -65,15 +78,28 @@ export function DocumentList({ documents, empty, tools, itemsFor }: Props) {
             {documents.length > 0 ? "No document matches." : empty}
           </p>
         )}
-        <ul className="listing" aria-label="List of documents" style={{ height: shown.length * ROW, paddingTop: first * ROW }}>
+        <ul
+          className="listing"
+          aria-label="List of documents"
+          style={{ height: shown.length * ROW, paddingTop: first * ROW }}
+        >
           {rows.map((document, offset) => (
-            <li key={document.id} style={{ height: ROW }} aria-posinset={first + offset + 1} aria-setsize={shown.length}>
+            <li
+              key={document.id}
+              style={{ height: ROW }}
+              aria-posinset={first + offset + 1}
+              aria-setsize={shown.length}
+            >
               <button type="button" className="listing-main" onClick={() => openDocument(document)}>
                 <FileText aria-hidden />
                 <span className="truncate">{document.file}</span>
               </button>
               {document.earlier && (
-                <button type="button" className="badge" onClick={() => showEarlierChanges(document)}>
+                <button
+                  type="button"
+                  className="badge"
+                  onClick={() => showEarlierChanges(document)}
+                >
                   What changed
                 </button>
               )}
@@ -86,7 +112,9 @@ export function DocumentList({ documents, empty, tools, itemsFor }: Props) {
                 />
               )}
               <span className="listing-detail">{extent(document)}</span>
-              <span className="listing-detail listing-day">{day.format(document.added_at * 1000)}</span>
+              <span className="listing-detail listing-day">
+                {day.format(document.added_at * 1000)}
+              </span>
               <DocumentMenu document={document} first={itemsFor?.(document)} />
             </li>
           ))}

@@ -12,7 +12,11 @@ import { DocumentList } from "./DocumentList";
 export function LibraryPane({ leading }: { leading: ReactNode }) {
   const library = useLibrary();
   return (
-    <Pane title="All documents" leading={leading} actions={<span className="hint">{count(library.length, "document")}</span>}>
+    <Pane
+      title="All documents"
+      leading={leading}
+      actions={<span className="hint">{count(library.length, "document")}</span>}
+    >
       <QueueBar arrivals={[]} welcoming={false} />
       <DocumentList
         documents={library}

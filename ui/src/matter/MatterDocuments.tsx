@@ -32,7 +32,11 @@ export function MatterDocuments({ collection }: { collection: Collection }) {
           {folder.missing
             ? `The folder “${folder.name}” can’t be found. Its documents stay here meanwhile.`
             : `Follows the folder “${folder.name}”: new and changed files come in, and deleted ones leave.`}{" "}
-          <button type="button" className="text-button" onClick={() => change(commands.stopWatching(id))}>
+          <button
+            type="button"
+            className="text-button"
+            onClick={() => change(commands.stopWatching(id))}
+          >
             Stop watching
           </button>
         </Note>
@@ -48,7 +52,11 @@ export function MatterDocuments({ collection }: { collection: Collection }) {
           </Menu>
         }
         itemsFor={(document) => [
-          { label: `Take out of ${name}`, icon: X, onSelect: () => change(commands.removeFromCollection(id, document.id)) },
+          {
+            label: `Take out of ${name}`,
+            icon: X,
+            onSelect: () => change(commands.removeFromCollection(id, document.id)),
+          },
         ]}
       />
       {choosing && <Chooser collection={collection} onClose={() => setChoosing(false)} />}
@@ -57,11 +65,22 @@ export function MatterDocuments({ collection }: { collection: Collection }) {
 }
 
 /** The stored documents that are not in the collection. */
-function Chooser({ collection: { id, name, documents }, onClose }: { collection: Collection; onClose: () => void }) {
+function Chooser({
+  collection: { id, name, documents },
+  onClose,
+}: {
+  collection: Collection;
+  onClose: () => void;
+}) {
   const members = new Set(documents);
   const library = useLibrary();
   return (
-    <Dialog wide title={`Add to ${name}`} description="A document can be in several collections." onClose={onClose}>
+    <Dialog
+      wide
+      title={`Add to ${name}`}
+      description="A document can be in several collections."
+      onClose={onClose}
+    >
       <Shelf
         label="Your other documents"
         documents={library.filter((document) => !members.has(document.id))}

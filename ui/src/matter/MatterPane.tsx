@@ -26,7 +26,9 @@ interface Props {
 export function MatterPane({ id, tab, note, leading }: Props) {
   const collection = useCollection(id);
   const chats = useDesks((desks) => desks.entries).filter((entry) => entry.collection === id);
-  const tables = useReviews((reviews) => reviews.entries).filter((entry) => entry.collection === id);
+  const tables = useReviews((reviews) => reviews.entries).filter(
+    (entry) => entry.collection === id,
+  );
   const [asking, setAsking] = useState(false);
   const isGone = !collection;
   useEffect(() => {
@@ -41,14 +43,20 @@ export function MatterPane({ id, tab, note, leading }: Props) {
   };
   const onKeyDown = ({ key, currentTarget }: KeyboardEvent) => {
     const step = { ArrowLeft: TABS.length - 1, ArrowRight: 1 }[key];
-    const next = step && currentTarget.children[(TABS.indexOf(tab) + step) % TABS.length];
+    const next =
+      step && currentTarget.parentElement?.children[(TABS.indexOf(tab) + step) % TABS.length];
     if (!(next instanceof HTMLElement)) return;
     next.focus();
     next.click();
   };
   const actions = (
     <>
-      <Button look="primary" icon={SquarePen} aria-label={`Ask about ${collection.name}`} onClick={() => attempt(startChatAbout(id))}>
+      <Button
+        look="primary"
+        icon={SquarePen}
+        aria-label={`Ask about ${collection.name}`}
+        onClick={() => attempt(startChatAbout(id))}
+      >
         Ask
       </Button>
       <CollectionMenu collection={collection} />
@@ -57,15 +65,15 @@ export function MatterPane({ id, tab, note, leading }: Props) {
   return (
     <Pane title={collection.name} {...{ leading, actions }}>
       <QueueBar arrivals={[]} welcoming={false} />
-      <div className="tabs" role="tablist" aria-label="In this collection" onKeyDown={onKeyDown}>
+      <div className="tabs" role="tablist" aria-label="In this collection">
         {TABS.map((one) => (
           <button
             key={one}
             type="button"
             role="tab"
-            aria-label={one}
             aria-selected={one === tab}
             tabIndex={one === tab ? 0 : -1}
+            onKeyDown={onKeyDown}
             onClick={() => showScreen({ kind: "collection", id, tab: one })}
           >
             {one} {Boolean(counts[one]) && <span className="row-count">{counts[one]}</span>}
@@ -75,10 +83,20 @@ export function MatterPane({ id, tab, note, leading }: Props) {
       <div className="chat-body" role="tabpanel" aria-label={tab}>
         {tab === "Documents" && <MatterDocuments collection={collection} />}
         {tab === "Chats" && (
-          <Entries entries={chats} icon={MessageSquare} open={openChat} empty="A chat about this collection answers from all of its documents." />
+          <Entries
+            entries={chats}
+            icon={MessageSquare}
+            open={openChat}
+            empty="A chat about this collection answers from all of its documents."
+          />
         )}
         {tab === "Tables" && (
-          <Entries entries={tables} icon={Table2} open={openReview} empty="A review table puts the same questions to each document.">
+          <Entries
+            entries={tables}
+            icon={Table2}
+            open={openReview}
+            empty="A review table puts the same questions to each document."
+          >
             <Button icon={Plus} onClick={() => setAsking(true)}>
               New review table
             </Button>

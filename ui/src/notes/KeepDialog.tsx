@@ -29,7 +29,11 @@ function Asking({ clipping, matter }: { clipping: Clipping; matter: Matter | nul
   return (
     <FormDialog
       title={clipping.kind === "passage" ? "Highlight" : "Keep as a note"}
-      description={matter ? "It stays marked on its page, and joins your notes." : "Notes are kept with a collection."}
+      description={
+        matter
+          ? "It stays marked on its page, and joins your notes."
+          : "Notes are kept with a collection."
+      }
       action="Keep"
       disabled={needsName && !name.trim()}
       save={save}

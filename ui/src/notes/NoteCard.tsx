@@ -59,7 +59,9 @@ export function NoteCard({ note, isSought, order }: Props) {
         {arrow(ArrowDown, "Move down", 1)}
         <IconButton icon={Trash2} label="Delete this note" onClick={() => setDialog("delete")} />
       </div>
-      {dialog === "edit" && <NoteDialog matter={note.matter} note={note} onClose={() => setDialog(null)} />}
+      {dialog === "edit" && (
+        <NoteDialog matter={note.matter} note={note} onClose={() => setDialog(null)} />
+      )}
       {dialog === "delete" && (
         <Confirm
           title="Delete this note?"

@@ -22,7 +22,9 @@ export function NoteDialog({ matter, note, onClose }: Props) {
       title={note ? "Edit this note" : "New note"}
       description="Each statement that you write or change is checked against the documents. Your comment is not."
       action="Save"
-      save={() => changeNotes(note ? commands.editNote(note.id, edit) : commands.addNote(matter, edit))}
+      save={() =>
+        changeNotes(note ? commands.editNote(note.id, edit) : commands.addNote(matter, edit))
+      }
       onClose={onClose}
     >
       <Field label="Title" dir="auto" value={title} onChange={setTitle} />

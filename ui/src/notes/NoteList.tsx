@@ -21,7 +21,9 @@ export function NoteList({ matter: { kind, id }, sought }: { matter: Matter; sou
   const query = filter.trim();
   const { value, error } = useLoaded(
     useCallback(async () => {
-      const notes = query ? commands.searchNotes(query, { kind, id }) : commands.listNotes({ kind, id });
+      const notes = query
+        ? commands.searchNotes(query, { kind, id })
+        : commands.listNotes({ kind, id });
       return { version, notes: await notes };
     }, [kind, id, query, version]),
   );

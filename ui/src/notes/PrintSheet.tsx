@@ -4,7 +4,14 @@ import type { MemoBlock, MemoRole, MemoSpan } from "../ipc/bindings";
 import { usePrinted } from "./memos";
 import "./print.css";
 
-const TAGS = { heading: "h2", subheading: "h3", paragraph: "p", item: "p", quote: "blockquote", aside: "p" } as const satisfies Record<MemoRole, string>;
+const TAGS = {
+  heading: "h2",
+  subheading: "h3",
+  paragraph: "p",
+  item: "p",
+  quote: "blockquote",
+  aside: "p",
+} as const satisfies Record<MemoRole, string>;
 
 /** What the printer gets in the window's place. A page's foot can't be set, so its sources end it. */
 export function PrintSheet() {

@@ -10,7 +10,8 @@ import { commands, type Memo, type MemoFormat, type MemoSource } from "../ipc/bi
 export const usePrinted = create<{ memo: Memo | null }>(() => ({ memo: null }));
 
 export async function saveMemo(source: MemoSource, format: MemoFormat) {
-  if (await commands.saveMemo(source, format)) showToast({ text: "Saved. That file is not encrypted." });
+  if (await commands.saveMemo(source, format))
+    showToast({ text: "Saved. That file is not encrypted." });
 }
 
 export async function printMemo(source: MemoSource) {
@@ -21,6 +22,10 @@ export async function printMemo(source: MemoSource) {
 
 export const memoItems = (source: MemoSource): MenuItem[] => [
   { label: "Save as Word…", icon: FileType, onSelect: () => attempt(saveMemo(source, "docx")) },
-  { label: "Save as Markdown…", icon: FileText, onSelect: () => attempt(saveMemo(source, "markdown")) },
+  {
+    label: "Save as Markdown…",
+    icon: FileText,
+    onSelect: () => attempt(saveMemo(source, "markdown")),
+  },
   { label: "Print…", icon: Printer, onSelect: () => attempt(printMemo(source)) },
 ];

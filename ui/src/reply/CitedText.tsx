@@ -19,7 +19,9 @@ export const CitedText = memo(function CitedText({ message, chat, ...props }: Pr
   const named = props.named ?? (message.coverage.length > 1 && !message.matches);
   const insets = message.wording.marks.map((mark, claim) => {
     const citations = mark.citations.flatMap((index) => message.citations[index] ?? []);
-    const onKeep = chat ? () => attempt(keep({ kind: "reply", chat, message: message.id, claim })) : undefined;
+    const onKeep = chat
+      ? () => attempt(keep({ kind: "reply", chat, message: message.id, claim }))
+      : undefined;
     return { offset: mark.offset, content: <ClaimMark {...{ mark, citations, named, onKeep }} /> };
   });
   return <Markdown text={message.text} insets={insets} asWritten={message.is_draft} />;

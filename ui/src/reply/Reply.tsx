@@ -89,7 +89,14 @@ export function Reply({ chat, message, onRetry, onGoOn, onVersion }: Props) {
           {message.versions.length > 1 && <Versions message={message} onVersion={onVersion} />}
           {text && <CopyButton look="quiet" title="Copy, with its citations" text={copy} />}
           {text && (
-            <Button look="quiet" icon={Bookmark} title="Keep as a note" onClick={() => attempt(keep({ kind: "reply", chat, message: message.id, claim: null }))}>
+            <Button
+              look="quiet"
+              icon={Bookmark}
+              title="Keep as a note"
+              onClick={() =>
+                attempt(keep({ kind: "reply", chat, message: message.id, claim: null }))
+              }
+            >
               Keep
             </Button>
           )}
@@ -136,7 +143,12 @@ function SideBySide({ message: { compared, coverage } }: { message: Message }) {
   const library = useLibrary();
   const [old, next] = (compared ?? []).map((id) => {
     const document = library.find((one) => one.id === id);
-    return document && { ...document, file: coverage.find((one) => one.document === id)?.file ?? document.file };
+    return (
+      document && {
+        ...document,
+        file: coverage.find((one) => one.document === id)?.file ?? document.file,
+      }
+    );
   });
   if (!old || !next) return null;
   return (

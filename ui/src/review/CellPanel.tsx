@@ -1,4 +1,14 @@
-import { Bookmark, Check, Ellipsis, FileText, Pencil, RotateCcw, Trash2, Undo2, X } from "lucide-react";
+import {
+  Bookmark,
+  Check,
+  Ellipsis,
+  FileText,
+  Pencil,
+  RotateCcw,
+  Trash2,
+  Undo2,
+  X,
+} from "lucide-react";
 import { useCallback, useEffect, useState } from "react";
 import { attempt } from "../controls/alerts";
 import { Button, IconButton } from "../controls/Button";
@@ -102,7 +112,11 @@ export function CellPanel({ table, line, column, cell, actions, showsPage, onClo
           </Button>
         )}
         {cell.state !== "open" && (
-          <IconButton icon={Bookmark} label="Keep as a note" onClick={() => attempt(keep({ kind: "cell", table, row, column: column.id }))} />
+          <IconButton
+            icon={Bookmark}
+            label="Keep as a note"
+            onClick={() => attempt(keep({ kind: "cell", table, row, column: column.id }))}
+          />
         )}
         <Menu items={more}>
           <IconButton icon={Ellipsis} label="Options for the row" />

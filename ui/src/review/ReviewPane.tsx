@@ -83,7 +83,11 @@ export function ReviewPane({ review, sought, leading, showsPage }: Props) {
         onSelect={select}
       />
       {line && column && cell && (
-        <CellPanel table={review.id} {...{ line, column, cell, actions, showsPage }} onClose={() => goTo(null)} />
+        <CellPanel
+          table={review.id}
+          {...{ line, column, cell, actions, showsPage }}
+          onClose={() => goTo(null)}
+        />
       )}
       <Footer review={review} />
       {correcting && line && column && cell && (

@@ -30,7 +30,12 @@ interface Reviews {
   filling: Record<string, Filling | undefined>;
 }
 
-export const useReviews = create<Reviews>(() => ({ entries: [], open: null, sought: null, filling: {} }));
+export const useReviews = create<Reviews>(() => ({
+  entries: [],
+  open: null,
+  sought: null,
+  filling: {},
+}));
 
 useDesks.subscribe((now, before) => {
   if (now.visit !== before.visit) useReviews.setState({ open: null });

@@ -29,7 +29,9 @@ export function CollectionRow({ collection, onGo }: { collection: Collection; on
       <CollectionMenu
         className="row-more"
         collection={collection}
-        first={inUse || isHidden ? [] : [{ label: "Use in this chat", icon: Plus, onSelect: scope }]}
+        first={
+          inUse || isHidden ? [] : [{ label: "Use in this chat", icon: Plus, onSelect: scope }]
+        }
         onGo={onGo}
       />
     </li>

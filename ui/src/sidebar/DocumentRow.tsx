@@ -44,7 +44,9 @@ export function DocumentRow({ document, onGo }: { document: Document; onGo: () =
       <DocumentMenu
         className="row-more"
         document={document}
-        first={isElsewhere || isHere ? [] : [{ label: `Add to ${here}`, icon: Plus, onSelect: add }]}
+        first={
+          isElsewhere || isHere ? [] : [{ label: `Add to ${here}`, icon: Plus, onSelect: add }]
+        }
         onGo={onGo}
       />
     </li>

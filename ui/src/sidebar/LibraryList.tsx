@@ -24,7 +24,9 @@ export function LibraryList({ onGo }: { onGo: () => void }) {
     <div className="sidebar-list sidebar-documents">
       <Group
         heading="Collections"
-        action={<IconButton icon={Plus} label="New collection" onClick={() => showPanel("collection")} />}
+        action={
+          <IconButton icon={Plus} label="New collection" onClick={() => showPanel("collection")} />
+        }
       >
         {collections.map((collection) => (
           <CollectionRow key={collection.id} collection={collection} onGo={onGo} />

@@ -24,10 +24,15 @@ export function SearchResults({ query, onGo }: { query: string; onGo: () => void
   const [here] = useState(matterOnScreen);
   const [scope, setScope] = useState("");
   const within = useMemo(
-    (): Matter | null => (scope === here?.id ? here : scope ? { kind: "collection", id: scope } : null),
+    (): Matter | null =>
+      scope === here?.id ? here : scope ? { kind: "collection", id: scope } : null,
     [scope, here],
   );
-  const scopes = ["", ...(here?.kind === "chat" ? [here.id] : []), ...collections.map(({ id }) => id)];
+  const scopes = [
+    "",
+    ...(here?.kind === "chat" ? [here.id] : []),
+    ...collections.map(({ id }) => id),
+  ];
   const scopeName = (one: string) =>
     collections.find(({ id }) => id === one)?.name ?? (one ? "This chat" : "Everything");
   const chats = entries.filter(
@@ -49,7 +54,10 @@ export function SearchResults({ query, onGo }: { query: string; onGo: () => void
     200,
   );
   const { value: full } = useLoaded(
-    useCallback(async () => ({ query, within, hits: await commands.search(query, "full", within) }), [query, within]),
+    useCallback(
+      async () => ({ query, within, hits: await commands.search(query, "full", within) }),
+      [query, within],
+    ),
     700,
   );
   const [byKeywords, messages = [], notes = [], cells = []] = quick.value ?? [];
@@ -62,7 +70,15 @@ export function SearchResults({ query, onGo }: { query: string; onGo: () => void
   };
   return (
     <div className="sidebar-list">
-      {scopes.length > 1 && <Choice label="Search in" value={scope} among={scopes} inWords={scopeName} onChange={setScope} />}
+      {scopes.length > 1 && (
+        <Choice
+          label="Search in"
+          value={scope}
+          among={scopes}
+          inWords={scopeName}
+          onChange={setScope}
+        />
+      )}
       {notes.length > 0 && (
         <Group heading="Notes">
           {notes.map(({ id, matter, title, quote, body, comment }) => (

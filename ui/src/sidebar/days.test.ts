@@ -14,6 +14,7 @@ test("chats are grouped by the local day, not by spans of 24 hours", () => {
     id,
     title: "",
     pinned: false,
+    collection: null,
     updated_at: Date.parse(id) / 1000,
   }));
   const groups = groupByDay(entries, new Date("2026-03-11T00:10"));

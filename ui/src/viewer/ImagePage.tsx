@@ -19,8 +19,13 @@ export const ImagePage = memo(function ImagePage(props: PageProps) {
   const { view, quoted, matches, notes, error: textError } = usePage(props);
   const image = view?.kind === "image" ? view : undefined;
   const { words = null, highlights = [], comments = [], tables = [] } = image ?? {};
-  const own = notes.flatMap(({ place: { rects: [rect] }, comment }) =>
-    rect && comment ? { text: `Your note: ${comment}`, is_cited: false, rect } : [],
+  const own = notes.flatMap(
+    ({
+      place: {
+        rects: [rect],
+      },
+      comment,
+    }) => (rect && comment ? { text: `Your note: ${comment}`, is_cited: false, rect } : []),
   );
   const pins = [...comments, ...own];
   const frame = useRef<HTMLDivElement>(null);

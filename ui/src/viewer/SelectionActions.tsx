@@ -59,7 +59,13 @@ export function SelectionActions({
   };
   return (
     // A press would otherwise end the selection before the click.
-    <div className="floating selection-actions" style={spot} onMouseDown={(event) => event.preventDefault()}>
+    <div
+      className="floating selection-actions"
+      role="toolbar"
+      aria-label="Selected words"
+      style={spot}
+      onMouseDown={(event) => event.preventDefault()}
+    >
       <Button look="primary" icon={MessageSquareQuote} onClick={ask}>
         Ask about this
       </Button>

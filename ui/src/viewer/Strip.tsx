@@ -112,8 +112,11 @@ function bringIntoView(scroller: HTMLElement, first: Element) {
   const marks = scroller.querySelectorAll(".page-image [data-sought='true']");
   const lines = Array.from(marks, (mark) => mark.getBoundingClientRect());
   if (lines.length === 0) return;
-  const middle = (Math.min(...lines.map(({ left }) => left)) + Math.max(...lines.map(({ right }) => right))) / 2;
-  scroller.scrollBy({ left: middle - scroller.getBoundingClientRect().left - scroller.clientWidth / 2 });
+  const middle =
+    (Math.min(...lines.map(({ left }) => left)) + Math.max(...lines.map(({ right }) => right))) / 2;
+  scroller.scrollBy({
+    left: middle - scroller.getBoundingClientRect().left - scroller.clientWidth / 2,
+  });
 }
 
 const scrollOf = ({ scrollTop, scrollLeft }: HTMLElement) => `${scrollTop} ${scrollLeft}`;

@@ -22,7 +22,14 @@ export const TextPage = memo(function TextPage(props: PageProps) {
   });
   if (quoted && highlight)
     marks.unshift({ ...highlight, look: "passage", sought: sought === "passage" });
-  marks.unshift(...notes.map(({ place, comment }) => ({ ...place.range, look: "noted", sought: false, title: comment })));
+  marks.unshift(
+    ...notes.map(({ place, comment }) => ({
+      ...place.range,
+      look: "noted",
+      sought: false,
+      title: comment,
+    })),
+  );
 
   return (
     <div className="page-text">

@@ -1,6 +1,14 @@
 import { expect, test } from "vitest";
 import type { PageOutline } from "../ipc/bindings";
-import { CAPTION, edgesOf, imageSlots, indexAt, offsetOf, positionAt, readableZoom } from "./geometry";
+import {
+  CAPTION,
+  edgesOf,
+  imageSlots,
+  indexAt,
+  offsetOf,
+  positionAt,
+  readableZoom,
+} from "./geometry";
 
 const page = (width: number, height: number): PageOutline => ({
   label: null,

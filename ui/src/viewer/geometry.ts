@@ -49,7 +49,8 @@ export function readableZoom(lines: Highlight[], page: Slot, room: number): numb
   if (lines.length === 0) return 1;
   const heights = lines.map(({ height }) => height).sort((a, b) => a - b);
   const line = (heights[lines.length >> 1] ?? 1) * (page.height - CAPTION);
-  const width = Math.max(...lines.map(({ x, width }) => x + width)) - Math.min(...lines.map(({ x }) => x));
+  const width =
+    Math.max(...lines.map(({ x, width }) => x + width)) - Math.min(...lines.map(({ x }) => x));
   const fitting = room / (width * page.width);
   const zoom = Math.min(EASY_LINE / line, Math.max(fitting, LEAST_LINE / line), MOST_ZOOM);
   return Math.max(Math.floor(zoom * 20) / 20, 1);

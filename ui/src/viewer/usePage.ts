@@ -41,7 +41,10 @@ export function usePage({ document: { id }, page, passage, query }: PageProps) {
   );
   const version = useNotes((notes) => notes.version);
   const { value: noted } = useLoaded(
-    useCallback(async () => ({ version, notes: await commands.pageNotes(id, page) }), [id, page, version]),
+    useCallback(
+      async () => ({ version, notes: await commands.pageNotes(id, page) }),
+      [id, page, version],
+    ),
     SETTLE_MS,
   );
   return {

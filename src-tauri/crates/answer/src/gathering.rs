@@ -1,11 +1,12 @@
 //! Finding the passages for a question, and showing them while the user waits.
 
 use carrel_error::Result;
-use carrel_text::{Excerpt, some_of};
+use carrel_text::{Excerpt, Heading, Outline, Span, some_of};
 
 use crate::{
     budget::REWORDING,
     corpus::{Corpus, Depth, Found, Match, excerpts_at},
+    english::terms,
     prompts,
     question::Question,
     record::Record,
@@ -17,6 +18,9 @@ use crate::{
 const MOST_COMPARED: usize = 8;
 /// So many of the best passages are shown to the user.
 const SHOWN: usize = 3;
+/// So many of a section's headings are given, from so many pages.
+const MOST_SUBHEADINGS: usize = 10;
+const PAGES_OF_SECTION: u32 = 8;
 
 pub(crate) struct Gathered {
     /// What is worth reading, best first. A comparison has a list for each document.
@@ -60,6 +64,32 @@ pub(crate) async fn gather(writer: &mut Writer<'_>, question: Question<'_>) -> R
     };
     let found = Vec::from_iter(searches.into_iter().map(to_read));
     Ok(Gathered { best: in_turns(&found), found })
+}
+
+/// The headings within the section that the best passage opens, if the question names that section.
+pub(crate) fn subheadings(
+    corpus: &dyn Corpus,
+    question: &str,
+    best: &[Match],
+) -> Result<Vec<Span>> {
+    let Some(Match { span, .. }) = best.first() else { return Ok(Vec::new()) };
+    let source = corpus.sources().iter().find(|it| it.id == span.document);
+    let mut outline = Outline::default();
+    for number in span.page..=source.map_or(0, |it| it.pages).min(span.page + PAGES_OF_SECTION) {
+        outline.add(&corpus.page(&span.document, number, span.reading)?);
+    }
+    let (asked, headings) = (terms(question), outline.finish(usize::MAX));
+    let is_named = |it: &Heading| {
+        let own = Vec::from_iter(terms(&it.text).into_iter().filter(|it| it.len() > 2));
+        it.page == span.page
+            && span.bytes.contains(&it.bytes.start)
+            && own.len() > 1
+            && own.iter().all(|term| asked.contains(term))
+    };
+    let Some(at) = headings.iter().position(is_named) else { return Ok(Vec::new()) };
+    let within = headings[at + 1..].iter().take_while(|it| it.depth > headings[at].depth);
+    let own = within.filter(|it| it.depth == headings[at].depth + 1).take(MOST_SUBHEADINGS);
+    Ok(own.map(|it| Span { page: it.page, bytes: it.bytes.clone(), ..span.clone() }).collect())
 }
 
 /// For an answer that reads all of the documents, or none.

@@ -50,6 +50,7 @@ pub use check::check;
 pub use corpus::{Corpus, Depth, Found, Match, Source, excerpt_at};
 pub use coverage::Coverage;
 pub use judge::{Judge, Judgement};
+pub use phrasing::names_documents;
 pub use plan::{SummaryLength, SummaryPlan};
 pub use preface::Preface;
 pub use question::{Exchange, Question, Reading, ask};

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use carrel_error::Result;
-use carrel_text::{Opening, Span};
+use carrel_text::{Block, BlockKind, Opening, Span, sentences};
 
 use crate::corpus::{Corpus, Match};
 
@@ -30,6 +30,9 @@ pub(crate) fn spans(
         }
         if LEAST_BYTES.max(cost(&more)) > room && !chosen.0.is_empty() {
             break;
+        }
+        if longest_clause > 0 {
+            more = more.with(rank, sentence_start(corpus, span)?);
         }
         for clause in clauses(corpus, span, longest_clause)? {
             more = Some(more.with(rank, clause)).filter(|it| cost(it) <= room).unwrap_or(more);
@@ -68,6 +71,30 @@ impl Chosen {
         });
         Self(all)
     }
+}
+
+/// If `span` opens its page in the middle of a sentence: the start of that, on the page before.
+fn sentence_start(corpus: &dyn Corpus, span: &Span) -> Result<Option<Span>> {
+    let page = corpus.page(&span.document, span.page, span.reading)?;
+    let is_prose = |it: &&Block| {
+        matches!(it.kind, BlockKind::Paragraph | BlockKind::Clause { .. } | BlockKind::Item)
+    };
+    let first = page.structure.blocks.iter().find(is_prose).filter(|it| it.marker.is_none());
+    let goes_on = first.is_some_and(|it| {
+        span.bytes.contains(&it.bytes.start)
+            && page.text[it.bytes.clone()].starts_with(char::is_lowercase)
+    });
+    if !goes_on || span.page == 1 {
+        return Ok(None);
+    }
+    let before = corpus.page(&span.document, span.page - 1, span.reading)?;
+    // Footnotes may stand below it.
+    let blocks = before.structure.blocks.iter().filter(is_prose).map(|it| &it.bytes);
+    let open = blocks.rev().find(|&it| !before.text[it.clone()].ends_with(['.', '!', '?']));
+    Ok(open.map(|bytes| {
+        let length = sentences(&before.text[bytes.clone()]).last().map_or(0, |it| it.len());
+        Span { page: before.number, bytes: bytes.end - length..bytes.end, ..span.clone() }
+    }))
 }
 
 /// The clauses that `span` starts and ends in, each with a span for each of its pages.
@@ -120,6 +147,18 @@ mod tests {
         };
         assert_eq!(chosen(10), [0..12, 3001..4000]);
         assert_eq!(chosen(5000), [0..12, 2000..4000]);
+    }
+
+    #[test]
+    fn a_sentence_that_a_page_breaks_comes_with_its_start() {
+        let pages = ["P It rained. Mira Okafor\nP 1 A footnote.\nF 1", "F Draft\nP pays the rent."];
+        let shelf = Shelf::sketched("a", &pages);
+        let spans = spans(&shelf, &[found(2, 7..21, 0..0)], 900, 90).unwrap();
+        let excerpts = excerpts_at(&shelf, &spans).unwrap();
+        assert_eq!(
+            Vec::from_iter(excerpts.iter().map(|it| it.text())),
+            ["Mira Okafor", "pays the rent."]
+        );
     }
 
     #[test]

@@ -27,7 +27,7 @@ const LIGHT: List = List(
 );
 
 /// Whether a word in lower case names a kind of document, in the singular or the plural.
-pub(crate) fn names_documents(word: &str) -> bool {
+pub fn names_documents(word: &str) -> bool {
     DOCUMENTS.has(word) || DOCUMENTS.has(&singular(word))
 }
 

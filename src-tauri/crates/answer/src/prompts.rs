@@ -67,6 +67,14 @@ pub(crate) fn question(passages: &[Excerpt], question: &str, manner: Manner) -> 
     Turn::new(Role::User, format!("{lead}{question}{request}{language}"))
 }
 
+/// The same turn, with these sentences once more before its question. `None` if it has no passages.
+pub(crate) fn pointing_at(sentences: &[String], turn: Turn, question: &str) -> Option<Turn> {
+    let (passages, rest) =
+        turn.content.split_at(turn.content.rfind(&format!("Question: {question}"))?);
+    let list = String::from_iter(sentences.iter().map(|it| format!("- {it}\n")));
+    Some(Turn::new(turn.role, format!("{passages}Closest to the question:\n{list}\n{rest}")))
+}
+
 /// Follows an answer that was broken off.
 pub(crate) fn going_on() -> Turn {
     Turn::new(

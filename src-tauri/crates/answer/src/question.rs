@@ -1,7 +1,7 @@
 //! Answering a question, from whole documents or from passages.
 
 use carrel_error::{Error, Result};
-use carrel_text::{Excerpt, Span};
+use carrel_text::{Excerpt, Span, Verdict};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -9,6 +9,7 @@ use crate::{
     answer::{Answer, Ending},
     author::{Finish, Prompt, Role, Sequel, Turn},
     budget::{self, LEAST_ANSWER},
+    check::{Evidence, Quote},
     corpus::{self, Depth, Match, excerpts_at, partly_read},
     coverage,
     draft::Draft,
@@ -25,6 +26,8 @@ use crate::{
 
 /// Each document of a comparison gets at least so many bytes.
 const BYTES_OF_EACH: usize = 1400;
+/// So many sentences are pointed out to a model that has made its answer up.
+const CLOSEST: usize = 2;
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Question<'a> {
@@ -153,7 +156,7 @@ async fn write(writer: &mut Writer<'_>, question: Question<'_>) -> Result<Ending
     }
     let mut finish = write(writer, &prompt).await?;
     if finish == Finish::Done
-        && let Some(again) = second_try(writer, &prompt, question).await?
+        && let Some(again) = second_try(writer, &prompt, &given, question).await?
     {
         finish = write(writer, &again).await?;
     }
@@ -219,31 +222,40 @@ async fn go_on(
     Ok(if writer.write(step).await? == Finish::Length { Ending::Cut } else { Ending::Done })
 }
 
-/// Takes back a short answer that its source contradicts, and gives the prompt that asks again.
+/// Takes back a short answer that its source contradicts, or that has none, and gives the prompt that
+/// asks again.
 async fn second_try(
     writer: &mut Writer<'_>,
     prompt: &Prompt,
+    given: &[Excerpt],
     question: Question<'_>,
 ) -> Result<Option<Prompt>> {
     let Draft { claims, citations, .. } = &writer.record.draft;
     let Some(claim) = claims.first().filter(|_| writer.record.is_refuted()) else {
         return Ok(None);
     };
-    let quotes = Vec::from_iter(claim.citations.iter().map(|&at| &citations[at]));
     let mut turns = prompt.turns.clone();
-    turns.push(Turn::new(Role::Assistant, writer.record.draft.text()));
-    turns.push(prompts::instructed(
-        prompts::correction(&quotes, &claim.doubts, question.text),
-        writer.instructions,
-    ));
+    let note = if claim.verdict == Some(Verdict::Contradicted) {
+        let quotes = Vec::from_iter(claim.citations.iter().map(|&at| &citations[at]));
+        let correction = prompts::correction(&quotes, &claim.doubts, question.text);
+        turns.push(Turn::new(Role::Assistant, writer.record.draft.text()));
+        turns.push(prompts::instructed(correction, writer.instructions));
+        "The documents contradicted the model’s first answer, and this is its second."
+    } else {
+        // A model that is shown what it made up says it again, so that is left out.
+        let closest = Evidence::new(given, "").closest(question.text, CLOSEST);
+        let said = Vec::from_iter(closest.iter().map(Quote::said));
+        let pointed = turns.pop().and_then(|turn| prompts::pointing_at(&said, turn, question.text));
+        let Some(pointed) = pointed.filter(|_| !said.is_empty()) else { return Ok(None) };
+        turns.push(pointed);
+        "The model’s first answer had no source in the documents, and this is its second."
+    };
     let again = Prompt::without_thinking(turns);
     if writer.author.measure(&again).await? + LEAST_ANSWER / 8 > writer.traits.context {
         return Ok(None);
     }
     writer.record.take_back();
-    writer.record.note(
-        "The documents contradicted the model’s first answer, and this is its second.".into(),
-    );
+    writer.record.note(note.into());
     Ok(Some(again))
 }
 
@@ -293,12 +305,14 @@ async fn plan(writer: &mut Writer<'_>, question: Question<'_>, room: usize) -> R
         }
     }
     let Gathered { found, best } = gathering::gather(writer, question).await?;
+    let subheadings = gathering::subheadings(writer.record.corpus, question.text, &best)?;
     let tokens = writer.traits.passage_tokens().min(room / 2);
     let mut bytes = (4 * tokens).max(BYTES_OF_EACH * found.len()).min(2 * room);
     loop {
         let (corpus, each) = (writer.record.corpus, bytes / found.len().max(1));
         let spans = found.iter().map(|found| passages::spans(corpus, found, each, each / 2));
-        let passages = spans.collect::<Result<Vec<_>>>()?.concat();
+        let mut passages = spans.collect::<Result<Vec<_>>>()?.concat();
+        passages.extend(subheadings.iter().cloned());
         let plan = fit(writer, question, room, Vec::new(), passages).await?;
         // Figures, and some scripts, take far more tokens for their bytes.
         if plan.tokens <= room || bytes < tokens.max(1) {

@@ -7,7 +7,7 @@ use carrel_job::{Job, Update};
 use carrel_text::{Citation, Excerpt, Verdict};
 
 use crate::{
-    answer::{Answer, Ending},
+    answer::{Answer, Claim, Ending},
     check::{Evidence, Finding},
     corpus::Corpus,
     coverage::PagesRead,
@@ -129,12 +129,16 @@ impl<'a> Record<'a> {
         self.held = Some(Vec::new());
     }
 
-    /// Whether the answer is short, starts with a claim that is contradicted, and can be taken back.
+    /// Whether the answer is short, starts with a claim that is contradicted or made up, and can be
+    /// taken back. Where the documents lack what the question names, no second answer would do better.
     pub fn is_refuted(&self) -> bool {
         let claims = &self.draft.claims;
-        self.held.is_some()
-            && claims.len() <= SHORT_ANSWER
-            && claims.first().is_some_and(|it| it.verdict == Some(Verdict::Contradicted))
+        let is_made_up = !self.needs_support && self.draft.citations.is_empty();
+        let is_wrong = |it: &Claim| match it.verdict {
+            Some(Verdict::NoSource) => is_made_up,
+            verdict => verdict == Some(Verdict::Contradicted),
+        };
+        self.held.is_some() && claims.len() <= SHORT_ANSWER && claims.first().is_some_and(is_wrong)
     }
 
     pub fn take_back(&mut self) {

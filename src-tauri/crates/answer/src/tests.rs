@@ -166,6 +166,44 @@ fn a_short_answer_that_is_contradicted_is_tried_once_more_and_then_stands() {
 }
 
 #[test]
+fn an_answer_with_no_source_is_asked_for_again_beside_the_closest_sentence() {
+    let author = check(Case {
+        task: Task::Ask(Question {
+            reading: Reading::Passages,
+            ..question("Who repairs the roof?")
+        }),
+        script: &["Zebras graze nearby.", "The landlord repairs the roof."],
+        expected: "The landlord repairs the roof. [lease 2]
+            = Done
+            read lease: 2…
+            note: The model’s first answer had no source in the documents, and this is its second.",
+        ..CASE
+    });
+    let [_, again] = &author.prompts[1].turns[..] else { panic!("it was shown its first answer") };
+    assert!(again.content.contains("question:\n- The landlord repairs the roof.\n\nQuestion:"));
+}
+
+#[test]
+fn a_section_that_the_question_names_is_given_with_its_own_headings() {
+    let pages =
+        ["H1 Monthly upkeep\nP Work is shared.\nH2 Gutters", "H2 Boiler\nH1 Rent\nH2 Deposit"];
+    let author = check_on(
+        &Shelf::sketched("lease", &pages),
+        Case {
+            task: Task::Ask(Question {
+                reading: Reading::Passages,
+                ..question("What is monthly upkeep?")
+            }),
+            script: &["Hello."],
+            expected: "Hello.\n= Done\nread lease: 1… 2…\nnearest: Monthly upkeep",
+            ..CASE
+        },
+    );
+    let given = &author.prompts[0].turns[1].content;
+    assert!(given.contains("Gutters") && given.contains("Boiler") && !given.contains("Deposit"));
+}
+
+#[test]
 fn a_summary_keeps_one_round_of_a_loop_that_ran_into_its_limit() {
     let page = |subject| {
         format!("The {subject} is checked by the yard's own staff each week. ").repeat(14)

@@ -100,9 +100,7 @@ async fn find(record: &mut Record<'_>) -> Result<Vec<Found>> {
                 let evidence = Evidence::new(&[page], "");
                 let found = evidence.quotes().flat_map(Found::all_in);
                 all.extend(
-                    found.filter(|it| {
-                        seen.insert((it.date, it.written().to_owned(), it.said.clone()))
-                    }),
+                    found.filter(|it| seen.insert((it.written().to_owned(), it.said.clone()))),
                 );
             }
         }
@@ -148,8 +146,10 @@ impl Found {
     fn all_in(quote: Quote) -> Vec<Self> {
         let (page, bytes) = (&quote.excerpt.page, quote.excerpt.bytes());
         let is_furniture = page.blocks_in(bytes).iter().all(|it| it.kind == BlockKind::Furniture);
-        let said = Vec::from_iter(page.live(bytes).split_whitespace()).join(" ");
-        let said = said.trim_start_matches(['#', ' ', '|']);
+        let marker = page.blocks_in(bytes).first().and_then(|it| it.marker.as_ref());
+        let start = marker.map_or(bytes.start, |it| it.end.clamp(bytes.start, bytes.end));
+        let said = Vec::from_iter(page.live(&(start..bytes.end)).split_whitespace()).join(" ");
+        let said = said.trim_start_matches([' ', '|']);
         let tells = |date: &text::WrittenDate| {
             let rest = [&said[..date.bytes.start], &said[date.bytes.end..]].concat();
             !is_furniture && !quote.excerpt.is_header() && rest.contains(char::is_alphabetic)

@@ -50,6 +50,7 @@ pub(crate) fn pair(texts: &[Text; 2], clauses: &[Vec<Clause>; 2]) -> Vec<Pair> {
     pairing.link_by_own_words();
     pairing.each_gap(Pairing::link_equal);
     pairing.link_unique();
+    pairing.link_broken();
     pairing.each_gap(Pairing::link_alike);
 
     let stayed = HashSet::<Link>::from_iter(in_order(&pairing.links));
@@ -105,6 +106,21 @@ impl Pairing<'_> {
         for [old, new] in holders.into_values() {
             if let (&[old], &[new]) = (&old[..], &new[..]) {
                 self.link([old, new]);
+            }
+        }
+    }
+
+    /// One that the other version has in two pieces. Its second piece is taken in later.
+    fn link_broken(&mut self) {
+        for (side, other) in [(0, 1), (1, 0)] {
+            let whole = self.free(side, 0..self.keys[side].len()).into_iter();
+            let whole =
+                HashMap::<u64, usize>::from_iter(whole.map(|at| (self.hashes[side][at], at)));
+            for two in self.free(other, 0..self.keys[other].len()).windows(2) {
+                let joined = hash(self.keys[other][two[0]..two[0] + 2].concat());
+                if let Some(&at) = whole.get(&joined).filter(|_| two[0] + 1 == two[1]) {
+                    self.link(if side == 0 { [at, two[0]] } else { [two[0], at] });
+                }
             }
         }
     }
@@ -184,9 +200,9 @@ impl Pairing<'_> {
         let (old_keys, new_keys, mut candidates) = (sorted(0, &old), sorted(1, &new), Vec::new());
         for (a, keys) in old_keys.iter().enumerate() {
             let middle = a * new.len() / old.len();
-            for b in middle.saturating_sub(REACH)..new.len().min(middle + REACH + 1) {
-                candidates.push((likeness(keys, &new_keys[b]), a, b));
-            }
+            let near = new_keys.iter().enumerate().take(middle + REACH + 1);
+            let near = near.skip(middle.saturating_sub(REACH));
+            candidates.extend(near.map(|(b, other)| (likeness(keys, other), a, b)));
         }
         candidates.retain(|it| it.0 >= LEAST_LIKENESS);
         candidates.sort_by(|a, b| b.0.total_cmp(&a.0));

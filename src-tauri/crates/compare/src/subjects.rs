@@ -61,13 +61,9 @@ pub(crate) fn touched(text: &str, words: &[Word], language: Language) -> Vec<Sub
             _ if is_in(&amounts) || word.starts_with(char::is_numeric) => Subject::Amount,
             _ if NEGATIONS.contains(&&*lower) || lower.ends_with("n't") => Subject::Negation,
             _ if MODALS.contains(&&*lower) => Subject::Duty,
-            _ if word.starts_with(char::is_uppercase)
-                && !language.capitalizes_nouns()
-                && !language.is_stop_word(&lower)
-                && !(*starts_sentence && words.len() > 1) =>
-            {
-                Subject::Name
-            }
+            _ if *starts_sentence && words.len() > 1 => return None,
+            _ if language.capitalizes_nouns() || language.is_stop_word(&lower) => return None,
+            _ if word.starts_with(char::is_uppercase) => Subject::Name,
             _ => return None,
         })
     };

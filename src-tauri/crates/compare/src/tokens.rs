@@ -2,6 +2,7 @@
 //! running headers, hyphens, bullets and the numbers of clauses.
 
 use std::{
+    collections::HashSet,
     hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
     ops::Range,
 };
@@ -14,6 +15,8 @@ use crate::{Version, labels};
 
 /// Emphasis, rules and bullets, which one format spells out and another draws.
 const LAYOUT: &str = "*_`#|^•◦▪·\u{ad}\u{200b}\u{feff}";
+/// A header or a footer is among so many of a page's first or last blocks.
+const AT_EDGE: usize = 3;
 const STOPS: [char; 9] = ['.', '!', '?', ':', ';', '。', '！', '？', '؟'];
 
 #[derive(Debug)]
@@ -47,17 +50,28 @@ impl<'a> Text<'a> {
     pub fn read(version: Version<'a>) -> Self {
         let mut text = Self { version, tokens: Vec::new() };
         let (mut before, mut is_in_contents) = (None, false);
+        let mut running = running_lines(version);
         for (index, excerpt) in version.pages.iter().enumerate() {
-            for (opening, bytes, marker) in excerpt.page.structure.blocks.iter().flat_map(lines) {
+            let (page, blocks) = (&excerpt.page, &excerpt.page.structure.blocks);
+            let mut is_running = |&(at, block): &(usize, &Block)| {
+                let is_at_edge = match block.kind {
+                    BlockKind::Furniture | BlockKind::Table(_) => false,
+                    // The title may have the header's words.
+                    BlockKind::Heading { .. } => at + AT_EDGE >= blocks.len(),
+                    _ => at < AT_EDGE || at + AT_EDGE >= blocks.len(),
+                };
+                is_at_edge && running.remove(&without_digits(page, block))
+            };
+            let body = blocks.iter().enumerate().filter(|it| !is_running(it));
+            for (opening, bytes, marker) in body.flat_map(|it| lines(it.1)) {
                 let label = marker.filter(|it| !labels::is_amount(&excerpt.page, it.start, &bytes));
                 let first = text.tokens.len();
                 text.add(index, label.as_ref().map_or(bytes.start, |it| it.end)..bytes.end);
                 if first == text.tokens.len() {
                     continue;
                 }
-                let is_prose = opening == Opening::Paragraph
-                    && matches!(before, Some(Opening::Paragraph | Opening::Item));
-                if !(is_prose && label.is_none() && text.goes_on_at(first)) {
+                let may_go_on = opening == Opening::Paragraph && label.is_none();
+                if !(may_go_on && before.is_some_and(|it| text.goes_on_at(first, it))) {
                     text.tokens[first].opens = Some(opening);
                 }
                 (text.tokens[first].label, before) = (label, Some(opening));
@@ -88,12 +102,16 @@ impl<'a> Text<'a> {
     }
 
     /// Whether the end of a page or a column broke the sentence off before that token.
-    fn goes_on_at(&self, at: usize) -> bool {
-        let last = self.word(at - 1);
+    fn goes_on_at(&self, at: usize, before: Opening) -> bool {
         let turns_page = self.tokens[at - 1].page != self.tokens[at].page;
-        !last.ends_with(STOPS)
-            && (self.word(at).starts_with(char::is_lowercase)
-                || (turns_page && last.starts_with(|c: char| c.is_lowercase() || c == ',')))
+        let starts_low = self.word(at).starts_with(char::is_lowercase);
+        !self.word(at - 1).ends_with(STOPS)
+            && match before {
+                Opening::Row => false,
+                // A clause's first line, alone at the foot of a page, reads like a heading.
+                Opening::Heading => turns_page && starts_low,
+                Opening::Paragraph | Opening::Item => turns_page || starts_low,
+            }
     }
 
     /// Of the line that starts at `first`, if it is an entry of the contents.
@@ -159,7 +177,7 @@ impl<'a> Text<'a> {
     }
 
     pub fn is_scanned(&self, at: usize) -> bool {
-        at < self.tokens.len() && self.version.scanned.binary_search(&self.page(at).number).is_ok()
+        self.version.scanned.binary_search(&self.page(at).number).is_ok()
     }
 
     pub fn is_doubtful(&self, at: usize) -> bool {
@@ -170,6 +188,21 @@ impl<'a> Text<'a> {
     pub fn starts_sentence(&self, at: usize) -> bool {
         self.tokens[at].opens.is_some() || at == 0 || self.word(at - 1).ends_with(STOPS)
     }
+}
+
+/// The words of its headers and footers. A reader leaves each in the text once, where it first stands.
+fn running_lines(version: Version) -> HashSet<String> {
+    let mut lines = HashSet::new();
+    for page in version.pages.iter().map(|it| &it.page) {
+        let own = page.structure.blocks.iter().filter(|it| it.kind == BlockKind::Furniture);
+        lines.extend(own.map(|block| without_digits(page, block)));
+    }
+    lines.retain(|it| it.contains(char::is_alphabetic));
+    lines
+}
+
+fn without_digits(page: &Page, block: &Block) -> String {
+    page.text[block.bytes.clone()].replace(|c: char| c.is_ascii_digit(), "")
 }
 
 /// Each with its bytes and its marker. A table has one for each row.

@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use carrel_text::Language;
+use carrel_text::{BlockKind, Language};
+use carrel_vault::PassageRow;
 
 /// A cosine so far below the best counts against a passage as much as having none of the words.
 const COSINE_RANGE: f32 = 0.1;
@@ -10,6 +11,12 @@ const COSINE_RANGE: f32 = 0.1;
 const BOILERPLATE: &str = "condensed consolidated continued unaudited";
 /// Under these, all of a document's words stand and none of its answers.
 const LISTINGS: [&str; 3] = ["contents", "table of contents", "index"];
+
+/// What stands under one heading may take so many more pages.
+const PAGES_OF_A_PART: u32 = 3;
+/// The most, and the fewest.
+const WORDS_OF_A_HEADING: usize = 8;
+const LINES_OF_AN_INDEX: usize = 8;
 
 /// Passages' ids with their scores, best first.
 pub(crate) type Scored = Vec<(i64, f32)>;
@@ -37,6 +44,29 @@ pub(crate) fn heading_sign(heading: &str, stems: &HashSet<String>) -> f32 {
         true => -1.0,
         false => f32::from(own.len() > 1 && own.is_subset(stems)),
     }
+}
+
+/// Whether it names subjects, which all models take for a match, and says nothing of them: a bare
+/// heading, or lines of an index.
+pub(crate) fn only_names(passage: &PassageRow) -> bool {
+    let blocks = passage.page.blocks_in(&passage.place.bytes);
+    let lines = Vec::from_iter(passage.text().lines().filter(|it| it.contains(' ')));
+    let ends_in_page = |line: &&&str| {
+        let (words, last) = line.rsplit_once(' ').unwrap_or_default();
+        last.len() <= 3 && last.parse::<u16>().is_ok() && !words.contains(['|', ':', '='])
+    };
+    let is_bare = passage.text().split_whitespace().count() <= WORDS_OF_A_HEADING
+        && blocks.iter().all(|it| matches!(it.kind, BlockKind::Heading { .. }));
+    is_bare
+        || (lines.len() >= LINES_OF_AN_INDEX
+            && 4 * lines.iter().filter(ends_in_page).count() >= 3 * lines.len())
+}
+
+/// A heading that comes again later heads a supplement, such as a subsidiary's balance sheet.
+pub(crate) fn repeats_heading_of(passage: &PassageRow, other: &PassageRow) -> bool {
+    passage.document == other.document
+        && other.page.number + PAGES_OF_A_PART < passage.page.number
+        && passage.place.heading.eq_ignore_ascii_case(&other.place.heading)
 }
 
 /// Best first. Equals keep their order.

@@ -19,7 +19,7 @@ use crate::{
     finder::{Ranked, SearchTimes},
     glossary, named,
     question::Question,
-    ranking::{Scored, blend, by_score, heading_sign},
+    ranking::{Scored, blend, by_score, heading_sign, only_names, repeats_heading_of},
 };
 
 /// How many passages are taken from keywords and from vectors.
@@ -219,7 +219,15 @@ impl Search<'_> {
         let total = |&(id, score): &(i64, f32)| {
             let matched =
                 blended.iter().find(|it| it.0 == id).or(blended.last()).map_or(0.0, |it| it.1);
-            let total = score + FOR_MATCH * matched + FOR_HEADING * sign(&id);
+            let own = passages.iter().find(|it| it.id == id).filter(|_| opening != Some(id));
+            let sign = match own {
+                Some(own) if only_names(own) => -2.0,
+                Some(own) if passages.iter().any(|it| repeats_heading_of(own, it)) => {
+                    sign(&id).min(0.0)
+                }
+                _ => sign(&id),
+            };
+            let total = score + FOR_MATCH * matched + FOR_HEADING * sign;
             (id, if opening == Some(id) { total.max(OPENING) } else { total })
         };
         let reranked = by_score(scores.iter().map(total).collect());

@@ -13,6 +13,7 @@ use carrel_vault::{DocumentRow, PassageRow, Scope, Vault};
 use crate::{
     finder::{Finder, Ranked},
     question::Question,
+    ranking::only_names,
     references,
 };
 
@@ -85,10 +86,10 @@ impl Shelf {
         if let Some(best) = scores.values().copied().reduce(f32::max) {
             let mut rest = passages.split_off(pinned.min(passages.len()));
             rest.retain(|it| match scores.get(&it.id) {
-                Some(&score) => score >= best - FAR_BELOW,
+                Some(&score) => score >= best - FAR_BELOW && !only_names(it),
                 None => !it.page.language.is_english(),
             });
-            if let ([_], ..NO_MATCH) = (&self.ids[..], best) {
+            if self.ids.len() == 1 && (best < NO_MATCH || is_about_the_whole(question)) {
                 passages.extend(self.openings(1)?);
             }
             passages.extend(rest);
@@ -114,6 +115,12 @@ impl Shelf {
         }
         Ok(self.vault.passages(&passages)?)
     }
+}
+
+/// "Who signed this agreement?" A document says at its start what it is, and who it is by and for.
+fn is_about_the_whole(question: &str) -> bool {
+    matches!(&carrel_text::words(question)[..], [.., this, noun]
+        if this == "this" && (noun == "case" || carrel_answer::names_documents(noun)))
 }
 
 #[async_trait]

@@ -93,8 +93,8 @@ pub async fn overview(core: Core<'_>, document: Document) -> Result<Overview> {
 
 #[command]
 #[specta]
-pub async fn compare(core: Core<'_>, old: Document, new: Document) -> Result<Comparison> {
-    core.library.compare(&old, &new).await
+pub async fn compare(core: Core<'_>, old: Document, next: Document) -> Result<Comparison> {
+    core.library.compare(&old, &next).await
 }
 
 /// The question that has a model explain one of the changes, counted from 0.
@@ -103,10 +103,10 @@ pub async fn compare(core: Core<'_>, old: Document, new: Document) -> Result<Com
 pub async fn explanation_request(
     core: Core<'_>,
     old: Document,
-    new: Document,
+    next: Document,
     index: usize,
 ) -> Result<String> {
-    let changes = core.library.compare(&old, &new).await?.changes;
+    let changes = core.library.compare(&old, &next).await?.changes;
     changes
         .get(index)
         .map(wording::explanation_request)

@@ -16,6 +16,8 @@ use crate::{
 
 /// The share of a statement's weight that a further sentence must add.
 const ALSO_CITED: f64 = 0.06;
+/// A sentence that is close to a question has this share of its weight, new words counting twice.
+const CLOSE: f64 = 0.3;
 const MOST_CITED: usize = 4;
 /// How much the question's words count. They settle where a short answer such as "42" came from.
 const QUESTION_WEIGHT: f64 = 0.1;
@@ -237,6 +239,37 @@ impl<'a> Evidence<'a> {
         (0..self.sentences.len())
             .filter(|&at| !self.sentences[at].is_comment)
             .map(|at| self.quote(at))
+    }
+
+    /// At most so many sentences that between them have the most of a question's words, the best
+    /// last. A heading is none.
+    pub fn closest(&self, question: &str, most: usize) -> Vec<Quote> {
+        let (asked, mut chosen) = (terms(question), Vec::new());
+        let mut open = asked.clone();
+        let is_heading = |at: usize| {
+            let excerpt = self.excerpt(at);
+            let blocks = excerpt.page.blocks_in(excerpt.bytes());
+            blocks
+                .iter()
+                .all(|it| matches!(it.kind, BlockKind::Heading { .. } | BlockKind::Furniture))
+        };
+        let mut free = Vec::from_iter(
+            (0..self.sentences.len())
+                .filter(|&at| !self.sentences[at].is_comment && !is_heading(at)),
+        );
+        while chosen.len() < most {
+            let score = |&at: &usize| {
+                let [all, new] =
+                    [&asked, &open].map(|it| self.weight(&(it & &self.sentences[at].terms)));
+                (all + new, at)
+            };
+            let best = free.iter().map(score).max_by(|a, b| a.0.total_cmp(&b.0));
+            let Some((_, at)) = best.filter(|it| it.0 > CLOSE * self.weight(&asked)) else { break };
+            open = &open - &self.sentences[at].terms;
+            free.retain(|&other| other != at);
+            chosen.push(self.quote(at));
+        }
+        chosen.into_iter().rev().collect()
     }
 
     /// The sentences that have any of a text's words, those with the most first.

@@ -45,9 +45,11 @@ impl Evidence<'_> {
         let language = self.language_of(statement);
         let is_all_english =
             language.is_english() && self.excerpts.iter().all(|it| it.page.language.is_english());
-        let search = (!is_all_english && grounds.share < SAME_SUBJECT)
-            .then(|| Search::new(self, statement, language));
-        Case { parts: vec![self.part(statement, &grounds)], search }
+        let part = self.part(statement, &grounds);
+        let is_unfound = grounds.share < SAME_SUBJECT && part.verdict > Verdict::WordsFound;
+        let search =
+            (!is_all_english && is_unfound).then(|| Search::new(self, statement, language));
+        Case { parts: vec![part], search }
     }
 
     /// A comment is cited only where the document's own text falls short.
@@ -163,7 +165,9 @@ impl Review<'_> {
 
     /// Whether the cited text has nearly all of its words, and denies something only if it does too.
     fn has_words_found(&self) -> bool {
-        let (cited, own) = (self.cited(), self.language.stems(self.statement));
+        let (cited, mut own) = (self.cited(), self.language.stems(self.statement));
+        // Figures have been checked by their values, however they are written.
+        own.retain(|it| it.contains(char::is_alphabetic));
         let held = own.intersection(&self.language.stems(&cited)).count();
         self.grounds.quotes.iter().all(|it| it.language() == self.language)
             && held as f64 >= WORDS_FOUND * own.len().max(1) as f64

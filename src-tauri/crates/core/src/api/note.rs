@@ -51,7 +51,7 @@ pub struct NoteEdit {
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub enum Clipping {
     Passage {
-        document: Document,
+        document: Box<Document>,
         page: u32,
         quote: String,
     },
@@ -68,8 +68,8 @@ pub enum Clipping {
     },
     /// `index` counts the comparison's changes from 0.
     Change {
-        old: Document,
-        new: Document,
+        old: Box<Document>,
+        new: Box<Document>,
         index: usize,
     },
 }

@@ -6,7 +6,7 @@ use std::{iter::Peekable, mem, ops::Range, vec};
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 use crate::{
-    api::{Claim, Memo, MemoBlock, MemoLook, MemoRole, MemoSpan, Message, Verdict},
+    api::{Claim, Memo, MemoBlock, MemoLook, MemoRole, MemoSpan, Message, Verdict, Wording},
     wording,
 };
 
@@ -34,12 +34,14 @@ impl Memo {
             reading.take(event, bytes, heading);
         }
         reading.end_block(message.text.len());
-        let mut about = wording::about(message);
+        let (Wording { tally, outcome, coverage, .. }, details) =
+            (&message.wording, &message.details);
         // With every statement supported, the footnotes say all that the count would.
-        about.retain(|it| {
-            message.wording.tally.as_ref() != Some(it)
-                || message.details.claims.iter().any(|it| !it.supported)
-        });
+        let tally = tally.iter().filter(|_| details.claims.iter().any(|it| !it.supported));
+        // A sentence or a cell is kept without it.
+        let coverage = coverage.iter().filter(|_| !details.coverage.is_empty());
+        let about =
+            Vec::from_iter(tally.chain(outcome).chain(&details.notes).chain(coverage).cloned());
         self.add(MemoRole::Aside, &about.join(" "));
     }
 }

@@ -80,7 +80,8 @@ impl TryFrom<NoteRow> for Note {
     type Error = Error;
 
     fn try_from(NoteRow { id, collection, chat, content }: NoteRow) -> Result<Self> {
-        let Content { title, quote, text, details, comment } = decode(&content)?;
+        let Content { title, quote, text, mut details, comment } = decode(&content)?;
+        details.found |= text.is_empty();
         let matter = match collection {
             Some(id) => Matter::Collection { id },
             None => Matter::Chat { id: chat.unwrap_or_default() },

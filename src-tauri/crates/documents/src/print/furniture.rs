@@ -66,6 +66,10 @@ fn patterns(line: &Line, page: usize) -> Vec<String> {
     if writing::is_roman(&text) {
         return vec!["#".to_owned()];
     }
+    // The last words of a paragraph, such as "days.", may happen to open several pages.
+    if text.starts_with(char::is_lowercase) && text.ends_with('.') {
+        return Vec::new();
+    }
     let mut patterns = Vec::new();
     let mut start = 0;
     for piece in text.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()) {
