@@ -113,7 +113,8 @@ async fn passages_show_before_the_first_word_and_a_follow_up_keeps_its_subject()
         let reply =
             carrel.replies.ask(&chat, question, Reading::Auto, &quick(), &job).await.unwrap();
 
-        let first = updates.lock().unwrap().remove(0);
+        let is_content = |it: &&Update| !matches!(it, Update::Progress { .. });
+        let first = updates.lock().unwrap().iter().find(is_content).cloned().unwrap();
         assert!(
             matches!(&first, Update::Passages { passages } if passages[0].page == 31),
             "{first:?}"

@@ -22,7 +22,8 @@ fn a_table_is_listed_shown_as_it_was_given_and_deleted_and_it_leaves_no_chat() {
     let made = desk.reply(&["table", "--column", "What is the rent?", "--doc", &desk.lease()]);
     let id = made["id"].as_str().unwrap();
 
-    let listed = json!({"tables": [{"id": id, "title": "What is the rent?", "documents": 1}]});
+    let entry = json!({"id": id, "title": "What is the rent?", "documents": 1, "collection": null});
+    let listed = json!({"tables": [entry]});
     assert_eq!(desk.json(&["tables", "list"]), listed);
     assert_eq!(desk.json(&["tables", "show", id]), made);
     assert_eq!(desk.json(&["chats", "search", "rent"]), json!({"hits": []}));

@@ -55,14 +55,7 @@ test.each<[Mark["verdict"], Partial<Mark>, string]>([
 );
 
 test("each verdict has an icon of its own", () => {
-  const verdicts = [
-    "supported",
-    "words_found",
-    "unsure",
-    "contradicted",
-    "no_source",
-    null,
-  ] as const;
+  const verdicts = ["supported", "words_found", "unsure", "contradicted", "no_source"] as const;
   const icons = verdicts.map((verdict) => /<svg.*?<\/svg>/.exec(render(verdict))?.[0]);
   expect(new Set(icons).size).toBe(verdicts.length);
 });

@@ -9,6 +9,7 @@ mod edits;
 mod labels;
 mod pairing;
 mod report;
+mod running;
 mod subjects;
 #[cfg(test)]
 mod tests;
@@ -19,7 +20,7 @@ use serde::Serialize;
 use specta::Type;
 pub use subjects::Subject;
 
-use crate::tokens::Text;
+use crate::{running::RunningLines, tokens::Text};
 
 /// Two texts that share less than this of their words are other documents, and no versions.
 const LEAST_SHARED: f64 = 0.3;
@@ -99,7 +100,8 @@ impl Difference {
 }
 
 pub fn compare(old: Version, new: Version) -> Compared {
-    let mut texts = [old, new].map(Text::read);
+    let running = RunningLines::of([old, new]);
+    let mut texts = [old, new].map(|version| Text::read(version, &running));
     let clauses = clauses::cut(&mut texts);
     let pairs = pairing::pair(&texts, &clauses);
     let length = |clauses: &[clauses::Clause]| clauses.iter().map(|it| it.len()).sum::<usize>();

@@ -45,6 +45,15 @@ fn layout_is_no_change() {
 }
 
 #[test]
+fn a_header_that_one_reader_left_in_the_text_is_no_change() {
+    check(
+        &["P Lease, draft 3\nP Rent is due.\nF 1", "F Lease, draft 3\nP Pets stay out.\nF 2"],
+        &["P Lease, draft 4\nP Rent is due.\nP 1", "P Lease, draft 4\nP Pets stay out.\nP 2"],
+        &[],
+    );
+}
+
+#[test]
 fn what_matters_most_comes_first_with_only_its_own_words_marked() {
     let version = |[colour, days, date, party, verb, not, term]: [&str; 7]| {
         format!(

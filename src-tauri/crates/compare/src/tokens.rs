@@ -2,7 +2,6 @@
 //! running headers, hyphens, bullets and the numbers of clauses.
 
 use std::{
-    collections::HashSet,
     hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
     ops::Range,
 };
@@ -11,12 +10,10 @@ use carrel_text::{Block, BlockKind, Page, Standing};
 use unicode_normalization::UnicodeNormalization;
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::{Version, labels};
+use crate::{Version, labels, running::RunningLines};
 
 /// Emphasis, rules and bullets, which one format spells out and another draws.
 const LAYOUT: &str = "*_`#|^•◦▪·\u{ad}\u{200b}\u{feff}";
-/// A header or a footer is among so many of a page's first or last blocks.
-const AT_EDGE: usize = 3;
 const STOPS: [char; 9] = ['.', '!', '?', ':', ';', '。', '！', '？', '؟'];
 
 #[derive(Debug)]
@@ -47,23 +44,12 @@ pub(crate) enum Opening {
 }
 
 impl<'a> Text<'a> {
-    pub fn read(version: Version<'a>) -> Self {
+    pub fn read(version: Version<'a>, running: &RunningLines) -> Self {
         let mut text = Self { version, tokens: Vec::new() };
         let (mut before, mut is_in_contents) = (None, false);
-        let mut running = running_lines(version);
         for (index, excerpt) in version.pages.iter().enumerate() {
-            let (page, blocks) = (&excerpt.page, &excerpt.page.structure.blocks);
-            let mut is_running = |&(at, block): &(usize, &Block)| {
-                let is_at_edge = match block.kind {
-                    BlockKind::Furniture | BlockKind::Table(_) => false,
-                    // The title may have the header's words.
-                    BlockKind::Heading { .. } => at + AT_EDGE >= blocks.len(),
-                    _ => at < AT_EDGE || at + AT_EDGE >= blocks.len(),
-                };
-                is_at_edge && running.remove(&without_digits(page, block))
-            };
-            let body = blocks.iter().enumerate().filter(|it| !is_running(it));
-            for (opening, bytes, marker) in body.flat_map(|it| lines(it.1)) {
+            let body = running.body_of(&excerpt.page);
+            for (opening, bytes, marker) in body.flat_map(lines) {
                 let label = marker.filter(|it| !labels::is_amount(&excerpt.page, it.start, &bytes));
                 let first = text.tokens.len();
                 text.add(index, label.as_ref().map_or(bytes.start, |it| it.end)..bytes.end);
@@ -188,21 +174,6 @@ impl<'a> Text<'a> {
     pub fn starts_sentence(&self, at: usize) -> bool {
         self.tokens[at].opens.is_some() || at == 0 || self.word(at - 1).ends_with(STOPS)
     }
-}
-
-/// The words of its headers and footers. A reader leaves each in the text once, where it first stands.
-fn running_lines(version: Version) -> HashSet<String> {
-    let mut lines = HashSet::new();
-    for page in version.pages.iter().map(|it| &it.page) {
-        let own = page.structure.blocks.iter().filter(|it| it.kind == BlockKind::Furniture);
-        lines.extend(own.map(|block| without_digits(page, block)));
-    }
-    lines.retain(|it| it.contains(char::is_alphabetic));
-    lines
-}
-
-fn without_digits(page: &Page, block: &Block) -> String {
-    page.text[block.bytes.clone()].replace(|c: char| c.is_ascii_digit(), "")
 }
 
 /// Each with its bytes and its marker. A table has one for each row.
