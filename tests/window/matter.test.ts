@@ -113,7 +113,9 @@ test("a folder of contracts becomes a comparison, a timeline, notes and a Word m
   expect(await window.text("[aria-label='Notes'] .hit")).toContain("Who pays");
   await window.press("Clear the search");
   await (await window.find("[role='tab'][aria-selected='true']")).click();
-  await window.browser.keys([Key.ArrowLeft, Key.ArrowLeft]);
+  await window.browser.keys(Key.ArrowLeft);
+  await window.find("[role='tabpanel'][aria-label='Tables']");
+  await window.browser.keys(Key.ArrowLeft);
   expect(await window.text("[aria-label='Chats'] .listing-main")).toBe("Timeline of Bakery");
   await window.command("help and keys");
   await audit(window, "help");
