@@ -1,4 +1,4 @@
-import { FileText, Library, Plus, TriangleAlert, X } from "lucide-react";
+import { FileText, Library, Plus, X } from "lucide-react";
 import { useState } from "react";
 import { showCollection } from "../app/screens";
 import { detach, scopeTo } from "../chat/chats";
@@ -10,9 +10,9 @@ import { commands, type Collection, type Document, type Import } from "../ipc/bi
 import { openDocument } from "../viewer/place";
 import { count } from "../words/quantities";
 import { AddMenu } from "./AddMenu";
+import { CaveatButton } from "./CaveatButton";
 import { ChatDocuments } from "./ChatDocuments";
 import { caveat, extent } from "./describe";
-import { ImportReport } from "./ImportReport";
 import { useCollection } from "./library";
 import { isPending } from "./queue";
 import "./documents.css";
@@ -59,7 +59,6 @@ export function DocumentChips({ desk }: { desk: Desk }) {
 
 function DocumentChip({ document, onRemove }: { document: Document; onRemove: () => void }) {
   const warning = caveat(document);
-  const [reporting, setReporting] = useState(false);
   return (
     <li className="chip" data-state={warning ? "partial" : "ready"}>
       <button
@@ -71,16 +70,8 @@ function DocumentChip({ document, onRemove }: { document: Document; onRemove: ()
         <FileText aria-hidden />
         <span className="truncate">{document.file}</span>
       </button>
-      {warning && (
-        <IconButton
-          className="caveat"
-          icon={TriangleAlert}
-          label={warning}
-          onClick={() => setReporting(true)}
-        />
-      )}
+      <CaveatButton document={document} label={warning ?? undefined} />
       <IconButton icon={X} label={`Take ${document.file} out of this chat`} onClick={onRemove} />
-      {reporting && <ImportReport document={document} onClose={() => setReporting(false)} />}
     </li>
   );
 }

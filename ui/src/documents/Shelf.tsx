@@ -1,12 +1,11 @@
-import { FileText, TriangleAlert } from "lucide-react";
+import { FileText } from "lucide-react";
 import { useState, type ReactNode } from "react";
-import { IconButton } from "../controls/Button";
 import { Filter } from "../controls/Filter";
 import type { Document } from "../ipc/bindings";
 import { openDocument } from "../viewer/place";
 import { count } from "../words/quantities";
-import { caveat, extent } from "./describe";
-import { ImportReport } from "./ImportReport";
+import { CaveatButton } from "./CaveatButton";
+import { extent } from "./describe";
 import { listed } from "./listing";
 
 /** A longer list is narrowed by name instead. */
@@ -26,7 +25,6 @@ interface Props {
 /** A dialog's list of documents, by name. */
 export function Shelf({ label, documents, empty, action, onOpen }: Props) {
   const [filter, setFilter] = useState("");
-  const [reported, setReported] = useState<Document | null>(null);
   const matches = listed(documents, { filter, format: "", order: "Name" });
   const open = (document: Document) => {
     onOpen();
@@ -45,14 +43,7 @@ export function Shelf({ label, documents, empty, action, onOpen }: Props) {
               <button type="button" className="truncate" onClick={() => open(document)}>
                 {document.file}
               </button>
-              {caveat(document) && (
-                <IconButton
-                  className="caveat"
-                  icon={TriangleAlert}
-                  label={`Import report of ${document.file}`}
-                  onClick={() => setReported(document)}
-                />
-              )}
+              <CaveatButton document={document} />
               <span className="shelf-detail">{extent(document)}</span>
               {action(document)}
             </li>
@@ -65,7 +56,6 @@ export function Shelf({ label, documents, empty, action, onOpen }: Props) {
           <p className="shelf-note">and {count(matches.length - LISTED, "more document")}</p>
         )}
       </div>
-      {reported && <ImportReport document={reported} onClose={() => setReported(null)} />}
     </>
   );
 }

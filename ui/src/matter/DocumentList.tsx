@@ -1,12 +1,11 @@
-import { FileText, TriangleAlert } from "lucide-react";
+import { FileText } from "lucide-react";
 import { useLayoutEffect, useMemo, useRef, useState, type ReactNode } from "react";
-import { IconButton } from "../controls/Button";
 import { Choice } from "../controls/Choice";
 import { Filter } from "../controls/Filter";
 import type { MenuItem } from "../controls/Menu";
-import { caveat, extent } from "../documents/describe";
+import { CaveatButton } from "../documents/CaveatButton";
+import { extent } from "../documents/describe";
 import { DocumentMenu, showEarlierChanges } from "../documents/DocumentMenu";
-import { ImportReport } from "../documents/ImportReport";
 import { listed, ORDER_NAMES, type Listing } from "../documents/listing";
 import type { Document } from "../ipc/bindings";
 import { openDocument } from "../viewer/place";
@@ -29,7 +28,6 @@ interface Props {
 
 export function DocumentList({ documents, empty, tools, itemsFor }: Props) {
   const [listing, setListing] = useState<Listing>({ filter: "", format: "", order: "Name" });
-  const [reported, setReported] = useState<Document | null>(null);
   const [topRow, setTopRow] = useState(0);
   const scroller = useRef<HTMLDivElement>(null);
   const shown = useMemo(() => listed(documents, listing), [documents, listing]);
@@ -103,14 +101,7 @@ export function DocumentList({ documents, empty, tools, itemsFor }: Props) {
                   What changed
                 </button>
               )}
-              {caveat(document) && (
-                <IconButton
-                  className="caveat"
-                  icon={TriangleAlert}
-                  label={`Import report of ${document.file}`}
-                  onClick={() => setReported(document)}
-                />
-              )}
+              <CaveatButton document={document} />
               <span className="listing-detail">{extent(document)}</span>
               <span className="listing-detail listing-day">
                 {day.format(document.added_at * 1000)}
@@ -120,7 +111,6 @@ export function DocumentList({ documents, empty, tools, itemsFor }: Props) {
           ))}
         </ul>
       </div>
-      {reported && <ImportReport document={reported} onClose={() => setReported(null)} />}
     </>
   );
 }
