@@ -182,7 +182,9 @@ impl<'a> Evidence<'a> {
         let total = self.weight(&open);
         let eligible = |at: &usize| with_comments || !self.sentences[*at].is_comment;
         let all = Vec::from_iter((0..self.sentences.len()).filter(eligible));
-        let Some(first) = self.best(&open, &all) else { return Grounds::default() };
+        let Some(first) = self.best(&open, &self.giving_its_names(statement, &all)) else {
+            return Grounds::default();
+        };
         let near = Vec::from_iter(all.into_iter().filter(|&at| self.is_near(first, at)));
 
         let said = Vec::from_iter(words(statement).into_iter().filter(Word::is_telling));
@@ -279,6 +281,22 @@ impl<'a> Evidence<'a> {
         let mut all = Vec::from_iter(own.map(|(at, it)| (self.weight(&(&wanted & &it.terms)), at)));
         all.sort_by(|a, b| b.0.total_cmp(&a.0));
         all.into_iter().take_while(|it| it.0 > 0.0).map(|(_, at)| self.excerpt(at))
+    }
+
+    /// An answer repeats its question, and so does a running header. Its source is a sentence that has
+    /// a name that it adds, if any does.
+    fn giving_its_names(&self, statement: &str, all: &[usize]) -> Vec<usize> {
+        let is_name = |it: &Word| {
+            it.bytes.start > 0
+                && it.is_telling()
+                && statement[it.bytes.clone()].starts_with(char::is_uppercase)
+        };
+        let names =
+            Terms::from_iter(words(statement).into_iter().filter(is_name).map(|it| it.term));
+        let added = &names - &terms(&self.question);
+        let gives = |at: &usize| !self.sentences[*at].terms.is_disjoint(&added);
+        let giving = Vec::from_iter(all.iter().copied().filter(gives));
+        if self.question.is_empty() || giving.is_empty() { all.into() } else { giving }
     }
 
     fn best(&self, wanted: &Terms, among: &[usize]) -> Option<usize> {

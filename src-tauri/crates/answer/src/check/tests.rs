@@ -296,3 +296,11 @@ fn a_sentence_that_stands_in_the_source_is_not_supported_as_the_answer_to_anothe
         How many chairs are there in total? 120 => Unsure",
     );
 }
+
+#[test]
+fn an_answer_is_cited_where_its_own_name_stands_and_not_where_its_questions_words_do() {
+    let pages = ["F Harbour Mills Trading Company\nP Sales rose.", "P The one bakery is at Ely."];
+    let question = "Where is the bakery of Harbour Mills Trading Company?";
+    let answer = "The bakery of Harbour Mills Trading Company is at Ely.";
+    assert_eq!(found(&Shelf::sketched("a", &pages), question, answer).citations[0].page, 2);
+}
