@@ -71,7 +71,7 @@ async fn as_the_machine_heats_and_cools_a_summary_slows_falls_back_pauses_resume
         max_tokens: Some(600),
         ..quick()
     };
-    let plan = SummaryPlan { length: SummaryLength::Sections, focus: String::new() };
+    let plan = SummaryPlan { length: SummaryLength::Sections, ..SummaryPlan::default() };
     let (summary, notices) = governed(&carrel, react, async |job| {
         carrel.replies.summarize(&chat, plan, &options, &job).await.unwrap()
     })

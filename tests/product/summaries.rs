@@ -67,7 +67,7 @@ async fn a_killed_summary_goes_on_after_a_restart_and_another_length_reuses_its_
     let desk = Desk::new();
     let carrel = desk.core().await;
     let chat = chat_about(&carrel, &desk.file("report.txt", long_report(10))).await;
-    let plan = |length| SummaryPlan { length, focus: "pipes".into() };
+    let plan = |length| SummaryPlan { length, focus: "pipes".into(), kind: None };
     let options = carrel_core::Options { max_tokens: None, context: Some(4096), ..quick() };
 
     let (send, mut sections) = tokio::sync::mpsc::unbounded_channel();
@@ -103,7 +103,8 @@ async fn a_killed_summary_goes_on_after_a_restart_and_another_length_reuses_its_
         .await
         .unwrap();
     assert!(long.text.matches("#### Page").count() > 2, "{}", long.text);
-    assert_eq!(long.details.stats.unwrap().prompt_tokens, 0);
+    // Only the opening, and a sentence that is written again, are new to the model.
+    assert!(long.details.stats.unwrap().prompt_tokens < 2000);
     assert_eq!(long.details.coverage[0].read.len(), 10);
 }
 
@@ -119,6 +120,42 @@ fn several_documents_are_summarized_each_and_then_together() {
         (&reply["coverage"][0]["read"], &reply["coverage"][1]["read"]),
         (&json!([1, 2, 3]), &json!([1]))
     );
+}
+
+const DEED: &str = "# Supply Agreement\n\nThis Supply Agreement is made on 3 May 2031 between Harbour Mills Ltd (the \"Seller\") and \
+    Mira Okafor (the \"Buyer\"), and the parties hereby agree as follows.\n\n## 1. Price\n\nThe Buyer shall pay a monthly fee of $1,200.\n\n\
+    ## 2. Termination\n\nEither party may terminate this agreement on 60 days of notice.\n\n\
+    ## 3. Law\n\nThis agreement is governed by the laws of Scotland.\n";
+
+#[test]
+fn a_contracts_summary_gives_its_key_facts_and_the_user_can_choose_a_kind_of_their_own() {
+    let desk = Desk::new();
+    let file = desk.file("deed.md", DEED);
+    let reply = desk.reply(&["summarize", &file]);
+    let (text, found) = (reply["answer"].as_str().unwrap(), &reply["key_facts"][0]);
+    assert_eq!(found["kind"], "Contract");
+    let values = [0, 1, 2].map(|at| found["facts"][at]["value"].as_str());
+    let wanted = ["Harbour Mills Ltd (Seller); Mira Okafor (Buyer)", "2031-05-03", "Scotland"];
+    assert_eq!(values, wanted.map(Some), "{text}");
+    assert_mentions(text, "- **Date:** 3 May 2031");
+    let law = &reply["claims"][found["facts"][2]["claim"].as_u64().unwrap() as usize];
+    assert_eq!(
+        reply["citations"][law["citations"][0].as_u64().unwrap() as usize]["place"],
+        "clause 3"
+    );
+    assert_quotes_are_on_their_pages(&desk, &file, &reply);
+
+    let own = "name = 'Order'\n[[key_facts]]\ntitle = 'Courts'\ncues = ['laws of']\n\
+        [[columns]]\ntitle = 'Courts'\nquestion = 'Which law applies?'";
+    crate::support::succeeds(&mut desk.command(&[
+        "checklists",
+        "add",
+        &desk.file("order.toml", own),
+    ]));
+    let reply = desk.reply(&["summarize", &file, "--kind", "order"]);
+    assert_mentions(reply["answer"].as_str().unwrap(), "- **Courts:** Scotland");
+    let refused = desk.command(&["summarize", &file, "--kind", "poem"]).output().unwrap();
+    assert_mentions(&String::from_utf8_lossy(&refused.stderr), "Choose one of: Order, Contract");
 }
 
 #[test]

@@ -28,7 +28,7 @@ impl Cli<'_> {
             }
             Checklists::Show { name } => {
                 let checklist = checklists.get(&name)?;
-                let file = checklist.to_toml()?;
+                let file = carrel_core::Checklists::to_toml(checklist.clone())?;
                 return self.print(&checklist, || file);
             }
             Checklists::Delete { name } => {
@@ -39,10 +39,7 @@ impl Cli<'_> {
                 let columns = self.carrel.tables.get(&table)?.columns.into_iter();
                 checklists.save(&name, &Vec::from_iter(columns.map(|it| it.column)))?
             }
-            Checklists::Add { file } => {
-                let Checklist { name, columns, .. } = Checklist::read(&file)?;
-                checklists.save(&name, &columns)?
-            }
+            Checklists::Add { file } => checklists.add(carrel_core::Checklists::read(&file)?)?,
         };
         self.print(&saved, || format!("Saved the checklist {}.", saved.name))
     }
@@ -51,7 +48,7 @@ impl Cli<'_> {
     pub(super) fn checklist(&self, given: &str) -> Result<Checklist> {
         let path = Path::new(given);
         match path.extension().is_some_and(|it| it.eq_ignore_ascii_case("toml")) {
-            true => Checklist::read(path),
+            true => carrel_core::Checklists::read(path),
             false => self.carrel.checklists.get(given),
         }
     }

@@ -11,7 +11,7 @@ impl Cli<'_> {
         self.open_vault(Keeping::Optional).await?;
         let overview = self.carrel.library.overview(&self.add(file, None).await?).await?;
         self.print(&overview, || {
-            let Overview { outline, key_sentences } = &overview;
+            let Overview { outline, key_sentences, questions, .. } = &overview;
             let heading = |Heading { text, place, depth, .. }: &Heading| {
                 let place = String::from_iter(place.iter().map(|place| format!(" [{place}]")));
                 format!("{}{text}{place}", "  ".repeat((*depth).into()))
@@ -20,6 +20,7 @@ impl Cli<'_> {
             let lists = [
                 ("Outline", Vec::from_iter(outline.iter().map(heading))),
                 ("Key sentences", key_sentences.iter().map(sentence).collect()),
+                ("Questions to ask", questions.clone()),
             ];
             let list = |(title, lines): &(&str, Vec<String>)| {
                 let lines = lines.iter().map(|line| format!("  {line}\n"));

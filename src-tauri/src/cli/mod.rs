@@ -77,8 +77,9 @@ pub fn run(carrel: &Arc<Carrel>, command: Command, arguments: &Arguments) -> Res
 impl Cli<'_> {
     async fn dispatch(&self, command: Command) -> Result<()> {
         match command {
-            Command::Summarize { files, length, focus, save, setup, model } => {
-                let plan = SummaryPlan { length: length.into(), focus: focus.unwrap_or_default() };
+            Command::Summarize { files, length, focus, kind, save, setup, model } => {
+                let plan =
+                    SummaryPlan { length: length.into(), focus: focus.unwrap_or_default(), kind };
                 self.summarize(&files, plan, save, setup, model.into()).await
             }
             Command::Timeline(timeline) => self.timeline(timeline).await,

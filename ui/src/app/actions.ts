@@ -1,7 +1,7 @@
 import { deleteChat, exportOpenChat, newChat, pinChat } from "../chat/chats";
 import { currentDesk, isReady, useDesks, type Desk } from "../chat/desks";
 import { beginTemporaryChat } from "../chat/temporary";
-import { makeTimeline, retry, stop, summarize } from "../chat/turns";
+import { makeTimeline, retry, stop, summarize, USUAL_SUMMARY } from "../chat/turns";
 import { openDraft } from "../check/draft";
 import { attempt } from "../controls/alerts";
 import { showToast, undo } from "../controls/toasts";
@@ -74,7 +74,7 @@ const AT_THE_DESK: Record<string, () => unknown> = {
 };
 
 const IN_A_CHAT: Record<string, (desk: Desk) => unknown> = {
-  summarize: (desk) => isReady(desk) && summarize(desk.key, { length: "standard", focus: "" }),
+  summarize: (desk) => isReady(desk) && summarize(desk.key, USUAL_SUMMARY),
   timeline: ({ key }) => makeTimeline(key),
   check_draft: openDraft,
   stop: ({ key }) => stop(key),

@@ -1,3 +1,4 @@
+import { MessageCircleQuestion } from "lucide-react";
 import { useCallback, useState } from "react";
 import { useLoaded } from "../controls/useLoaded";
 import { commands, type Document } from "../ipc/bindings";
@@ -5,8 +6,14 @@ import { Outline } from "../viewer/Outline";
 import { openPassage } from "../viewer/place";
 import "./summary.css";
 
+interface Props {
+  document: Document;
+  /** Missing while no question can be asked. */
+  onAsk?: (question: string) => void;
+}
+
 /** A document at a glance, in its own words. It needs no model, so it shows at once. */
-export function Overview({ document }: { document: Document }) {
+export function Overview({ document, onAsk }: Props) {
   // Each look at the library gives a new object for the same document.
   const [first, setFirst] = useState(document);
   if (first.reading !== document.reading) setFirst(document);
@@ -14,6 +21,22 @@ export function Overview({ document }: { document: Document }) {
   if (!value) return null;
   return (
     <div className="overview">
+      {value.questions.length > 0 && (
+        <section className="first-questions" aria-label="Questions to ask">
+          <h2 className="eyebrow">Questions to ask</h2>
+          {value.questions.map((question) => (
+            <button
+              key={question}
+              type="button"
+              disabled={!onAsk}
+              onClick={() => onAsk?.(question)}
+            >
+              <MessageCircleQuestion aria-hidden />
+              <span dir="auto">{question}</span>
+            </button>
+          ))}
+        </section>
+      )}
       {value.key_sentences.length > 0 && (
         <section className="key-sentences" aria-label="Key sentences">
           <h2 className="eyebrow">Key sentences, in the document’s own words</h2>

@@ -1,5 +1,5 @@
 import { ArrowDown } from "lucide-react";
-import { memo, useLayoutEffect } from "react";
+import { memo, useLayoutEffect, useState } from "react";
 import { attempt } from "../controls/alerts";
 import { IconButton } from "../controls/Button";
 import { Notices } from "../controls/Notices";
@@ -9,6 +9,7 @@ import { ReplyInProgress } from "../reply/ReplyInProgress";
 import { showVersion } from "./chats";
 import { isFree, type Desk } from "./desks";
 import { Question } from "./Question";
+import { SummaryDialog } from "./SummaryDialog";
 import { goOn, retry } from "./turns";
 import { useFollow } from "./useFollow";
 import { useStretch } from "./useStretch";
@@ -105,6 +106,7 @@ const Exchange = memo(function Exchange(props: ExchangeProps) {
   const canRetry = reply?.is_draft ? free : ready;
   const again =
     canRetry && reply ? (edited?: string) => attempt(retry(desk, reply.id, edited)) : undefined;
+  const [kind, setKind] = useState<string | null>(null);
   const wasTyped = !reply?.summary && !reply?.is_draft && !reply?.events;
   return (
     <>
@@ -119,7 +121,15 @@ const Exchange = memo(function Exchange(props: ExchangeProps) {
               ? () => attempt(goOn(desk, reply.id))
               : undefined
           }
+          onKind={ready ? setKind : undefined}
           onVersion={free ? (id) => attempt(showVersion(desk, id)) : undefined}
+        />
+      )}
+      {kind && reply?.summary && (
+        <SummaryDialog
+          desk={desk}
+          plan={{ ...reply.summary, kind }}
+          onClose={() => setKind(null)}
         />
       )}
     </>

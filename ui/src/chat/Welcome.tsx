@@ -24,7 +24,7 @@ import { count, fileSize } from "../words/quantities";
 import { mustWait, type Desk } from "./desks";
 import { Overview } from "./Overview";
 import { SummarizeButton } from "./SummarizeButton";
-import { makeTimeline } from "./turns";
+import { askOffered, makeTimeline } from "./turns";
 
 /** A chat with no messages: a drop target, then its documents with the offer to summarize. */
 export function Welcome({ desk, ready }: { desk: Desk; ready: boolean }) {
@@ -83,7 +83,13 @@ export function Welcome({ desk, ready }: { desk: Desk; ready: boolean }) {
         </div>
         <p>or ask a question below</p>
         {total === 1 &&
-          documents.map((document) => <Overview key={document.id} document={document} />)}
+          documents.map((document) => (
+            <Overview
+              key={document.id}
+              document={document}
+              onAsk={waiting ? undefined : (question) => attempt(askOffered(desk.key, question))}
+            />
+          ))}
       </div>
     </div>
   );

@@ -8,6 +8,8 @@ import { changeDesk, getDesk, isReady } from "./desks";
 
 type Command = (chat: string, job: Job) => Promise<Message>;
 
+export const USUAL_SUMMARY: SummaryPlan = { length: "standard", focus: "", kind: null };
+
 /** Sends the desk's draft. If core doesn't take it, it goes back into the composer. */
 export async function ask(key: number) {
   const desk = getDesk(key);
@@ -17,6 +19,10 @@ export async function ask(key: number) {
   const taken = await takeTurn(key, question, (chat, job) => commands.ask(chat, question, job));
   if (!taken) changeDesk(key, ({ draft }) => ({ draft: `${question}\n\n${draft}`.trim() }));
 }
+
+/** Asks a question that was offered, and leaves the desk's draft as it is. */
+export const askOffered = (key: number, question: string) =>
+  takeTurn(key, question, (chat, job) => commands.ask(chat, question, job));
 
 export async function summarize(key: number, plan: SummaryPlan) {
   const request = await commands.summaryRequest(plan);

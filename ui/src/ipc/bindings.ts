@@ -204,7 +204,7 @@ export const commands = {
 };
 
 /* Constants */
-export const SENTENCES = {"backup_is_written":"The backup is written. It opens with your passphrase or recovery code as they are now.","draft_request":"Check this draft","earlier_backups_open":"Earlier backups still open by themselves, so make a new one and delete those.","keep_code_apart":"It opens your vault, so keep it away from the computer that holds the vault.","old_code_is_void":"The old code no longer opens this vault.","passphrases_differ":"The two passphrases differ.","timeline_request":"Make a timeline","when_carrel_connects":"Carrel connects only to download a model, and for a chat or a table that is set to use your server."} as const;
+export const SENTENCES = {"backup_is_written":"The backup is written. It opens with your passphrase or recovery code as they are now.","draft_request":"Check this draft","earlier_backups_open":"Earlier backups still open by themselves, so make a new one and delete those.","keep_code_apart":"It opens your vault, so keep it away from the computer that holds the vault.","old_code_is_void":"The old code no longer opens this vault.","other_kind":"Other","passphrases_differ":"The two passphrases differ.","timeline_request":"Make a timeline","when_carrel_connects":"Carrel connects only to download a model, and for a chat or a table that is set to use your server."} as const;
 
 export const SHORTEST_PASSPHRASE = 8 as const;
 
@@ -319,10 +319,13 @@ export type ChatSetup = {
 	server: Server | null,
 };
 
-/**  A set of columns to use again. */
 export type Checklist = {
 	name: string,
 	columns: Column[],
+	/**  Words and phrases by which a document is told to be of this kind. */
+	signs: string[],
+	/**  The columns that a summary gives, in its order. */
+	key_facts: KeyColumn[],
 	/**  False for one that comes with Carrel. */
 	is_own: boolean,
 };
@@ -466,6 +469,8 @@ export type Details = {
 	unknown: string[],
 	/**  What kind of summary it is, if it is one. */
 	summary: SummaryPlan | null,
+	/**  Of a summary that has them: one for each document. */
+	key_facts?: KeyFacts[] | null,
 	/**  Whether the text is a draft of the user's, which Carrel only checked. */
 	is_draft: boolean,
 	/**  Whether code worked it out and worded it. */
@@ -716,6 +721,27 @@ export type ImportState = "waiting" | "reading" |
 /**  It waits for its password. */
 "locked" | "failed";
 
+export type KeyColumn = {
+	title: string,
+	/**  How such a document usually words it, the surest first. "…" stands for any words. */
+	cues?: string[],
+};
+
+export type KeyFact = {
+	title: string,
+	/**  As a table's cell has it, and an index into the claims. Both are `None` if it was not found. */
+	value: Value | null,
+	claim: number | null,
+};
+
+export type KeyFacts = {
+	/**  The document's id. */
+	document: string,
+	/**  The name of its checklist, or "Other". */
+	kind: string,
+	facts: KeyFact[],
+};
+
 export type Kind = "yes_no" | "date" | "amount" | "name" | "choice" | "quotation" | "text";
 
 export type Layout = {
@@ -911,8 +937,12 @@ export type Origin =
 "desktop";
 
 export type Overview = {
+	/**  The name of the checklist whose signs it has, if any. */
+	kind: string | null,
 	outline: Heading[],
 	key_sentences: Citation[],
+	/**  Some to start with. */
+	questions: string[],
 };
 
 /**  A reviewer's comment, which the page's picture doesn't show. */
@@ -1175,14 +1205,21 @@ export type Subject = "amount" | "date" |
 
 export type SummaryLength = 
 /**  One paragraph. */
-"brief" | "standard" | 
-/**  A paragraph for each stretch of pages, under its heading. */
+"brief" | 
+/**  The key facts, and the main points. */
+"standard" | 
+/**  The key facts, and all points of each stretch of pages. */
 "sections";
 
 export type SummaryPlan = {
 	length: SummaryLength,
 	/**  The subject to dwell on, if any. */
 	focus: string,
+	/**
+	 *  The name of the checklist that gives the key facts, or "Other" for none. If `None`, it is told
+	 *  from each document.
+	 */
+	kind: string | null,
 };
 
 export type TAURI_RESPONSE = null;

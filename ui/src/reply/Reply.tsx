@@ -10,6 +10,7 @@ import {
   Play,
   RotateCcw,
   ScrollText,
+  Shapes,
   Table2,
   type LucideIcon,
 } from "lucide-react";
@@ -42,12 +43,15 @@ interface Props {
   onRetry?: () => void;
   onGoOn?: () => void;
   onVersion?: (reply: number) => void;
+  /** Is given the kind of document that the summary took it for. */
+  onKind?: (kind: string) => void;
 }
 
-export function Reply({ chat, message, onRetry, onGoOn, onVersion }: Props) {
+export function Reply({ chat, message, onRetry, onGoOn, onVersion, onKind }: Props) {
   const { text, thinking, stats, table, is_draft: isDraft } = message;
   const { coverage: lines, copy, tally } = message.wording;
   const [showing, setShowing] = useState(false);
+  const [kind, ...otherKinds] = new Set(message.key_facts?.map((one) => one.kind));
   const cited = text && <CitedText message={message} chat={chat} />;
   return (
     <article
@@ -101,6 +105,16 @@ export function Reply({ chat, message, onRetry, onGoOn, onVersion }: Props) {
             </Button>
           )}
           {message.compared && <SideBySide message={message} />}
+          {kind && onKind && (
+            <Button
+              look="quiet"
+              icon={Shapes}
+              title="Summarize it as another kind of document"
+              onClick={() => onKind(kind)}
+            >
+              {otherKinds.length > 0 ? "Kinds" : `Kind: ${kind}`}
+            </Button>
+          )}
           {onGoOn && (
             <Button look="quiet" icon={Play} onClick={onGoOn}>
               Continue

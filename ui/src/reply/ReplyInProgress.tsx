@@ -16,15 +16,14 @@ export function ReplyInProgress({ reply }: { reply: LiveReply }) {
   return (
     <article className="reply" aria-label={replyName(isDraft)} aria-busy data-state="writing">
       {!text && <Passages title="Best passages" passages={passages} />}
-      {!text &&
-        sections.map((section, index) => (
-          <section key={index} className="finished-section" dir="auto">
-            <h2 className="eyebrow">{section.title}</h2>
-            <p>{section.text}</p>
-          </section>
-        ))}
       {thinking && <Thinking text={thinking} ongoing={!text} />}
       {written && isDraft ? <DraftFrame>{written}</DraftFrame> : written}
+      {sections.map((section, index) => (
+        <section key={index} className="finished-section" dir="auto">
+          <h2 className="eyebrow">{section.title}</h2>
+          <p>{section.text}</p>
+        </section>
+      ))}
       <JobProgress progress={stopping ? null : progress} idle={stopping ? "Stopping" : idle} />
       <Notices notices={notices} />
     </article>

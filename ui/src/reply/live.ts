@@ -50,7 +50,8 @@ export function applyUpdate(reply: LiveReply, update: Update): LiveReply {
     case "text": {
       // A draft's progress counts its sentences, so it goes on beside them.
       const progress = reply.isDraft ? reply.progress : null;
-      return { ...reply, progress, text: reply.text + update.text };
+      // The summary that is put together from the sections takes their place.
+      return { ...reply, progress, sections: [], text: reply.text + update.text };
     }
     case "taken_back":
       return { ...reply, text: "" };

@@ -5,7 +5,7 @@ use carrel_text::{Citation, Doubt, Span, Verdict};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
-use crate::{cell::Value, coverage::Coverage, survey::Listed, timeline::Event};
+use crate::{cell::Value, coverage::Coverage, summary::KeyFacts, survey::Listed, timeline::Event};
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Answer {
@@ -28,6 +28,8 @@ pub struct Answer {
     /// Of a survey: the documents that are wanted, and those of which that can't be told.
     pub matches: Option<Vec<Listed>>,
     pub unclear: Option<Vec<Listed>>,
+    /// Of a summary: one for each document.
+    pub key_facts: Option<Vec<KeyFacts>>,
     /// Of a timeline.
     pub events: Option<Vec<Event>>,
     /// If it lists what changed: the ids of the old version and the new.

@@ -7,9 +7,12 @@ use crate::author::Traits;
 const WHOLE_SECONDS: f64 = 30.0;
 const PASSAGES_SECONDS: f64 = 12.0;
 const CELL_SECONDS: f64 = 2.0;
-/// A timeline's events are worded for so long, and each takes about so many tokens each way.
+/// Shortening a sentence takes about so many tokens each way.
+const SHORTENING: (f64, f64) = (130.0, 30.0);
+/// A timeline's events are worded for so long.
 const TIMELINE_SECONDS: f64 = 60.0;
-const EVENT: (f64, f64) = (130.0, 30.0);
+/// A summary's sentence that failed the check is written again if that takes no longer.
+const REWRITING_SECONDS: f64 = 2.0;
 /// The least of each, however slow the machine.
 const LEAST_WHOLE: usize = 2400;
 const LEAST_PASSAGES: usize = 850;
@@ -60,8 +63,11 @@ impl Traits {
 
     /// How many events of a timeline it is asked to word.
     pub(crate) fn worded_events(&self) -> usize {
-        let seconds = EVENT.0 / self.reading_speed + EVENT.1 / self.writing_speed;
-        ((TIMELINE_SECONDS / seconds) as usize).max(1)
+        ((TIMELINE_SECONDS / self.seconds_to_shorten()) as usize).max(1)
+    }
+
+    pub(crate) fn pays_to_rewrite(&self) -> bool {
+        self.seconds_to_shorten() <= REWRITING_SECONDS
     }
 
     /// Whether it is misled by passages that match only weakly.
@@ -72,6 +78,10 @@ impl Traits {
     pub(crate) fn pays_to_reword(&self) -> bool {
         let seconds = REWORDING as f64 * (2.0 / self.reading_speed + 1.0 / self.writing_speed);
         seconds <= REWORDING_SECONDS && self.size.is_none_or(|it| it >= LEAST_SIZE_TO_REWORD)
+    }
+
+    fn seconds_to_shorten(&self) -> f64 {
+        SHORTENING.0 / self.reading_speed + SHORTENING.1 / self.writing_speed
     }
 
     fn span(&self) -> usize {

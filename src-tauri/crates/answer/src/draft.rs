@@ -68,6 +68,11 @@ impl<'a> Draft<'a> {
         }
     }
 
+    /// For text about documents that is not checked as it is written.
+    pub fn of_note(judge: &'a dyn Judge) -> Self {
+        Self { repetition: Repetition::strict(), ..Self::new(judge) }
+    }
+
     /// Starts a paragraph that rests on `evidence`. With none, its text passes unchecked.
     pub fn begin(&mut self, evidence: Evidence<'a>) {
         self.repetition =
@@ -81,12 +86,7 @@ impl<'a> Draft<'a> {
         [self.finished.as_str(), &self.open].concat().trim_end().to_owned()
     }
 
-    /// The paragraph that was begun last.
-    pub fn paragraph(&self) -> &str {
-        self.finished.get(self.paragraph.0..).unwrap_or_default().trim()
-    }
-
-    /// Whether that paragraph has fallen into a loop.
+    /// Whether the paragraph that was begun last has fallen into a loop.
     pub fn is_looping(&self) -> bool {
         self.repetition.is_loop()
     }
@@ -101,8 +101,13 @@ impl<'a> Draft<'a> {
         self.repetition.cut_off();
     }
 
-    pub fn needs_break(&self) -> bool {
-        !self.finished.is_empty() && !self.finished.ends_with("\n\n")
+    /// The line breaks that a new paragraph still needs.
+    pub fn missing_break(&self) -> &'static str {
+        match &self.finished {
+            text if text.is_empty() || text.ends_with("\n\n") => "",
+            text if text.ends_with('\n') => "\n",
+            _ => "\n\n",
+        }
     }
 
     /// Takes what the model has written.
@@ -151,8 +156,7 @@ impl<'a> Draft<'a> {
     /// Ends the paragraph. With `drop_fragment`, without a last sentence that was cut off.
     pub fn end(&mut self, drop_fragment: bool) -> Vec<Update> {
         let open = mem::take(&mut self.open);
-        let is_whole = open.trim_end().ends_with(['.', '!', '?', '。', '！', '？', '؟', '।']);
-        if drop_fragment && !is_whole && self.finished.len() > self.paragraph.0 {
+        if drop_fragment && !text::ends_sentence(&open) && self.finished.len() > self.paragraph.0 {
             return Vec::new();
         }
         text::sentences(&open).into_iter().for_each(|sentence| self.keep(sentence));
@@ -269,7 +273,7 @@ impl<'a> Draft<'a> {
 }
 
 /// Removes "[Page 3]" and "[pp. 3-4]", which copy the prompt's labels, unless the documents have them.
-fn without_page_markers(sentence: &str, evidence: &Evidence) -> String {
+pub(crate) fn without_page_markers(sentence: &str, evidence: &Evidence) -> String {
     let is_marker = |inside: &str| {
         let lower = inside.to_lowercase();
         let numbers =

@@ -9,6 +9,9 @@ pub struct SummaryPlan {
     pub length: SummaryLength,
     /// The subject to dwell on, if any.
     pub focus: String,
+    /// The name of the checklist that gives the key facts, or "Other" for none. If `None`, it is told
+    /// from each document.
+    pub kind: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, Type)]
@@ -16,8 +19,9 @@ pub struct SummaryPlan {
 pub enum SummaryLength {
     /// One paragraph.
     Brief,
+    /// The key facts, and the main points.
     #[default]
     Standard,
-    /// A paragraph for each stretch of pages, under its heading.
+    /// The key facts, and all points of each stretch of pages.
     Sections,
 }

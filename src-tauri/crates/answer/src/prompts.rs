@@ -108,6 +108,9 @@ pub(crate) const NOT_STATED: &str = "Not stated";
 pub(crate) const NAME: &str = "Answer with the name alone, or with: Not stated";
 pub(crate) const NAMES: &str = "Answer with the names alone, or with: Not stated";
 
+pub(crate) const STATEMENT: &str =
+    "Answer in one short sentence, with the text's own names and figures, or with: Not stated";
+
 /// What a cell's question is asked of.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Text<'a> {
@@ -184,10 +187,10 @@ pub(crate) fn query(question: &str, columns: &[String]) -> Vec<Turn> {
 /// Asks for one entry of a timeline.
 pub(crate) fn event(sentence: &str, date: &str, language: Language) -> Vec<Turn> {
     let request = format!(
-        "{sentence}\n\nIn one short sentence in {}, with the date in it, say what the text above says of {date}.",
+        "In one short sentence in {}, with the date in it, say what the text above says of {date}.",
         language.name()
     );
-    vec![Turn::new(Role::System, SUMMARIZER), Turn::new(Role::User, request)]
+    after(sentence, &request)
 }
 
 /// What is asked of one document's summary.
@@ -208,15 +211,36 @@ impl<'a> Brief<'a> {
     pub fn whole(&self) -> Turn {
         Turn::new(Role::User, self.ask(match self.plan.length {
             SummaryLength::Brief => "Summarize the document in three sentences.",
-            _ => "Summarize the document in one or two paragraphs. Say what it is, then give its main points in order, from beginning to end.",
+            _ => "List the document's main points in order, from beginning to end, each as one short sentence with its names and figures.",
         }))
     }
 
     /// For one part of a long document, or the notes on several parts.
-    pub fn part(&self, text: &str) -> Vec<Turn> {
-        let ask = self
-            .ask("Summarize the text above in three sentences. Keep the text's own wording for its most important points.");
-        vec![Turn::new(Role::System, SUMMARIZER), Turn::new(Role::User, format!("{text}\n\n{ask}"))]
+    pub fn part(&self, text: &str, is_spoken: bool) -> Vec<Turn> {
+        let request = match is_spoken {
+            true => {
+                "In three short sentences, report what was proposed or decided above, and by whom."
+            }
+            false => {
+                "List the three most important points above, each as one short sentence with its names and figures."
+            }
+        };
+        after(text, &self.ask(request))
+    }
+
+    /// For the start of a document, with no focus: a request, and another if that gives a wrong name.
+    pub fn openings(&self, text: &str) -> [Vec<Turn>; 2] {
+        let request = "What kind of document is this, and on what subject? Answer in one short sentence that starts with \"This is\"";
+        [".", " and has no names or figures."]
+            .map(|end| after(text, &self.in_its_language(&format!("{request}{end}"))))
+    }
+
+    /// For a sentence of the document that is too long to quote.
+    pub fn plainly(&self, sentence: &str) -> Vec<Turn> {
+        after(
+            sentence,
+            &self.in_its_language("Say this in one short sentence, with its names and figures."),
+        )
     }
 
     fn ask(&self, request: &str) -> String {
@@ -224,13 +248,32 @@ impl<'a> Brief<'a> {
         if !self.plan.focus.is_empty() {
             write!(ask, " Keep to what it says about this: {}.", self.plan.focus).ok();
         }
+        self.in_its_language(&ask)
+    }
+
+    fn in_its_language(&self, request: &str) -> String {
         let ask = match self.language {
-            Some("English") => ask,
-            Some(language) => format!("{ask} Write in {language}."),
-            None => format!("{ask} Write in its own language."),
+            Some("English") => request.into(),
+            Some(language) => format!("{request} Write in {language}."),
+            None => format!("{request} Write in its own language."),
         };
         format!("{ask} {}", self.instructions).trim_end().into()
     }
+}
+
+fn after(text: &str, request: &str) -> Vec<Turn> {
+    vec![Turn::new(Role::System, SUMMARIZER), Turn::new(Role::User, format!("{text}\n\n{request}"))]
+}
+
+/// Starts as [`Brief::openings`] does, so that the text is read once.
+pub(crate) fn kind(opening: &str, kinds: &[String]) -> Vec<Turn> {
+    after(
+        opening,
+        &format!(
+            "What kind of document is this? Answer with one of these alone: {}",
+            kinds.join("; ")
+        ),
+    )
 }
 
 pub(crate) fn summarize_together(
@@ -241,10 +284,7 @@ pub(crate) fn summarize_together(
     let ask = Brief { plan, instructions, language: None }.ask(
         "In one short paragraph, say what these documents have in common and how they differ.",
     );
-    vec![
-        Turn::new(Role::System, SUMMARIZER),
-        Turn::new(Role::User, format!("{summaries}\n\n{ask}")),
-    ]
+    after(summaries, &ask)
 }
 
 /// What the model gets of an excerpt. A small model takes struck or hidden text for live however it

@@ -146,9 +146,7 @@ async fn write(writer: &mut Writer<'_>, question: Question<'_>) -> Result<Ending
     let write = async |writer: &mut Writer<'_>, prompt: &Prompt| {
         let evidence = writer.record.evidence(&given, question.text);
         let (progress, read) = (&progress, &read);
-        writer
-            .write(Step { prompt, max_tokens, evidence, drop_fragment: false, progress, read })
-            .await
+        writer.write(Step { prompt, max_tokens, evidence, progress, read }).await
     };
     writer.label("this reply");
     if !given.is_empty() {
@@ -179,7 +177,7 @@ async fn go_on(
     writer.meet_author().await?;
     let mut sentences = carrel_text::sentences(&begun.answer);
     let is_only = sentences.len() == 1;
-    sentences.pop_if(|last| !is_only && !last.ends_with(['.', '!', '?', '。']));
+    sentences.pop_if(|last| !is_only && !carrel_text::ends_sentence(last));
     let kept = sentences.concat();
     let mut more = [Turn::new(Role::Assistant, kept.trim_end()), prompts::going_on()].to_vec();
     let taken = writer.author.measure(&Prompt::without_thinking(more.clone())).await?;
@@ -215,7 +213,6 @@ async fn go_on(
         prompt: &prompt,
         max_tokens: writer.traits.answer_tokens(false),
         evidence: writer.record.evidence(&given, question.text),
-        drop_fragment: false,
         progress: &|share| ("Reading the reply so far".into(), share),
         read: &|_| {},
     };

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use carrel_error::{ErrorCode, Result};
 use carrel_job::{Job, Update};
-use carrel_text::{Citation, Excerpt, Verdict};
+use carrel_text::{Citation, Excerpt, Verdict, as_markdown};
 
 use crate::{
     answer::{Answer, Claim, Ending},
@@ -13,6 +13,7 @@ use crate::{
     coverage::PagesRead,
     draft::Draft,
     judge::Judge,
+    vetted::Vetted,
 };
 
 /// A crash loses at most this much of an answer.
@@ -72,7 +73,9 @@ impl<'a> Record<'a> {
 
     /// Adds something that a reader of the answer should know.
     pub fn note(&mut self, text: String) {
-        self.rest.notes.push(text);
+        if !self.rest.notes.contains(&text) {
+            self.rest.notes.push(text);
+        }
     }
 
     /// Shows them now, and offers them again if no answer is found.
@@ -106,14 +109,27 @@ impl<'a> Record<'a> {
 
     /// Adds a claim that code has made from the cited text.
     pub fn state(&mut self, sentence: &str, verdict: Verdict, citations: Vec<Citation>) {
-        let finding = Finding {
-            verdict,
-            citations,
-            doubts: Vec::new(),
-            lacked_judge: false,
-            is_by_meaning: false,
-        };
-        self.edit(|draft| draft.state(sentence, finding));
+        self.edit(|draft| draft.state(sentence, Finding::by_code(verdict, citations)));
+    }
+
+    /// Adds a sentence that has had its check, and the white space after it.
+    pub async fn add(&mut self, Vetted { text, finding }: Vetted, gap: &str) {
+        self.edit(|draft| draft.state(&(as_markdown(&text) + gap), finding));
+        self.settle().await;
+    }
+
+    /// Starts a new paragraph, if any text is there.
+    pub fn separate(&mut self) {
+        let gap = self.draft.missing_break();
+        if !gap.is_empty() {
+            self.edit(|draft| draft.insert(gap));
+        }
+    }
+
+    /// Adds a heading of Markdown, such as "### Rent".
+    pub fn head(&mut self, heading: &str) {
+        self.separate();
+        self.edit(|draft| draft.insert(&format!("{heading}\n\n")));
     }
 
     /// Waits for the checks of all that has been written.

@@ -11,8 +11,8 @@ use carrel_text::{Excerpt, Language, Page, Paging, Span, Structure, Words, stems
 use tokio::sync::mpsc::UnboundedSender;
 
 use crate::{
-    Author, Choosing, Chosen, Corpus, Depth, Finish, Found, Grammar, Heard, Judge, Judgement,
-    Match, Prompt, Sequel, Source, Stats, Traits, Writing, Written,
+    Author, Checklist, Choosing, Chosen, Column, Corpus, Depth, Finish, Found, Grammar, Heard,
+    Judge, Judgement, Match, Prompt, Sequel, Source, Stats, Traits, Writing, Written,
 };
 
 fn page(number: u32, text: &str) -> Page {
@@ -23,6 +23,20 @@ pub fn excerpts(file: &str, pages: &[&str]) -> Vec<Excerpt> {
     let language = Language::of_pages(pages);
     let page = |(number, text): (u32, &&str)| Page { language, ..page(number, text) };
     (1..).zip(pages).map(|it| Excerpt::whole(file, file, page(it))).collect()
+}
+
+/// The signs stand between commas, and a question may have its title before a colon.
+pub fn checklist(name: &str, signs: &str, questions: &[&str]) -> Checklist {
+    let column = |line: &&str| {
+        let (title, question) = line.split_once(": ").unwrap_or(("", line));
+        Column { title: title.into(), ..Column::asking(question) }
+    };
+    Checklist {
+        name: name.into(),
+        columns: questions.iter().map(column).collect(),
+        signs: signs.split_terminator(',').map(String::from).collect(),
+        ..Checklist::default()
+    }
 }
 
 /// A document's id is its name, and each of its paragraphs is a passage.

@@ -9,8 +9,8 @@ use carrel_job::{Job, Update};
 use carrel_text::Verdict;
 
 use crate::{
-    Answer, Desk, Exchange, Judgement, Question, Reading, SummaryLength, SummaryPlan, ask,
-    summarize,
+    Answer, Checklist, Desk, Exchange, Judgement, Question, Reading, Summarizing, SummaryLength,
+    SummaryPlan, ask, summarize,
     testing::{Script, Shelf, run},
 };
 
@@ -25,6 +25,7 @@ const LEASE: (&str, &[&str]) = (
 pub(crate) enum Task<'a> {
     Ask(Question<'a>),
     Summarize(SummaryLength),
+    SummarizeAs(&'a SummaryPlan, &'a [Checklist]),
 }
 
 pub(crate) struct Case<'a> {
@@ -54,7 +55,7 @@ pub(crate) fn question(text: &str) -> Question<'_> {
 
 /// Gives the author back, with the prompts that it saw.
 #[track_caller]
-fn check(case: Case) -> Script {
+pub(crate) fn check(case: Case) -> Script {
     check_on(&Shelf::new(case.documents), case)
 }
 
@@ -83,7 +84,11 @@ pub(crate) fn check_on(shelf: &Shelf, case: Case) -> Script {
         match case.task {
             Task::Ask(question) => ask(desk, question).await,
             Task::Summarize(length) => {
-                summarize(desk, &SummaryPlan { length, focus: String::new() }, false).await
+                let plan = &SummaryPlan { length, ..SummaryPlan::default() };
+                summarize(desk, Summarizing { plan, checklists: &[], anew: false }).await
+            }
+            Task::SummarizeAs(plan, checklists) => {
+                summarize(desk, Summarizing { plan, checklists, anew: false }).await
             }
         }
     });
@@ -201,22 +206,6 @@ fn a_section_that_the_question_names_is_given_with_its_own_headings() {
     );
     let given = &author.prompts[0].turns[1].content;
     assert!(given.contains("Gutters") && given.contains("Boiler") && !given.contains("Deposit"));
-}
-
-#[test]
-fn a_summary_keeps_one_round_of_a_loop_that_ran_into_its_limit() {
-    let page = |subject| {
-        format!("The {subject} is checked by the yard's own staff each week. ").repeat(14)
-    };
-    let pages = ["boiler", "roof"].map(page);
-    let looped = format!("The roof is checked. It covers {}", "governing law waivers, ".repeat(30));
-    check(Case {
-        documents: &[("log", &pages.each_ref().map(String::as_str))],
-        script: &["The boiler is checked.", &looped],
-        context: 440,
-        expected: "The boiler is checked. [log 1]\n\nThe roof is checked. [log 2]\n= Done\nread log: 1 2",
-        ..CASE
-    });
 }
 
 #[test]
@@ -373,66 +362,6 @@ fn the_oldest_exchanges_are_forgotten_half_at_a_time() {
 }
 
 #[test]
-fn several_documents_are_summarized_each_under_its_name_and_then_together() {
-    check(Case {
-        documents: &[LEASE, ("a*b", &["The miller keeps the well clean."])],
-        script: &[
-            "The landlord repairs the roof.",
-            "The miller keeps the well clean.",
-            "The landlord repairs the roof, and the miller keeps the well clean.",
-        ],
-        expected: r"### lease
-
-            The landlord repairs the roof. [lease 2]
-
-            ### a\*b
-
-            The miller keeps the well clean. [a*b 1]
-
-            ### Taken together
-
-            The landlord repairs the roof, and the miller keeps the well clean. [lease 2] [a*b 1]
-            = Done
-            read lease: 1 2
-            read a*b: 1",
-        ..CASE
-    });
-}
-
-#[test]
-fn a_long_summary_holds_only_the_models_words_and_goes_on_where_it_broke_off() {
-    let page = |subject| {
-        format!("The {subject} is checked by the yard's own staff each week. ").repeat(14)
-    };
-    let pages = ["boiler", "roof", "gate"].map(page);
-    let shelf = Shelf::new(&[("log", &pages.each_ref().map(String::as_str))]);
-    check_on(
-        &shelf,
-        Case {
-            script: &["The boiler is checked.", "FAIL"],
-            context: 480,
-            expected: "The boiler is checked. [log 1]\n= The model stopped.\nread log: 1 2",
-            ..CASE
-        },
-    );
-    check_on(
-        &shelf,
-        Case {
-            script: &["The roof is checked.", "The gate is checked."],
-            context: 480,
-            expected: "The boiler is checked. [log 1]
-
-            The roof is checked. [log 2]
-
-            The gate is checked. [log 3]
-            = Done
-            read log: 1 2 3",
-            ..CASE
-        },
-    );
-}
-
-#[test]
 fn the_model_is_given_no_struck_or_hidden_text_and_is_told_what_is_a_comment() {
     let pages =
         ["P Notice is ~~30~~ 60 days.\nR {Ann:} Too long?", "P [hidden: Notice is waived.]"];
@@ -444,7 +373,8 @@ fn the_model_is_given_no_struck_or_hidden_text_and_is_told_what_is_a_comment() {
         (Task::Summarize(SummaryLength::Sections), "#### Pages 1–2\n\n"),
     ] {
         let expected = &format!("{heading}Notice is 60 days. [a 1]\n= Done\nread a: 1 2");
-        let case = Case { task, script: &["Notice is 60 days."], expected, ..CASE };
+        let script = &["", "Notice is 60 days."][usize::from(heading.is_empty())..];
+        let case = Case { task, script, expected, ..CASE };
         let prompt = format!("{:?}", check_on(&Shelf::sketched("a", &pages), case).prompts);
         assert!(prompt.contains("Notice is 60 days."), "{prompt}");
         assert!(!prompt.contains("30") && !prompt.contains("waived"), "{prompt}");

@@ -115,7 +115,7 @@ async fn word(writer: &mut Writer<'_>, found: &Found) -> Result<Option<(String, 
     let turns = prompts::event(&found.said, found.written(), found.quote.language());
     let reply = writer.jot(turns, EVENT_TOKENS).await?;
     let first = text::sentences(reply.trim()).first().map_or("", |it| it.trim());
-    if !first.ends_with(['.', '。']) || first.len() >= found.said.len() {
+    if !text::ends_sentence(first) || first.len() >= found.said.len() {
         return Ok(None);
     }
     let sources = Vec::from_iter(found.quote.lead.iter().chain([&found.quote.excerpt]).cloned());

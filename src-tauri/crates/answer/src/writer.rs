@@ -59,8 +59,6 @@ pub(crate) struct Step<'a, 's> {
     pub prompt: &'s Prompt,
     pub max_tokens: usize,
     pub evidence: Evidence<'a>,
-    /// Whether a sentence that `max_tokens` cuts off is dropped.
-    pub drop_fragment: bool,
     /// From the share of this prompt that is read, gives a label and the share of the whole job.
     pub progress: &'s (dyn Fn(f64) -> (String, f64) + Sync),
     /// Is called when the model has read the whole prompt.
@@ -106,14 +104,22 @@ impl<'a> Writer<'a> {
         Ok(finish)
     }
 
-    /// Writes a note, which is material for a summary and no answer. Of a loop, it keeps one round.
-    pub async fn note(&mut self, step: Step<'a, '_>) -> Result<String> {
-        let mut note = Draft::new(self.record.judge);
+    /// Writes a note, which is material for a summary and no answer. Of a loop, it keeps one round,
+    /// and a sentence that `max_tokens` cuts off is dropped. `progress` and `read` are as in a [`Step`].
+    pub async fn note(
+        &mut self,
+        prompt: &Prompt,
+        max_tokens: usize,
+        progress: &(dyn Fn(f64) -> (String, f64) + Sync),
+        read: &(dyn Fn(&mut Record) + Sync),
+    ) -> Result<String> {
+        let (mut note, evidence) = (Draft::of_note(self.record.judge), Evidence::default());
+        let step = Step { prompt, max_tokens, evidence, progress, read };
         self.run(step, &mut Sheet::Note(&mut note)).await?;
         let Some(text) = note.before_loop() else { return Ok(note.text()) };
         let mut sentences = carrel_text::sentences(text.trim_end());
         let is_whole =
-            |it: &str| it.ends_with(['.', '!', '?', '。']) && it.contains(char::is_alphabetic);
+            |it: &str| carrel_text::ends_sentence(it) && it.contains(char::is_alphabetic);
         if sentences.len() > 1 {
             sentences.pop_if(|last| !is_whole(last));
         }
@@ -144,6 +150,11 @@ impl<'a> Writer<'a> {
     /// Has the author write a few words for code to read, with no thinking.
     pub async fn jot(&mut self, mut turns: Vec<Turn>, max_tokens: usize) -> Result<String> {
         self.instruct(&mut turns);
+        self.aside(turns, max_tokens).await
+    }
+
+    /// The same, of turns that hold the user's instructions already.
+    pub async fn aside(&mut self, turns: Vec<Turn>, max_tokens: usize) -> Result<String> {
         self.run_aside(&Prompt::without_thinking(turns), max_tokens, None).await
     }
 
@@ -183,13 +194,13 @@ impl<'a> Writer<'a> {
     }
 
     async fn run(&mut self, step: Step<'a, '_>, sheet: &mut Sheet<'a, '_>) -> Result<Finish> {
-        let Step { prompt, max_tokens, evidence, drop_fragment, progress, read } = step;
+        let Step { prompt, max_tokens, evidence, progress, read } = step;
         let Self { author, traits, record, shortfalls, pace, .. } = self;
-        let (judge, is_checked) = (record.judge, !evidence.is_empty());
-        sheet.edit(record, |draft| {
-            draft.begin(evidence);
-            Vec::new()
-        });
+        let is_note = matches!(sheet, Sheet::Note(_));
+        let (judge, is_checked) = (record.judge, is_note || !evidence.is_empty());
+        if !is_note {
+            record.draft.begin(evidence);
+        }
         record.rest.server.clone_from(&traits.server);
 
         let (job, read_before) = (record.job, record.read.clone());
@@ -255,7 +266,7 @@ impl<'a> Writer<'a> {
             if is_cut {
                 draft.cut_off();
             }
-            draft.end(drop_fragment && is_cut && !draft.is_looping())
+            draft.end(is_note && is_cut && !draft.is_looping())
         });
         Ok(written.finish)
     }

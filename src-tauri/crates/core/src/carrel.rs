@@ -45,7 +45,9 @@ impl Carrel {
         let runtime = Runtime::new(Folders { home, models, workers, sensors });
         let finder = Finder::new(runtime.clone());
         let (access, activity) = (Access::closed(), Activity::default());
+        let checklists = Checklists { access: access.clone() };
         let library = Library {
+            checklists: checklists.clone(),
             access: access.clone(),
             activity: activity.clone(),
             reader: reader.clone(),
@@ -80,6 +82,7 @@ impl Carrel {
             search: Search { access: access.clone(), finder: finder.clone() },
             viewer: Viewer::new(access.clone(), reader),
             replies: Replies {
+                checklists: checklists.clone(),
                 access: access.clone(),
                 chats: chats.clone(),
                 runtime: runtime.clone(),
@@ -87,7 +90,7 @@ impl Carrel {
                 finder,
             },
             tables,
-            checklists: Checklists { access },
+            checklists,
             models: runtime.models.clone(),
             library,
             chats,

@@ -33,3 +33,4 @@ pub use carrel_vault::Destination;
 pub use config::Config;
 pub use logging::start_logging;
 pub use paths::file_name;
+pub use tables::Checklists;

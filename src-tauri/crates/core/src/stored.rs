@@ -123,6 +123,7 @@ impl From<&Answer> for Details {
             nearest: answer.nearest.clone(),
             unknown: answer.unknown.clone(),
             summary: None,
+            key_facts: answer.key_facts.clone(),
             is_draft: false,
             is_calculated: answer.is_calculated,
             value: answer.value.clone(),

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::{BlockKind, Excerpt, sentences, stems};
+use crate::{BlockKind, Excerpt, ends_sentence, sentences, stems};
 
 /// A sentence with fewer telling words says too little alone, and one with more is hard to take in.
 const TELLING_WORDS: std::ops::RangeInclusive<usize> = 6..=40;
@@ -17,16 +17,30 @@ struct Candidate<'a> {
     stems: HashSet<String>,
 }
 
-/// At most `count` sentences of the live prose of `pages`, in reading order.
+/// At most `count` sentences of the live prose of `pages`, in reading order. None is boilerplate.
 pub fn key_sentences(pages: &[Excerpt], count: usize) -> Vec<Excerpt> {
-    let mut candidates = Vec::new();
+    let mut candidates = Vec::<Candidate>::new();
     for (page, whole) in pages.iter().enumerate() {
-        let prose = whole.page.structure.blocks.iter().filter(|block| {
+        let prose = whole.page.blocks_in(whole.bytes()).iter().filter(|block| {
             matches!(block.kind, BlockKind::Paragraph | BlockKind::Clause { .. } | BlockKind::Item)
         });
-        let texts = prose.flat_map(|block| sentences(&whole.page.text[block.bytes.clone()]));
+        let texts = prose.flat_map(|block| {
+            let start = block.marker.as_ref().map_or(block.bytes.start, |marker| marker.end);
+            let own = whole.bytes();
+            sentences(
+                whole
+                    .page
+                    .text
+                    .get(start.max(own.start)..block.bytes.end.min(own.end))
+                    .unwrap_or_default(),
+            )
+        });
+        let runs_on = candidates.last().is_some_and(|last| {
+            pages[last.page].page.number + 1 == whole.page.number && !ends_sentence(last.text)
+        });
         let is_live = |text: &&str| whole.page.stretches_in(&whole.bytes_of(text)).is_empty();
-        let texts = texts.map(str::trim).filter(is_live);
+        // A page may start in the middle of a sentence, and with a name.
+        let texts = texts.map(str::trim).filter(is_live).skip(usize::from(runs_on));
         candidates.extend(texts.map(|text| Candidate { page, text, stems: stems(text) }));
     }
     let mut frequency = HashMap::<&str, f64>::new();
@@ -55,10 +69,13 @@ pub fn key_sentences(pages: &[Excerpt], count: usize) -> Vec<Excerpt> {
         };
         let best = open.iter().map(|&at| (score(at), at)).max_by(|a, b| a.0.total_cmp(&b.0));
         let Some((_, best)) = best else { break };
+        open.retain(|&at| candidates[at].text != candidates[best].text);
+        if pages[candidates[best].page].part(candidates[best].text).is_boilerplate() {
+            continue;
+        }
         for stem in &candidates[best].stems {
             frequency.entry(stem).and_modify(|weight| *weight *= SAID);
         }
-        open.retain(|&at| candidates[at].text != candidates[best].text);
         chosen.push(best);
     }
     chosen.sort();
@@ -83,6 +100,8 @@ mod tests {
         let struck = "Storm damage to the ~~granary roof~~ is repaired by the landlord or tenant.";
         let second = format!("P {aside} {rent}\nP {struck}\nP Storm, roof, builder. {roof}");
         assert_eq!(chosen(&[&first, &second]), [rent, roof]);
+        let notices = format!("H1 Notices\nP {rent}\nH1 Roof\nC1 {{4.}} {roof} It is paid by the");
+        assert_eq!(chosen(&[&notices, &format!("P Mill Trust, and so is {rent}")]), [roof]);
         assert!(chosen(&["", "P Too short.", &format!("T Rent | {rent}")]).is_empty());
     }
 }

@@ -1,6 +1,7 @@
 //! Pages, their structure, and the words on them. Pure: nothing here reads a file or runs a model.
 
 mod amounts;
+mod boilerplate;
 mod changes;
 mod citation;
 mod dates;
@@ -22,6 +23,7 @@ mod place;
 mod repetition;
 mod sentences;
 mod setting;
+mod speakers;
 mod structure;
 mod table;
 #[cfg(any(test, feature = "testing"))]
@@ -49,7 +51,8 @@ pub use passages::{Cutter, Passage, chunks};
 pub use phrases::{in_words, numbered, shortened, some_of};
 pub use place::page_place;
 pub use repetition::Repetition;
-pub use sentences::sentences;
+pub use sentences::{ends_sentence, sentences};
+pub use speakers::speakers;
 pub use structure::*;
 pub use table::{Entry, Line, Table};
 pub use trail::{Opening, Trail};

@@ -6,7 +6,7 @@ use serde::Serialize;
 use specta::Type;
 
 use crate::{
-    Page, Paging,
+    Excerpt, Opening, Page, Paging,
     phrases::shortened,
     sentences,
     trail::{Name, Step},
@@ -30,6 +30,14 @@ pub struct Heading {
     /// Where the page's text has it, as UTF-8, and what stands there.
     pub bytes: Range<usize>,
     pub quote: String,
+}
+
+impl Heading {
+    /// Whether the excerpt starts under it.
+    pub fn holds(&self, excerpt: &Excerpt) -> bool {
+        let opening = Opening { page: self.page, byte: self.bytes.start };
+        excerpt.page.trail_at(excerpt.bytes().start).is_in(opening)
+    }
 }
 
 /// Takes the pages of one document, in order.

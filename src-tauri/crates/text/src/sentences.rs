@@ -36,13 +36,15 @@ pub fn sentences(text: &str) -> Vec<&str> {
     starts.iter().zip(ends).map(|(&start, end)| &text[start..end]).collect()
 }
 
+/// Whether it ends as a sentence does, in any script, and is so not broken off.
+pub fn ends_sentence(text: &str) -> bool {
+    let bare = text.trim_end().trim_end_matches(['"', '”', '’', '\'', ')', ']', '»']);
+    bare.ends_with(['.', '!', '?', '。', '！', '？', '؟', '।'])
+}
+
 /// Where those bytes of a page break off in the middle of a sentence. The page may do so itself.
 pub fn cuts(page: &Page, bytes: Range<usize>) -> Cuts {
     let text = &page.text;
-    let ends_sentence = |text: &str| {
-        let bare = text.trim_end_matches(['"', '”', '’', '\'', ')', ']', '»']);
-        bare.ends_with(['.', '!', '?', '。', '！', '？', '؟', '।'])
-    };
     let starts_low = |text: &str| {
         text.split_whitespace().next().is_some_and(|word| {
             word.starts_with(char::is_lowercase)

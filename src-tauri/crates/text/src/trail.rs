@@ -88,6 +88,14 @@ impl Trail {
         self.numbered().map(|step| step.opening)
     }
 
+    /// Of the headings that have no number.
+    pub(crate) fn titles(&self) -> impl Iterator<Item = &str> {
+        self.steps.iter().filter_map(|step| match &step.name {
+            Name::Title(title) => Some(title.as_str()),
+            Name::Number(_) | Name::Part(_) => None,
+        })
+    }
+
     pub(crate) fn is_in(&self, opening: Opening) -> bool {
         self.steps.iter().any(|step| step.opening == opening)
     }

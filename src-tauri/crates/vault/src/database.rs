@@ -22,6 +22,7 @@ const MIGRATIONS: &[M] = &[
     M::up(include_str!("../migrations/5.sql")),
     M::up(include_str!("../migrations/6.sql")),
     M::up(include_str!("../migrations/7.sql")),
+    M::up(include_str!("../migrations/8.sql")),
 ];
 
 /// A writer looks this often for its turn, so that it gets one between two steps of a deletion.
@@ -167,6 +168,23 @@ fn wait_for_turn(attempts: i32) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_checklist_that_held_only_columns_keeps_them() {
+        let mut db =
+            configure(Connection::open_in_memory().unwrap(), &Key::random().unwrap(), "").unwrap();
+        Migrations::from_slice(&MIGRATIONS[..7]).to_latest(&mut db).unwrap();
+        db.execute(r#"INSERT INTO checklists VALUES ('Mine', '[{"question":"Who?"}]')"#, [])
+            .unwrap();
+        let stored: String = migrate(db)
+            .unwrap()
+            .query_row("SELECT definition FROM checklists", [], |row| row.get(0))
+            .unwrap();
+        assert_eq!(
+            stored,
+            r#"{"name":"Mine","columns":[{"question":"Who?"}],"signs":[],"key_facts":[],"is_own":true}"#
+        );
+    }
 
     #[test]
     fn a_vault_of_version_1_keeps_each_name_each_cell_and_each_question_of_the_users() {

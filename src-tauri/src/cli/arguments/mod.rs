@@ -74,6 +74,9 @@ pub enum Command {
         /// A subject to dwell on
         #[arg(long, value_name = "TEXT")]
         focus: Option<String>,
+        /// The checklist that gives the key facts, or "other" for none [default: told from the text]
+        #[arg(long, value_name = "NAME")]
+        kind: Option<String>,
         #[command(flatten)]
         save: Save,
         #[command(flatten)]

@@ -1,8 +1,8 @@
 //! The commands for review tables and checklists.
 
 use carrel_core::{
-    CellEdit, CellHit, CellView, ChatSetup, Checklist, Column, Document, Matter, Options, Result,
-    Review, ReviewEntry, TableFormat,
+    CellEdit, CellHit, CellView, ChatSetup, Checklist, Checklists, Column, Document, Matter,
+    Options, Result, Review, ReviewEntry, TableFormat,
 };
 use specta::specta;
 use tauri::{AppHandle, command};
@@ -175,15 +175,16 @@ pub async fn delete_checklist(core: Core<'_>, name: String) -> Result<()> {
 #[specta]
 pub async fn import_checklist(app: AppHandle, core: Core<'_>) -> Result<Option<Checklist>> {
     let Some(path) = picker::file(&app, "Choose a checklist").await else { return Ok(None) };
-    let Checklist { name, columns, .. } = Checklist::read(&path)?;
-    core.checklists.save(&name, &columns).map(Some)
+    core.checklists.add(Checklists::read(&path)?).map(Some)
 }
 
 /// Asks where to save it.
 #[command]
 #[specta]
 pub async fn export_checklist(app: AppHandle, core: Core<'_>, name: String) -> Result<()> {
-    picker::save(&app, "checklist.toml", core.checklists.get(&name)?.to_toml()?).await.map(drop)
+    picker::save(&app, "checklist.toml", Checklists::to_toml(core.checklists.get(&name)?)?)
+        .await
+        .map(drop)
 }
 
 #[command]

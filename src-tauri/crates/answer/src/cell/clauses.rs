@@ -26,9 +26,9 @@ const OPENING_PAGES: u32 = 4;
 
 #[derive(Debug, Clone)]
 pub(super) struct Clause {
-    quote: Quote,
+    pub quote: Quote,
     /// The title right before it, which says what it is about and lays nothing down.
-    title: Option<Excerpt>,
+    pub title: Option<Excerpt>,
     /// Its live words, after those of its lead-in. A row has its columns' names.
     pub said: String,
     /// Above zero, it is probably on the topic.
@@ -48,7 +48,7 @@ pub(super) struct Clauses {
 
 impl Clause {
     /// Each sentence of the excerpts, without running headers. A title goes with the next one.
-    fn all_of(evidence: &Evidence) -> Vec<Self> {
+    pub fn all_of(evidence: &Evidence) -> Vec<Self> {
         let (mut all, mut title) = (Vec::new(), None::<Excerpt>);
         for quote in evidence.quotes().filter(is_body) {
             let said = quote.in_words();

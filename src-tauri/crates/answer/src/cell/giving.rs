@@ -22,9 +22,14 @@ impl Cell<'_, '_> {
     /// whatever was found, since it may see what the reranker doesn't.
     pub(super) async fn has_nothing_to_read(&mut self) -> Result<bool> {
         let Some(best) = self.clauses.all.first() else { return Ok(true) };
-        let is_unrelated = self.clauses.are_ranked && best.relevance < UNRELATED;
+        let is_unrelated = best.relevance < UNRELATED;
         self.writer.meet_author().await?;
-        Ok(is_unrelated && self.budget() < FOR_WHOLE_CLAUSES)
+        Ok(is_unrelated && self.is_hurried())
+    }
+
+    /// Whether the model reads so slowly that the reranker's word is taken where it has one.
+    pub(super) fn is_hurried(&self) -> bool {
+        self.clauses.are_ranked && self.budget() < FOR_WHOLE_CLAUSES
     }
 
     /// The logarithm of each option's probability, less the model's lean.

@@ -5,11 +5,14 @@
 
 mod clauses;
 mod column;
+mod cues;
 mod deciding;
 mod giving;
 mod lean;
 mod naming;
+mod people;
 mod picking;
+mod stating;
 #[cfg(test)]
 mod tests;
 
@@ -30,6 +33,7 @@ use crate::{
     phrasing::{Topic, answered_with},
     prompts::{self, NOT_STATED},
     question::{self, Question},
+    vetted::Vetted,
     writer::{Desk, Writer},
 };
 
@@ -46,6 +50,9 @@ pub struct Asking<'a> {
     pub questions: usize,
     /// Whether an answer was not good enough. The model is then always asked, and given more.
     pub is_retry: bool,
+    /// Set for a summary's key fact, where free text and a quotation are both a sentence or two. These
+    /// are the words that the answer is likely to come with, if any are known.
+    pub cues: Option<&'a [String]>,
 }
 
 impl<'a> Asking<'a> {
@@ -64,6 +71,8 @@ enum Outcome {
         clauses: Vec<Clause>,
         is_confirmed: bool,
     },
+    /// Its words and its sources are settled. With no value, the words are that.
+    Stated(Vetted, Option<Value>),
     /// There is a clause on it, and it could be read either way.
     Unclear,
     NotFound,
@@ -78,7 +87,7 @@ impl Outcome {
 
 /// The corpus is one document.
 pub async fn cell(desk: Desk<'_>, asking: Asking<'_>) -> Answer {
-    if asking.column.kind == Kind::Text {
+    if asking.column.kind == Kind::Text && asking.cues.is_none() {
         let answer = question::ask(desk, asking.question()).await;
         return Answer { value: answer.found.then(|| Value::Text(answer.text.clone())), ..answer };
     }
@@ -102,11 +111,17 @@ impl Cell<'_, '_> {
             return Ok(Ending::Done);
         }
         let outcome = match kind {
+            Kind::Amount if let Some(figure) = self.cued_figure()? => figure,
+            Kind::Amount if self.asking.cues.is_some_and(|it| !it.is_empty()) => {
+                self.statement().await?
+            }
+            Kind::Name if let Some(name) = self.cued_name()? => name,
             Kind::YesNo => self.yes_or_no().await?,
             Kind::Choice => self.choice().await?,
             Kind::Date => self.date().await?,
             Kind::Amount => self.amount().await?,
             Kind::Name => self.name().await?,
+            Kind::Quotation | Kind::Text if self.asking.cues.is_some() => self.statement().await?,
             Kind::Quotation | Kind::Text => self.quotation().await?,
         };
         let record = &mut self.writer.record;
@@ -125,6 +140,11 @@ impl Cell<'_, '_> {
                 );
                 (record.rest.value, record.needs_support) = (Some(value), false);
             }
+            Outcome::Stated(sentence, value) => {
+                let value = value.unwrap_or_else(|| Value::Text(sentence.text.clone()));
+                (record.rest.value, record.needs_support) = (Some(value), false);
+                record.add(sentence, "").await;
+            }
             Outcome::Unclear => record.rest.is_unclear = true,
             Outcome::NotFound => {
                 if let Some(name) = partly_read(record.corpus) {
@@ -142,12 +162,20 @@ impl Cell<'_, '_> {
         let record = &mut self.writer.record;
         let topic = Topic::of(&self.asking.column.question);
         self.clauses = Clauses::on(&topic, record.corpus, may_hold).await?;
+        if self.asking.cues.is_some() {
+            self.clauses.all.retain(|it| !it.excerpt().is_boilerplate());
+        }
         let passages = self.clauses.passages.iter().take(1).map(|it| &it.span);
         record.rest.nearest = match &self.clauses.all[..] {
             [] => excerpts_at(record.corpus, passages)?.iter().map(Excerpt::citation).collect(),
             all => all.iter().take(3).map(Clause::citation).collect(),
         };
         Ok(())
+    }
+
+    fn pages(&self) -> Result<Vec<Excerpt>> {
+        let corpus = self.writer.record.corpus;
+        Ok(corpus.sources().first().map(|it| it.excerpts(corpus)).transpose()?.unwrap_or_default())
     }
 
     /// The best clauses, up to so many, without those that are far behind.
@@ -185,6 +213,6 @@ fn with_denial(mut options: Vec<String>) -> (Vec<String>, String) {
 }
 
 /// The index of the highest.
-fn highest(scores: &[f64]) -> usize {
+pub(crate) fn highest(scores: &[f64]) -> usize {
     (0..scores.len()).rev().max_by(|&a, &b| scores[a].total_cmp(&scores[b])).unwrap_or(0)
 }

@@ -20,12 +20,15 @@ const NAMES_TOKENS: usize = 80;
 /// A reply of so few words may be a name that has no capitals, such as a drug's.
 const LONGEST_PLAIN_NAME: usize = 5;
 /// These join the words of one name.
-const JOINING: List = List("de der for of the van von");
+pub(super) const JOINING: List = List("de der for of the van von");
 
 impl Cell<'_, '_> {
     pub(super) async fn name(&mut self) -> Result<Outcome> {
         let (judge, question) = (self.writer.record.judge, &self.asking.column.question);
         let asked = words(question);
+        if let Some(named) = self.people(&asked)? {
+            return Ok(Outcome::Stated(named, None));
+        }
         self.find(|_| true).await?;
         let mut clauses = self.best(MOST_CLAUSES);
         // A document says at its start who it is by and for, and seldom in a question's words.
@@ -72,6 +75,9 @@ impl Cell<'_, '_> {
             }
             return self.pick(candidates).await;
         }
+        if all.len() == 1 && List("parties").is_in(&words(question)) && are_several {
+            return Ok(Outcome::Unclear);
+        }
         let mut cited = Vec::from_iter(names.iter().map(|it| it.1.clone()));
         cited.dedup_by(|a, b| a.excerpt() == b.excerpt());
         let text = all.join("; ");
@@ -114,8 +120,14 @@ fn names_in<'c>(reply: &str, clauses: &'c [Clause], asked: &Terms) -> Vec<(Strin
         } else {
             &reply[run[0].bytes.start..run[length - 1].bytes.end]
         };
+        let name = name.split(" (").next().unwrap_or(name);
+        // An author's name has the raised marks of their affiliations.
+        let name = name.trim_end_matches(|c| "⁰¹²³⁴⁵⁶⁷⁸⁹,".contains(c));
         let name = name.trim_end_matches("'s").trim_end_matches("’s");
-        let is_name = !goes_by_capitals || !own.starts_with(char::is_lowercase);
+        // Of `Mira Okafor (the "Tenant")`, only the first is a name.
+        let is_role = ['"', '“'].iter().any(|mark| clause.said.contains(&format!("{mark}{name}")))
+            && clause.said.matches(name).count() == 1;
+        let is_name = !is_role && (!goes_by_capitals || !own.starts_with(char::is_lowercase));
         let is_date =
             dates(&clause.said).iter().any(|it| overlap(&it.bytes, &source[found.start].bytes));
         if is_name && !is_date && !names.iter().any(|it| it.0.contains(name)) {

@@ -23,8 +23,10 @@ fn cell_of(shelf: &Shelf, column: &Column, script: &[&str], judge: &dyn Judge) -
         job: &job,
         keep: &|_| {},
     };
-    let answer =
-        run(cell(desk, Asking { column, lean: &Lean::default(), questions: 1, is_retry: false }));
+    let answer = run(cell(
+        desk,
+        Asking { column, lean: &Lean::default(), questions: 1, is_retry: false, cues: None },
+    ));
     assert_eq!((&answer.ending, author.replies.len()), (&Ending::Done, 0), "{answer:?}");
     match &answer.claims[..] {
         [claim] => {

@@ -43,6 +43,13 @@ pub(crate) struct Finding {
     pub is_by_meaning: bool,
 }
 
+impl Finding {
+    /// Of a claim that code has made from the cited text.
+    pub fn by_code(verdict: Verdict, citations: Vec<Citation>) -> Self {
+        Self { verdict, citations, doubts: Vec::new(), lacked_judge: false, is_by_meaning: false }
+    }
+}
+
 /// All that code can say of a sentence. One that joins statements from different places has a part
 /// for each.
 #[derive(Debug)]
@@ -87,14 +94,7 @@ impl Case {
         {
             return finding;
         }
-        let (citations, doubts) = Default::default();
-        let mut finding = Finding {
-            verdict: Verdict::Supported,
-            citations,
-            doubts,
-            lacked_judge: false,
-            is_by_meaning: false,
-        };
+        let mut finding = Finding::by_code(Verdict::Supported, Vec::new());
         for mut part in self.parts {
             if let Some(hearing) = part.hearing {
                 let judged = hearing.verdict(judge, &part.statement).await;

@@ -1,38 +1,68 @@
-//! Summaries that give the model every page, in order.
+//! A summary: one sentence on what a document is, its key facts, and then its main points.
 //!
-//! A document is cut into parts, and the model writes a note on each. While there are more notes
-//! than the summary has paragraphs, neighbours are joined and summarized again. Each one that is
-//! left becomes a paragraph, so the end of a document can't be lost to its beginning.
-//!
-//! Every note is stored as it ends, which is all that resuming and another length need.
+//! [`reading`] gives the model every page, in order, and gets its notes. [`points`] checks each of
+//! their sentences before it is shown, and files it under the document's own heading.
 
+mod facts;
+mod opening;
 mod parts;
-mod task;
+mod points;
+mod reading;
+#[cfg(test)]
+mod tests;
+
+use std::ops::Range;
 
 use carrel_error::{Error, Result};
-use carrel_text::{self as text, Citation, Span, as_markdown};
-use task::{Task, separate};
+use carrel_text::{self as text, Citation, Excerpt, Span, as_markdown};
 
+pub use self::facts::{KeyFact, KeyFacts};
 use crate::{
     answer::{Answer, Ending},
-    author::Prompt,
-    corpus::excerpts_at,
-    plan::SummaryPlan,
-    prompts,
-    writer::{Desk, Step, Writer},
+    author::{Prompt, Turn},
+    checklist::Checklist,
+    corpus::{Source, excerpts_at},
+    plan::{SummaryLength, SummaryPlan},
+    prompts::{self, Brief},
+    vetted::Vetted,
+    writer::{Desk, Writer},
 };
 
+/// The kind of a document that no checklist fits. It has no key facts.
+pub const OTHER_KIND: &str = "Other";
 const TOGETHER_TOKENS: usize = 200;
 
-/// With `anew`, the user has seen this summary and wants other words. Without, it goes on from the
-/// sections that were written before.
-pub async fn summarize(desk: Desk<'_>, plan: &SummaryPlan, anew: bool) -> Answer {
+#[derive(Debug, Clone, Copy)]
+pub struct Summarizing<'a> {
+    pub plan: &'a SummaryPlan,
+    /// The kinds that a document may be of.
+    pub checklists: &'a [Checklist],
+    /// Whether the user has seen this summary and wants other words. If not, it goes on from the
+    /// notes that were written before.
+    pub anew: bool,
+}
+
+/// The summary of one document.
+struct Task<'a> {
+    asked: Summarizing<'a>,
+    document: &'a Source,
+    pages: &'a [Excerpt],
+    brief: Brief<'a>,
+    /// Whether the document is a transcript, whose own sentences can't stand in a summary.
+    is_spoken: bool,
+    /// Its stretch of the progress bar.
+    bar: Range<f64>,
+    /// The most tokens for its main points, if the caller set a limit.
+    limit: Option<usize>,
+}
+
+pub async fn summarize(desk: Desk<'_>, asked: Summarizing<'_>) -> Answer {
     let mut writer = Writer::new(desk);
-    let ended = write(&mut writer, plan, anew).await;
+    let ended = write(&mut writer, asked).await;
     writer.finish(ended).await
 }
 
-async fn write(writer: &mut Writer<'_>, plan: &SummaryPlan, anew: bool) -> Result<Ending> {
+async fn write(writer: &mut Writer<'_>, asked: Summarizing<'_>) -> Result<Ending> {
     let documents = writer.record.corpus.sources();
     if documents.is_empty() {
         return Err(Error::failed("There is nothing to summarize. Add a document first"));
@@ -42,28 +72,71 @@ async fn write(writer: &mut Writer<'_>, plan: &SummaryPlan, anew: bool) -> Resul
     let total: usize = documents.iter().map(|document| document.text_bytes).sum();
     let shares = documents.len() + usize::from(several);
     let limit = writer.traits.max_tokens.map(|tokens| (tokens / shares).max(1));
-    let (mut done, mut summaries, mut ending) = (0.0, Vec::new(), Ending::Done);
+    let (mut done, mut summaries) = (0.0, Vec::new());
     for document in documents {
         if several {
-            separate(&mut writer.record);
-            writer
-                .record
-                .edit(|draft| draft.insert(&format!("### {}\n\n", as_markdown(&document.name))));
+            writer.record.head(&format!("### {}", as_markdown(&document.name)));
         }
         let bar = done..done + document.text_bytes as f64 / total.max(1) as f64;
         done = bar.end;
         writer.sequel = None;
         let start = writer.record.draft.text().len();
-        if (Task { document, plan, bar, limit, anew }).write(writer).await? == Ending::Cut {
-            ending = Ending::Cut;
-        }
+        let pages = &document.excerpts(writer.record.corpus)?;
+        let brief = Brief::new(asked.plan, writer.instructions, pages);
+        let is_spoken = !text::speakers(pages).is_empty();
+        Task { asked, document, pages, brief, is_spoken, bar, limit }.write(writer).await?;
         let summary = writer.record.draft.text().get(start..).unwrap_or_default().trim().to_owned();
         summaries.push((document.name.as_str(), summary));
     }
     if several {
-        together(writer, plan, summaries, limit).await?;
+        together(writer, asked.plan, summaries, limit).await?;
     }
-    Ok(ending)
+    Ok(Ending::Done)
+}
+
+impl Task<'_> {
+    async fn write(&self, writer: &mut Writer<'_>) -> Result<()> {
+        if self.pages.iter().all(|page| page.page.all_unsaid(page.bytes()).is_some()) {
+            let name = &self.document.name;
+            return Err(Error::failed(format!(
+                "All of the text of {name} is struck out or hidden"
+            )));
+        }
+        let mut points = points::Points::new(self);
+        let SummaryPlan { length, focus, .. } = self.asked.plan;
+        writer.label(format!("the summary of {}", self.document.name));
+        if *length != SummaryLength::Brief {
+            points.note_shown(self.open(writer).await?);
+            if focus.is_empty() {
+                let kind = self.kind(writer).await?;
+                points.note_shown(self.give_facts(writer, kind).await?);
+            }
+        }
+        self.read(writer, &mut points).await
+    }
+
+    /// Has the author write a few words, unless it has written them before.
+    async fn jot(
+        &self,
+        writer: &mut Writer<'_>,
+        turns: Vec<Turn>,
+        max_tokens: usize,
+    ) -> Result<String> {
+        let (corpus, document) = (writer.record.corpus, &self.document.id);
+        let recipe = recipe(&writer.traits.writing, &turns, max_tokens);
+        if let Some(stored) = corpus.note(document, &recipe)?.filter(|_| !self.asked.anew) {
+            return Ok(stored);
+        }
+        let text = writer.aside(turns, max_tokens).await?;
+        // A full disk costs only the chance to use it again.
+        corpus.keep_note(document, &recipe, &text).ok();
+        Ok(text)
+    }
+}
+
+/// All that a stored note depends on.
+fn recipe(model: &str, turns: &[Turn], max_tokens: usize) -> String {
+    format!("{model} {max_tokens}{}", String::from_iter(turns.iter().map(|it| it.content.as_str())))
 }
 
 /// A last paragraph on all of the documents, from the start of each one's summary.
@@ -98,16 +171,24 @@ async fn together(
     let cited = Vec::from_iter(writer.record.draft.citations.iter().filter_map(span));
     let evidence = writer.record.evidence(&excerpts_at(writer.record.corpus, &cited)?, "");
     writer.sequel = None;
-    separate(&mut writer.record);
-    writer.record.edit(|draft| draft.insert("### Taken together\n\n"));
-    let step = Step {
-        prompt: &prompt,
-        max_tokens: limit.unwrap_or(TOGETHER_TOKENS),
-        evidence,
-        drop_fragment: true,
-        progress: &|_| ("Putting the summary together".into(), 1.0),
-        read: &|_| {},
-    };
     writer.label("the paragraph on all of the documents");
-    writer.write(step).await.map(drop)
+    let progress = |_| ("Putting the summary together".into(), 1.0);
+    let note = writer.note(&prompt, limit.unwrap_or(TOGETHER_TOKENS), &progress, &|_| {}).await?;
+
+    // No one passage says how two documents differ, so a sentence needs only to have no fault.
+    let mut kept = Vec::new();
+    for sentence in text::sentences(&note) {
+        kept.extend(
+            Vetted::new(sentence, &evidence, writer.record.judge)
+                .await
+                .filter(Vetted::is_faultless),
+        );
+    }
+    if !kept.is_empty() {
+        writer.record.head("### Taken together");
+    }
+    for sentence in kept {
+        writer.record.add(sentence, " ").await;
+    }
+    Ok(())
 }

@@ -15,8 +15,40 @@ pub(super) struct Part {
     pub excerpts: Range<usize>,
 }
 
-/// Counts each page's tokens, and cuts up any that has more than `budget`.
-pub(super) async fn measure(
+/// A document is cut into about so many parts, unless they would be shorter than this in tokens. The
+/// less a part holds, the more concrete its note, and the faster it is read.
+const PARTS: usize = 6;
+const SHORTEST_PART: usize = 1000;
+
+/// Parts of at most `budget` tokens. Where they can, they start at one of the `breaks`, which are
+/// pages and bytes in order.
+pub(super) async fn cut(
+    writer: &mut Writer<'_>,
+    pages: &[Excerpt],
+    breaks: &[(u32, usize)],
+    budget: usize,
+) -> Result<(Vec<Excerpt>, Vec<Part>)> {
+    let divided = |page: &Excerpt| {
+        let starts = breaks.iter().filter(|it| it.0 == page.page.number && it.1 > 0).map(|it| it.1);
+        let edges = Vec::from_iter([0].into_iter().chain(starts).chain([page.text().len()]));
+        Vec::from_iter(edges.windows(2).filter_map(|it| page.at(it[0]..it[1])))
+    };
+    let (excerpts, pieces) =
+        measure(writer, pages.iter().flat_map(divided).collect(), budget).await?;
+    let total: usize = pieces.iter().map(|it| it.tokens).sum();
+    let count = PARTS.min(total / SHORTEST_PART).max(1);
+    let goes_on = |_: &Part, next: &Part| {
+        let next = &excerpts[next.excerpts.start];
+        !breaks.contains(&(next.page.number, next.bytes().start))
+    };
+    let size = (total / count).min(budget);
+    let sections = pieces.chunk_by(goes_on).flat_map(|it| join(it.to_vec(), size, 1));
+    let parts = join(sections.collect(), budget, count);
+    Ok((excerpts, parts))
+}
+
+/// Counts each excerpt's tokens, and cuts up any that has more than `budget`.
+async fn measure(
     writer: &mut Writer<'_>,
     mut excerpts: Vec<Excerpt>,
     budget: usize,

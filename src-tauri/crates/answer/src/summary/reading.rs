@@ -1,156 +1,133 @@
-//! The summary of one document.
-
-use std::ops::Range;
+//! Giving the model every page, in order.
+//!
+//! A document is cut into parts, and the model writes a note on each. While there are more notes
+//! than the summary has room for, neighbours are joined and summarized again, so the end of a
+//! document can't be lost to its beginning. Every note is stored as it ends, which is all that
+//! resuming and another length need.
 
 use carrel_error::{Error, Result};
 use carrel_job::Update;
-use carrel_text::{self as text, Excerpt};
+use carrel_text::Excerpt;
 
-use super::parts::{Part, join, measure};
+use super::{
+    Task,
+    parts::{self, Part, join},
+    points::Points,
+    recipe,
+};
 use crate::{
-    answer::Ending,
-    author::{Finish, Prompt, Sequel},
-    corpus::{Source, may_fit},
-    plan::{SummaryLength, SummaryPlan},
-    prompts::{self, Brief},
+    author::{Prompt, Sequel},
+    corpus::may_fit,
+    plan::SummaryLength,
+    prompts,
     record::Record,
-    writer::{Step, Writer},
+    writer::Writer,
 };
 
-const MAX_PARAGRAPHS: usize = 5;
-/// A standard summary has about so many words for each part of the document, within these bounds.
-const WORDS_A_PART: usize = 44;
-const WORDS: (usize, usize) = (220, 450);
-const PARAGRAPH_TOKENS: usize = 200;
+/// A standard summary is made of at most so many notes, and takes at least so many words of each.
+const MOST_NOTES: usize = 8;
+const WORDS_A_NOTE: usize = 35;
+/// Its points have about a word for so many bytes of the document, within these bounds. Talk takes
+/// several times as many to say the same.
+const BYTES_A_WORD: usize = 110;
+const SPOKEN_BYTES_A_WORD: usize = 400;
+const WORDS: (usize, usize) = (100, 450);
+const NOTE_TOKENS: usize = 120;
 /// The note on a longer part may have one token for so many of it.
 const CONDENSING: usize = 30;
 /// The share of the progress bar for the first stage, which reads the document itself.
 const FIRST_STAGE: f64 = 0.9;
-
-pub(super) struct Task<'a> {
-    pub document: &'a Source,
-    pub plan: &'a SummaryPlan,
-    /// Its stretch of the progress bar.
-    pub bar: Range<f64>,
-    /// The most tokens for its summary, if the caller set a limit.
-    pub limit: Option<usize>,
-    /// Whether the user has seen this summary, and wants other words.
-    pub anew: bool,
-}
 
 /// One run of the model over one part.
 struct Run<'a> {
     text: &'a str,
     source: &'a [Excerpt],
     max_tokens: usize,
-    /// Whether it is a paragraph of the summary, or a note on the way to one.
-    is_shown: bool,
-    /// How many of its words are shown, if not all.
-    words: Option<usize>,
+    /// Whether a note that was written before will do.
+    may_reuse: bool,
     progress: &'a (dyn Fn(f64) -> (String, f64) + Sync),
 }
 
 impl Task<'_> {
-    pub async fn write(&self, writer: &mut Writer<'_>) -> Result<Ending> {
-        let pages = self.document.excerpts(writer.record.corpus)?;
-        if pages.iter().all(|page| page.page.all_unsaid(page.bytes()).is_some()) {
-            let name = &self.document.name;
-            return Err(Error::failed(format!(
-                "All of the text of {name} is struck out or hidden"
-            )));
-        }
-        let brief = Brief::new(self.plan, writer.instructions, &pages);
-        if self.plan.length != SummaryLength::Sections
-            && let Some(ending) = self.in_one_go(writer, &brief, &pages).await?
-        {
-            return Ok(ending);
-        }
+    pub(super) async fn read(
+        &self,
+        writer: &mut Writer<'_>,
+        points: &mut Points<'_>,
+    ) -> Result<()> {
         let shortfalls = writer.shortfalls;
-        self.in_stages(writer, &brief, pages).await?;
+        match self.whole_prompt(writer).await? {
+            Some(prompt) => self.in_one_go(writer, points, prompt).await?,
+            None => self.in_stages(writer, points).await?,
+        }
         if writer.shortfalls == shortfalls {
             writer.record.read.add_whole(self.document);
         }
-        Ok(Ending::Done)
+        points.finish(writer).await;
+        Ok(())
     }
 
-    /// `None` unless the document fits, and is quick to read or was read ahead. Its prompt starts
-    /// as a question's does, so that the two share a snapshot.
+    /// `None` unless the document fits, and is quick to read or was read ahead. It starts as a
+    /// question's does, so that the two share a snapshot.
+    async fn whole_prompt(&self, writer: &mut Writer<'_>) -> Result<Option<Prompt>> {
+        let traits = &writer.traits;
+        if self.asked.plan.length == SummaryLength::Sections
+            || !may_fit(self.document.text_bytes, traits.context)
+        {
+            return Ok(None);
+        }
+        let prompt =
+            Prompt::without_thinking(vec![prompts::reader(self.pages), self.brief.whole()]);
+        let room = traits.context - traits.summary_tokens().min(traits.context / 4);
+        let is_quick = writer.author.measure(&prompt).await? <= room
+            && writer.author.unread(&prompt).await?
+                <= traits.whole_tokens().max(traits.part_tokens());
+        Ok(is_quick.then_some(prompt))
+    }
+
     async fn in_one_go(
         &self,
         writer: &mut Writer<'_>,
-        brief: &Brief<'_>,
-        pages: &[Excerpt],
-    ) -> Result<Option<Ending>> {
-        if !may_fit(self.document.text_bytes, writer.traits.context) {
-            return Ok(None);
-        }
-        let prompt = Prompt::without_thinking(vec![prompts::reader(pages), brief.whole()]);
-        let tokens = writer.author.measure(&prompt).await?;
-        if tokens + writer.traits.summary_tokens().min(writer.traits.context / 4)
-            > writer.traits.context
-        {
-            return Ok(None);
-        }
-        if writer.author.unread(&prompt).await?
-            > writer.traits.whole_tokens().max(writer.traits.part_tokens())
-        {
-            return Ok(None);
-        }
+        points: &mut Points<'_>,
+        prompt: Prompt,
+    ) -> Result<()> {
         let shared = vec![self.document.id.clone()];
         writer.sequel = Some(Sequel { prompt: prompt.clone(), shared, may_read: false });
-        let usual = if self.plan.length == SummaryLength::Brief {
-            PARAGRAPH_TOKENS
-        } else {
-            writer.traits.summary_tokens()
+        let usual = match self.asked.plan.length {
+            SummaryLength::Brief => NOTE_TOKENS,
+            _ => writer.traits.summary_tokens().min(2 * self.words()),
         };
-        let step = Step {
-            prompt: &prompt,
-            max_tokens: self.limit.unwrap_or(usual),
-            evidence: writer.record.evidence(pages, ""),
-            drop_fragment: self.limit.is_some(),
-            progress: &|share| (self.reading(pages, share), self.on_bar(share)),
-            read: &|record| {
-                record.read.add(pages);
-                record.read.add_whole(self.document);
-            },
+        let progress = |share: f64| match share < 1.0 {
+            true => (self.reading(self.pages, share), self.on_bar(share * FIRST_STAGE)),
+            false => ("Writing the main points".into(), self.on_bar(FIRST_STAGE)),
         };
-        writer.label(format!("the summary of {}", self.document.name));
-        let finish = writer.write(step).await?;
-        if writer.record.draft.paragraph().is_empty() {
-            return Err(wrote_nothing(pages));
+        let read = |record: &mut Record| record.read.add(self.pages);
+        let note = writer.note(&prompt, self.limit.unwrap_or(usual), &progress, &read).await?;
+        if note.is_empty() {
+            return Err(wrote_nothing(self.pages));
         }
-        // A summary that the user has limited is meant to end there.
-        let is_cut = finish == Finish::Length && self.limit.is_none();
-        Ok(Some(if is_cut { Ending::Cut } else { Ending::Done }))
+        points.show(writer, &note, self.pages, None, usize::MAX).await?;
+        Ok(())
     }
 
-    async fn in_stages(
-        &self,
-        writer: &mut Writer<'_>,
-        brief: &Brief<'_>,
-        pages: Vec<Excerpt>,
-    ) -> Result<()> {
+    async fn in_stages(&self, writer: &mut Writer<'_>, points: &mut Points<'_>) -> Result<()> {
         let budget = writer.traits.part_tokens();
         // Three notes must fit a part, or joining them would not make fewer.
-        let note_tokens = PARAGRAPH_TOKENS.max(budget / CONDENSING).min(budget / 4);
-        let paragraphs = match self.plan.length {
+        let note_tokens = NOTE_TOKENS.max(budget / CONDENSING).min(budget / 4);
+        let length = self.asked.plan.length;
+        let most = match length {
             SummaryLength::Brief => 1,
-            SummaryLength::Standard => MAX_PARAGRAPHS,
+            SummaryLength::Standard => (self.words() / WORDS_A_NOTE).clamp(2, MOST_NOTES),
             SummaryLength::Sections => usize::MAX,
         };
-        let (excerpts, pieces) = measure(writer, pages, budget).await?;
-        let mut parts = join(pieces, budget, 1);
-
-        let is_standard = self.plan.length == SummaryLength::Standard;
-        let words = (WORDS_A_PART * parts.len()).clamp(WORDS.0, WORDS.1);
+        let (excerpts, mut parts) =
+            parts::cut(writer, self.pages, &points.breaks(), budget).await?;
+        let mut words = if length == SummaryLength::Standard { self.words() } else { usize::MAX };
 
         for stage in 0.. {
-            let is_shown = parts.len() <= paragraphs;
+            let is_shown = parts.len() <= most;
             let limit = self.limit.filter(|_| is_shown);
             let max_tokens =
                 limit.map_or(note_tokens, |limit| (limit / parts.len()).clamp(1, note_tokens));
-            let words = is_standard.then_some(words / parts.len());
-
             let mut notes = Vec::new();
             for (index, part) in parts.iter().enumerate() {
                 let source = &excerpts[part.excerpts.clone()];
@@ -163,15 +140,10 @@ impl Task<'_> {
                     };
                     (label, self.on_bar(done))
                 };
-                let run = Run {
-                    text: &part.text,
-                    source,
-                    max_tokens,
-                    is_shown,
-                    words,
-                    progress: &progress,
-                };
-                let text = self.run(writer, brief, run).await.inspect_err(|_| {
+                let may_reuse = !(is_shown && self.asked.anew);
+                let run =
+                    Run { text: &part.text, source, max_tokens, may_reuse, progress: &progress };
+                let text = self.note(writer, run).await.inspect_err(|_| {
                     if !is_shown {
                         keep_notes(
                             &mut writer.record,
@@ -180,7 +152,12 @@ impl Task<'_> {
                         );
                     }
                 })?;
-                if stage == 0 && !is_shown {
+                if is_shown {
+                    let title = (length == SummaryLength::Sections).then(|| title(source));
+                    let shown =
+                        points.show(writer, &text, source, title, words / (parts.len() - index));
+                    words = words.saturating_sub(shown.await?);
+                } else if stage == 0 {
                     writer
                         .record
                         .job
@@ -191,29 +168,21 @@ impl Task<'_> {
             if is_shown {
                 break;
             }
-            let at_least = paragraphs.min(notes.len() / 2);
+            let at_least = most.min(notes.len() / 2);
             parts = join(notes, budget, at_least);
         }
         Ok(())
     }
 
     /// Gives the note, from the vault if it was written before.
-    async fn run(
-        &self,
-        writer: &mut Writer<'_>,
-        brief: &Brief<'_>,
-        run: Run<'_>,
-    ) -> Result<String> {
-        let Run { text, source, max_tokens, is_shown, words, progress } = run;
+    async fn note(&self, writer: &mut Writer<'_>, run: Run<'_>) -> Result<String> {
+        let Run { text, source, max_tokens, may_reuse, progress } = run;
         let (corpus, document) = (writer.record.corpus, &self.document.id);
-        let turns = brief.part(text);
-        let words_given = String::from_iter(turns.iter().map(|turn| turn.content.as_str()));
-        let recipe = |model: &str| format!("{model} {max_tokens}{words_given}");
+        let prompt = Prompt::without_thinking(self.brief.part(text, self.is_spoken));
+        let recipe = |model: &str| recipe(model, &prompt.turns, max_tokens);
         let stored = |model: &str| {
             Ok::<_, Error>(
-                corpus
-                    .note(document, &recipe(model))?
-                    .filter(|it| !(it.is_empty() || (is_shown && self.anew))),
+                corpus.note(document, &recipe(model))?.filter(|it| may_reuse && !it.is_empty()),
             )
         };
         let mut note = stored(&writer.traits.chosen)?;
@@ -225,58 +194,31 @@ impl Task<'_> {
                 .await?;
             writer.meet_author().await?;
             writer.label(format!("the summary of {} of {}", stretch(source), self.document.name));
-        }
-        let writing = writer.traits.writing.clone();
-        if note.is_none() {
-            note = stored(&writing)?;
-        }
-
-        if is_shown {
-            separate(&mut writer.record);
-        }
-        if is_shown && self.plan.length == SummaryLength::Sections {
-            writer.record.edit(|draft| {
-                draft.insert(&format!("#### {}\n\n", text::as_markdown(&title(source))))
-            });
+            note = stored(&writer.traits.writing)?;
         }
         if let Some(note) = note {
             writer.record.read.add(source);
-            if is_shown {
-                show(&mut writer.record, start_of(&note, words), source);
-                writer.record.settle().await;
-            }
             return Ok(note);
         }
 
-        let step = Step {
-            prompt: &Prompt::without_thinking(turns),
-            max_tokens,
-            evidence: writer.record.evidence(source, ""),
-            drop_fragment: true,
-            progress,
-            read: &|record| record.read.add(source),
-        };
         let (shortfalls, read_before) = (writer.shortfalls, writer.record.read.clone());
-        let note = if is_shown && words.is_none() {
-            writer.write(step).await?;
-            writer.record.draft.paragraph().to_owned()
-        } else {
-            let note = writer.note(step).await?;
-            if is_shown {
-                show(&mut writer.record, start_of(&note, words), source);
-                writer.record.settle().await;
-            }
-            note
-        };
+        let read = |record: &mut Record| record.read.add(source);
+        let note = writer.note(&prompt, max_tokens, progress, &read).await?;
         if note.is_empty() {
             writer.record.read = read_before;
             return Err(wrote_nothing(source));
         }
-        if writer.shortfalls == shortfalls && !writer.record.draft.is_looping() {
+        if writer.shortfalls == shortfalls {
             // A full disk costs only the chance to use it again.
-            corpus.keep_note(document, &recipe(&writing), &note).ok();
+            corpus.keep_note(document, &recipe(&writer.traits.writing), &note).ok();
         }
         Ok(note)
+    }
+
+    /// About how many the points of a standard summary have.
+    fn words(&self) -> usize {
+        let bytes = if self.is_spoken { SPOKEN_BYTES_A_WORD } else { BYTES_A_WORD };
+        (self.document.text_bytes / bytes).clamp(WORDS.0, WORDS.1)
     }
 
     fn reading(&self, excerpts: &[Excerpt], share: f64) -> String {
@@ -292,20 +234,6 @@ impl Task<'_> {
     fn on_bar(&self, share: f64) -> f64 {
         self.bar.start + share * (self.bar.end - self.bar.start)
     }
-}
-
-/// The first sentences, as far as `words` goes, and at least one.
-fn start_of(note: &str, words: Option<usize>) -> &str {
-    let (mut end, mut count) = (0, 0);
-    for sentence in text::sentences(note) {
-        count += sentence.split_whitespace().count().max(sentence.len() / 10);
-        let is_complete = end > 0 && !note[..end].trim_end().ends_with(':');
-        if is_complete && words.is_some_and(|words| count > words) {
-            break;
-        }
-        end += sentence.len();
-    }
-    note[..end].trim_end()
 }
 
 fn wrote_nothing(source: &[Excerpt]) -> Error {
@@ -336,23 +264,11 @@ fn title(source: &[Excerpt]) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
-/// Starts a new paragraph, if any text is there.
-pub(super) fn separate(record: &mut Record) {
-    if record.draft.needs_break() {
-        record.edit(|draft| draft.insert("\n\n"));
-    }
-}
-
-fn show(record: &mut Record, note: &str, source: &[Excerpt]) {
-    let evidence = record.evidence(source, "");
-    record.draft.begin(evidence);
-    record.edit(|draft| [draft.push(note), draft.end(false)].concat());
-}
-
-/// A summary that ends early shows the notes that it had.
+/// A summary that ends early shows the notes that it had, each sentence with its mark.
 fn keep_notes(record: &mut Record, notes: &[Part], excerpts: &[Excerpt]) {
     for note in notes {
-        separate(record);
-        show(record, &note.text, &excerpts[note.excerpts.clone()]);
+        record.separate();
+        record.draft.begin(record.evidence(&excerpts[note.excerpts.clone()], ""));
+        record.edit(|draft| [draft.push(&note.text), draft.end(false)].concat());
     }
 }

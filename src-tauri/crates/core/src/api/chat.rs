@@ -1,6 +1,6 @@
 //! Chats, and what a reply is made of.
 
-use carrel_answer::{Claim, Coverage, Event, Listed, StandIn, Stats, SummaryPlan, Value};
+use carrel_answer::{Claim, Coverage, Event, KeyFacts, Listed, StandIn, Stats, SummaryPlan, Value};
 use carrel_runtime::{Options, Server};
 use carrel_text::{Citation, Verdict};
 use serde::{Deserialize, Serialize};
@@ -195,6 +195,9 @@ pub struct Details {
     pub unknown: Vec<String>,
     /// What kind of summary it is, if it is one.
     pub summary: Option<SummaryPlan>,
+    /// Of a summary that has them: one for each document.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub key_facts: Option<Vec<KeyFacts>>,
     /// Whether the text is a draft of the user's, which Carrel only checked.
     pub is_draft: bool,
     /// Whether code worked it out and worded it.

@@ -77,8 +77,12 @@ pub struct Hits {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]
 pub struct Overview {
+    /// The name of the checklist whose signs it has, if any.
+    pub kind: Option<String>,
     pub outline: Vec<Heading>,
     pub key_sentences: Vec<Citation>,
+    /// Some to start with.
+    pub questions: Vec<String>,
 }
 
 /// What differs between two versions of a document.

@@ -10,8 +10,8 @@ mod vault;
 mod viewer;
 
 pub use carrel_answer::{
-    CellState, Claim, Column, Coverage, Event, Kind, Listed, StandIn, Stats, SummaryLength,
-    SummaryPlan, Value,
+    CellState, Checklist, Claim, Column, Coverage, Event, KeyFact, KeyFacts, Kind, Listed, StandIn,
+    Stats, SummaryLength, SummaryPlan, Value,
 };
 pub use carrel_compare::{Difference, DifferenceKind, Piece, Side, Subject};
 pub use carrel_error::{Error, ErrorCode, Result};

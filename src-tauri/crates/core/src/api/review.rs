@@ -123,12 +123,3 @@ pub enum CellEdit {
     /// Opens it, to be answered again from more of the document.
     Retry,
 }
-
-/// A set of columns to use again.
-#[derive(Debug, Clone, PartialEq, Serialize, Type)]
-pub struct Checklist {
-    pub name: String,
-    pub columns: Vec<Column>,
-    /// False for one that comes with Carrel.
-    pub is_own: bool,
-}

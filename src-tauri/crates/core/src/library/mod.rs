@@ -22,6 +22,7 @@ use crate::{
     activity::Activity,
     api::{Document, Extracted, ExtractedPage},
     paths::{file_name, whole_path},
+    tables::Checklists,
 };
 
 /// As file systems have it.
@@ -32,6 +33,7 @@ const LONGEST_NAME: usize = 255;
 pub struct Library {
     pub(crate) access: Access,
     pub(crate) activity: Activity,
+    pub(crate) checklists: Checklists,
     pub(crate) reader: Reader,
     pub(crate) runtime: Runtime,
     pub(crate) finder: Finder,

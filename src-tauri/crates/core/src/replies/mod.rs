@@ -19,7 +19,7 @@ use crate::{
     api::{ChatSetup, Details, Message, MessageState},
     chats::Chats,
     stored::{Request, TimelinePlan, encode, pairs},
-    tables::Tables,
+    tables::{Checklists, Tables},
     wording,
 };
 
@@ -27,6 +27,7 @@ use crate::{
 pub struct Replies {
     pub(crate) access: Access,
     pub(crate) chats: Chats,
+    pub(crate) checklists: Checklists,
     pub(crate) runtime: Runtime,
     pub(crate) tables: Tables,
     pub(crate) finder: Finder,
@@ -77,7 +78,8 @@ impl Replies {
             [document] => format!("Summary of {}", document.name),
             documents => format!("Summary of {} documents", documents.len()),
         };
-        let plan = SummaryPlan { focus: plan.focus.trim().into(), ..plan };
+        let kind = plan.kind.map(|name| self.checklists.kind(&name)).transpose()?;
+        let plan = SummaryPlan { focus: plan.focus.trim().into(), kind, ..plan };
         let asked = wording::summary_request(&plan);
         if is_untitled {
             vault.set_chat_title(chat, &title)?;

@@ -1,6 +1,8 @@
 //! Having an answer written, and storing it as a message.
 
-use carrel_answer::{Answer, Corpus, Desk, Exchange, Question, Reading, Survey, scope};
+use carrel_answer::{
+    Answer, Corpus, Desk, Exchange, Question, Reading, Summarizing, Survey, scope,
+};
 use carrel_error::Result;
 use carrel_job::Job;
 use carrel_runtime::Options;
@@ -92,9 +94,9 @@ impl Replies {
         };
         let answer = if let Some(plan) = &pair.request.summary {
             let _summarizing = self.mark_summarizing();
-            let answer =
-                carrel_answer::summarize(desk, plan, before.details.state == MessageState::Done);
-            answer.await
+            let (checklists, anew) =
+                (&self.checklists.list()?, before.details.state == MessageState::Done);
+            carrel_answer::summarize(desk, Summarizing { plan, checklists, anew }).await
         } else if let Some(plan) = pair.request.timeline {
             carrel_answer::timeline(desk, plan.only_quotes).await
         } else {

@@ -33,13 +33,15 @@ pub(crate) fn title_from(question: &str) -> String {
 }
 
 /// What stands in a chat as the user's request for a summary.
-pub fn summary_request(SummaryPlan { length, focus }: &SummaryPlan) -> String {
+pub fn summary_request(SummaryPlan { length, focus, kind }: &SummaryPlan) -> String {
     let request = match length {
         SummaryLength::Brief => "Summarize briefly",
         SummaryLength::Standard => "Summarize",
         SummaryLength::Sections => "Summarize by section",
     };
-    if focus.is_empty() { request.into() } else { format!("{request}, with a focus on {focus}") }
+    let kind = String::from_iter(kind.iter().map(|kind| format!(" as “{kind}”")));
+    let focus = if focus.is_empty() { String::new() } else { format!(", with a focus on {focus}") };
+    format!("{request}{kind}{focus}")
 }
 
 /// All that the window says about a message.

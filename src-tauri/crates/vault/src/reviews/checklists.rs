@@ -3,16 +3,18 @@
 use crate::{Result, Vault, error::changed};
 
 impl Vault {
-    /// Each one's name and columns, by name.
-    pub fn checklists(&self) -> Result<Vec<(String, String)>> {
+    /// Each one's definition, in the order of their names.
+    pub fn checklists(&self) -> Result<Vec<String>> {
         let db = self.db();
-        let mut select = db.prepare("SELECT name, columns FROM checklists ORDER BY name")?;
-        Ok(select.query_map([], |row| row.try_into())?.collect::<rusqlite::Result<_>>()?)
+        let mut select = db.prepare("SELECT definition FROM checklists ORDER BY name")?;
+        Ok(select.query_map([], |row| row.get(0))?.collect::<rusqlite::Result<_>>()?)
     }
 
     /// False if the name is taken.
-    pub fn add_checklist(&self, name: &str, columns: &str) -> Result<bool> {
-        Ok(self.db().execute("INSERT OR IGNORE INTO checklists VALUES (?, ?)", [name, columns])?
+    pub fn add_checklist(&self, name: &str, definition: &str) -> Result<bool> {
+        Ok(self
+            .db()
+            .execute("INSERT OR IGNORE INTO checklists VALUES (?, ?)", [name, definition])?
             > 0)
     }
 

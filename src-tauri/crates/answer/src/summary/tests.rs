@@ -1,0 +1,236 @@
+use crate::{
+    Checklist, KeyColumn, SummaryLength, SummaryPlan,
+    testing::{Shelf, checklist},
+    tests::{CASE, Case, Task, check, check_on},
+};
+
+const LEASE: [&str; 2] = [
+    "H1 Granary Lease\nP This lease of the granary is made on 3 May 2031 by the landlord and the tenant.\n\
+     H2 {1.} Rent\nP The tenant pays a rent of $1,200 each month.\nH2 {2.} Repairs\nP The landlord repairs the roof each spring.",
+    "P The tenant sweeps the yard each week.\nH2 {3.} Severability\nP The other clauses stand if one is void.",
+];
+
+fn log(subjects: &[&str]) -> Shelf {
+    let page =
+        |it: &&str| format!("The {it} is checked by the yard's own staff each week. ").repeat(14);
+    let pages = Vec::from_iter(subjects.iter().map(page));
+    Shelf::new(&[("log", &Vec::from_iter(pages.iter().map(String::as_str)))])
+}
+
+#[test]
+fn a_summary_says_what_it_is_then_gives_key_facts_then_points_under_their_headings() {
+    let questions = [
+        "Date: When was this lease made?",
+        "Rent: When is the rent paid?",
+        "Pets: Which animals are kept?",
+    ];
+    let kinds = [checklist("Lease", "lease, landlord, tenant", &questions)];
+    check_on(
+        &Shelf::sketched("a", &LEASE),
+        Case {
+            task: Task::SummarizeAs(&SummaryPlan::default(), &kinds),
+            script: &[
+                "This is a lease of the granary.",
+                "The tenant pays a rent of $1,200 each month.",
+                "1. The text describes a lease.\n2. The tenant sweeps the yard each week.\n\
+                 3. The tenant pays $1,200 of rent each month.\n4. The other clauses stand if one is void.\n\
+                 5. The text states that the landlord repairs the roof.",
+            ],
+            expected: "This is a lease of the granary. [a 1]
+
+                #### Key facts
+
+                - **Date:** 3 May 2031 [a 1]
+                - **Rent:** The tenant pays a rent of $1,200 each month. [a 1]
+                - **Pets:** not found
+
+                #### Main points
+
+                **Repairs.** The tenant sweeps the yard each week. [a 2] The landlord repairs the roof. [a 1]
+                = Done
+                read a: 1 2",
+            ..CASE
+        },
+    );
+}
+
+#[test]
+fn a_sentence_that_fails_the_check_gives_way_to_the_documents_own() {
+    let kinds = [checklist("Lease", "lease, landlord, tenant", &["Rent: When is the rent paid?"])];
+    let other = SummaryPlan { kind: Some("Other".into()), ..SummaryPlan::default() };
+    check_on(
+        &Shelf::sketched("a", &LEASE),
+        Case {
+            task: Task::SummarizeAs(&other, &kinds),
+            script: &[
+                "This is a lease of the granary to Tomas Berg.",
+                "This is a lease of 12 granaries.",
+                "The tenant pays a rent of $2,100 each month. Zebras graze on Mars.",
+            ],
+            expected: "The document is headed “Granary Lease”. [a 1]
+
+                **Rent.** “The tenant pays a rent of $1,200 each month.” [a 1]
+                = Done
+                read a: 1 2",
+            ..CASE
+        },
+    );
+}
+
+#[test]
+fn a_sentence_whose_source_is_too_long_to_quote_is_written_again_from_that() {
+    let long = format!("P {}the tenant pays $900 for water.", "After a long wait, ".repeat(20));
+    let author = check_on(
+        &Shelf::sketched("a", &[&long]),
+        Case {
+            task: Task::Summarize(SummaryLength::Brief),
+            script: &["The tenant pays $90 for water.", "The tenant pays $900 for water."],
+            expected: "The tenant pays $900 for water. [a 1]\n= Done\nread a: 1",
+            ..CASE
+        },
+    );
+    assert!(!format!("{:?}", author.prompts[1]).contains("$90 "));
+}
+
+#[test]
+fn a_transcripts_participants_are_counted_by_code_and_its_talk_is_never_quoted() {
+    let talk = "P Mira: Well the boiler costs $900, you know.\nP Tomas: Then we buy the boiler.\n"
+        .repeat(3);
+    let kinds = [checklist("Meeting", "you know", &["Participants: Who are the participants?"])];
+    check_on(
+        &Shelf::sketched("a", &[&talk]),
+        Case {
+            task: Task::SummarizeAs(&SummaryPlan::default(), &kinds),
+            script: &["", "The boiler costs $90. Tomas wants to buy the boiler."],
+            expected: "#### Key facts
+
+                - **Participants:** Mira; Tomas [a 1] [a 1]
+
+                #### Main points
+
+                Tomas wants to buy the boiler. [a 1]
+                = Done
+                read a: 1",
+            ..CASE
+        },
+    );
+}
+
+#[test]
+fn several_documents_are_summarized_each_under_its_name_and_then_together() {
+    check(Case {
+        documents: &[
+            ("lease", &["The landlord repairs the roof."]),
+            ("a*b", &["The miller keeps the well clean."]),
+        ],
+        task: Task::Summarize(SummaryLength::Brief),
+        script: &[
+            "The landlord repairs the roof.",
+            "The miller keeps the well clean.",
+            "The landlord repairs the roof, and the miller keeps the well clean. The roof costs $5.",
+        ],
+        expected: r"### lease
+
+            The landlord repairs the roof. [lease 1]
+
+            ### a\*b
+
+            The miller keeps the well clean. [a*b 1]
+
+            ### Taken together
+
+            The landlord repairs the roof, and the miller keeps the well clean. [lease 1] [a*b 1]
+            = Done
+            read lease: 1
+            read a*b: 1",
+        ..CASE
+    });
+}
+
+#[test]
+fn a_long_summary_goes_on_where_it_broke_off() {
+    let shelf = log(&["boiler", "roof"]);
+    let case = |script, expected| Case { script, context: 480, expected, ..CASE };
+    let broken = "The boiler is checked. [log 1]\n= The model stopped.\nread log: 1 2";
+    check_on(&shelf, case(&["", "The boiler is checked.", "FAIL"], broken));
+    let whole =
+        "The boiler is checked. [log 1]\n\nThe roof is checked. [log 2]\n= Done\nread log: 1 2";
+    check_on(&shelf, case(&["The roof is checked."], whole));
+}
+
+#[test]
+fn more_notes_than_there_is_room_for_are_summarized_again() {
+    let script = &[
+        "",
+        "The boiler is checked.",
+        "The roof is checked.",
+        "The gate is checked.",
+        "The well is checked.",
+        "The roof is checked each week.",
+        "The well is checked.",
+    ];
+    let expected = "The roof is checked each week. [log 2]\n\nThe well is checked. [log 4]\n= Done\nread log: 1 2 3 4";
+    let shelf = log(&["boiler", "roof", "gate", "well"]);
+    let author = check_on(&shelf, Case { script, context: 480, expected, ..CASE });
+    assert!(author.prompts[6].turns[1].content.starts_with("The gate is checked.\n\nThe well"));
+}
+
+#[test]
+fn a_note_keeps_one_round_of_a_loop_that_ran_into_its_limit() {
+    let looped = format!("The roof is checked. It covers {}", "governing law waivers, ".repeat(30));
+    check_on(
+        &log(&["boiler", "roof"]),
+        Case {
+            script: &["", "The boiler is checked.", &looped],
+            context: 440,
+            expected: "The boiler is checked. [log 1]\n\nThe roof is checked. [log 2]\n= Done\nread log: 1 2",
+            ..CASE
+        },
+    );
+}
+
+#[test]
+fn cues_and_headings_find_a_name_a_figure_and_a_clause() {
+    let report = [
+        "P Mill Ltd is formed under the laws of Wales.\nH1 {1.} Pay\nP The miller gets a tenth of the flour.\n\
+         H1 {2.} Other\nP This deed is governed by the laws of the Isle of Man, and no other.",
+        "H1 Bread\nTH Item | 2031\nT Net sales | $40",
+        "H1 Consolidated statement\nTH Item | 2030 | 2031 (unaudited)\nT Net sales growth | $5 | $6\nT Net sales | 70 | 90",
+    ];
+    let facts = [
+        ("Law", "governed … laws of"),
+        ("Sales", "net sales"),
+        ("Pay", "fee of"),
+        ("Cap", "not exceed"),
+    ];
+    let questions = [
+        "Law: Which law governs?",
+        "Sales: What were the sales?",
+        "Pay: Quote the fee.",
+        "Cap: Quote the cap.",
+    ];
+    let key_facts =
+        facts.map(|(title, cue)| KeyColumn { title: title.into(), cues: vec![cue.into()] }).into();
+    let kinds = [Checklist { key_facts, ..checklist("Deed", "deed", &questions) }];
+    check_on(
+        &Shelf::sketched("a", &report),
+        Case {
+            task: Task::SummarizeAs(&SummaryPlan::default(), &kinds),
+            // Asked to word the clause, it makes a figure up.
+            script: &["", "The miller gets $9.", "The miller gets a tenth of the flour."],
+            expected: "#### Key facts
+
+                - **Law:** Isle of Man [a 1]
+                - **Sales:** $90 (2031) [a 3]
+                - **Pay:** “The miller gets a tenth of the flour.” [a 1]
+                - **Cap:** not found
+
+                #### Main points
+
+                “Mill Ltd is formed under the laws of Wales.” [a 1]
+                = Done
+                read a: 1 2 3",
+            ..CASE
+        },
+    );
+}
