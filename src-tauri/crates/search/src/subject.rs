@@ -4,13 +4,14 @@
 //! firm's name favours the few pages that spell the name out, such as covers and signatures.
 
 use carrel_error::Result;
-use carrel_text::{self as text, Words};
+use carrel_text::{self as text, BlockKind, Words};
 use carrel_vault::{DocumentRow, Scope, Vault};
 
 /// With more documents, a name helps to choose among them.
 const MOST_DOCUMENTS: usize = 4;
 /// A name on a document's first page is its subject if so many passages hold it too.
 const MENTIONS: usize = 20;
+const SAMPLED_PAGES: u32 = 12;
 
 /// `question` without the names that all of `documents` are about.
 pub(crate) fn without_subject(
@@ -42,7 +43,22 @@ fn is_subject(vault: &Vault, document: &DocumentRow, name: &str) -> Result<bool>
     }
     let opening = vault.passages(&vault.opening_passages(&document.id, 2)?)?;
     Ok(has_words(&document.name, name)
-        || (mentions.len() == MENTIONS && opening.iter().any(|it| has_words(it.text(), name))))
+        || (mentions.len() == MENTIONS && opening.iter().any(|it| has_words(it.text(), name)))
+        || runs_on_its_pages(vault, document, name)?)
+}
+
+/// Whether a third of its pages have the name in their header or footer, which no passage holds.
+fn runs_on_its_pages(vault: &Vault, document: &DocumentRow, name: &str) -> Result<bool> {
+    let numbers =
+        (1..=document.pages).step_by(document.pages.div_ceil(SAMPLED_PAGES).max(1) as usize);
+    let (mut sampled, mut naming) = (0, 0);
+    for number in numbers {
+        let page = vault.page_as_read(&document.id, number, document.reading)?;
+        let furniture = page.structure.blocks.iter().filter(|it| it.kind == BlockKind::Furniture);
+        let lines = Vec::from_iter(furniture.map(|it| page.words(&it.bytes)));
+        (sampled, naming) = (sampled + 1, naming + usize::from(has_words(&lines.join(" "), name)));
+    }
+    Ok(naming > 1 && 3 * naming >= sampled)
 }
 
 /// Whether whole words of `text` spell `name`, however they are parted: "harbour_estates.pdf".
@@ -104,6 +120,18 @@ mod tests {
         assert_eq!(shorn(&branded, "What were the costs of Okafor?"), "What were the costs?");
         assert_eq!(shorn(&both, question), question);
         assert_eq!(shorn(&both[1..], "Who is Okafor?"), "Who is Okafor?");
+    }
+
+    #[test]
+    fn a_name_in_the_running_footer_is_the_documents_subject() {
+        let vault = Vault::in_memory().unwrap();
+        let pages = ["Sales rose.", "Costs fell.\n_ Okafor Mills 2", "We bake.\n_ Okafor Mills 3"];
+        let shorn = without_subject(
+            &vault,
+            &[add(&vault, "scan.pdf", &pages)],
+            "What are the costs of Okafor Mills?",
+        );
+        assert_eq!(shorn.unwrap(), "What are the costs?");
     }
 
     #[test]

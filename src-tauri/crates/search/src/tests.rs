@@ -10,6 +10,7 @@ use super::*;
 pub fn add(vault: &Vault, name: &str, pages: &[&str]) -> DocumentRow {
     let block = |text: &str| match text.strip_prefix("# ") {
         Some(heading) => format!("H1 {heading}\n"),
+        None if text.starts_with("_ ") => format!("F {}\n", &text[2..]),
         None => match text.split_once(". ").filter(|it| it.0.parse::<u8>().is_ok()) {
             Some((number, rest)) => format!("C1 {{{number}.}} {rest}\n"),
             None => format!("P {text}\n"),

@@ -107,7 +107,7 @@ pub(crate) fn empty_log(db: &mut Connection) -> Result<bool> {
     Ok(!blocked?)
 }
 
-fn connect(folder: &Path, master: &Key, first: &str) -> Result<Connection> {
+pub(crate) fn connect(folder: &Path, master: &Key, first: &str) -> Result<Connection> {
     if !is_in(folder) {
         return Err(VaultError::DatabaseLost);
     }

@@ -95,6 +95,12 @@ impl Vault {
         })
     }
 
+    /// For reading beside `db`. `None` in memory, or while the database can't be shared.
+    pub(crate) fn second_connection(&self, db: &Connection) -> Option<Connection> {
+        let folder = self.folder.as_ref().filter(|_| database::is_shared(db).unwrap_or(false))?;
+        database::connect(folder, &self.master(), "").ok()
+    }
+
     /// A panic elsewhere rolled its transaction back, so the connection is still sound.
     pub(crate) fn db(&self) -> MutexGuard<'_, Connection> {
         self.db.lock().unwrap_or_else(PoisonError::into_inner)

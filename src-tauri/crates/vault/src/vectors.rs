@@ -3,10 +3,15 @@
 //! A vector is kept as one signed byte for each dimension, scaled to fill that range. Search reads
 //! all that are in scope, which is exact and holds none of them in memory.
 
-use rusqlite::params;
+use std::{ops::RangeInclusive, panic, thread};
+
+use rusqlite::{Connection, params};
 use sha2::{Digest, Sha256};
 
-use crate::{Result, Scope, Vault};
+use crate::{Result, Scope, Vault, VaultError};
+
+/// From so many vectors on, a scan is shared between two cores.
+const LONG_SCAN: i64 = 8000;
 
 impl Vault {
     /// The ids of the passages that have no vector from any of `models`, the latest document's first.
@@ -82,19 +87,51 @@ impl Vault {
         limit: usize,
     ) -> Result<Vec<(i64, f32)>> {
         let query = quantized(vector);
-        let (in_scope, ids) = scope.condition("passage");
+        let scan = |db: &Connection, ids| scan(db, model, &query, scope, ids);
         let db = self.db();
-        let mut select = db.prepare_cached(&format!(
-            "SELECT passage, vector FROM vectors WHERE {in_scope} AND +model = ?2"
-        ))?;
-        let scored = select.query_map([&ids, model], |row| {
-            Ok((row.get(0)?, cosine(&query, row.get_ref(1)?.as_blob()?)))
-        })?;
-        let mut scored: Vec<(i64, f32)> = scored.collect::<rusqlite::Result<_>>()?;
+        let ends = "SELECT (SELECT min(passage) FROM vectors), (SELECT max(passage) FROM vectors)";
+        let (Some(first), Some(last)): (Option<i64>, Option<i64>) =
+            db.query_row(ends, [], |row| row.try_into())?
+        else {
+            return Ok(Vec::new());
+        };
+        let is_long = last - first >= LONG_SCAN
+            && !matches!(scope, Scope::Documents([_]) | Scope::Passages(_));
+        // Most of the time goes to decrypting pages, which a second connection does on another core.
+        let second = is_long.then(|| self.second_connection(&db)).flatten();
+        let mut scored = match second {
+            None => scan(&db, first..=last)?,
+            Some(second) => thread::scope(|threads| {
+                let middle = i64::midpoint(first, last);
+                let later = threads.spawn(move || scan(&second, middle + 1..=last));
+                let earlier = scan(&db, first..=middle)?;
+                Ok::<_, VaultError>(
+                    [earlier, later.join().unwrap_or_else(|it| panic::resume_unwind(it))?].concat(),
+                )
+            })?,
+        };
         scored.sort_by(|a, b| b.1.total_cmp(&a.1));
         scored.truncate(limit);
         Ok(scored)
     }
+}
+
+/// Each vector's cosine with `query`, of the passages in scope that have these ids.
+fn scan(
+    db: &Connection,
+    model: &str,
+    query: &[i8],
+    scope: Scope,
+    ids: RangeInclusive<i64>,
+) -> Result<Vec<(i64, f32)>> {
+    let (in_scope, listed) = scope.condition("passage");
+    let mut select = db.prepare_cached(&format!(
+        "SELECT passage, vector FROM vectors WHERE {in_scope} AND +model = ?2 AND passage BETWEEN ?3 AND ?4"
+    ))?;
+    let scored = select.query_map(params![listed, model, ids.start(), ids.end()], |row| {
+        Ok((row.get(0)?, cosine(query, row.get_ref(1)?.as_blob()?)))
+    })?;
+    Ok(scored.collect::<rusqlite::Result<_>>()?)
 }
 
 fn digest(text: &str) -> Vec<u8> {
@@ -120,6 +157,22 @@ fn cosine(query: &[i8], stored: &[u8]) -> f32 {
 mod tests {
     use super::*;
     use crate::{documents::tests::document, vault::tests::new_vault};
+
+    #[test]
+    fn a_scan_on_two_connections_gives_each_vector_once() {
+        let (_folder, vault, _) = new_vault();
+        vault.add_document(&document("early", &["east", "north"])).unwrap();
+        let skip = "UPDATE sqlite_sequence SET seq = seq + ? WHERE name = 'passages'";
+        assert_eq!(vault.db().execute(skip, [LONG_SCAN]).unwrap(), 1);
+        vault.add_document(&document("late", &["west"])).unwrap();
+        let ids = vault.unembedded(&["m"], Scope::Vault).unwrap();
+        let passages = Vec::from_iter(ids.iter().map(|&id| (id, id.to_string())));
+        vault
+            .set_vectors("m", &passages, &[vec![1.0, 0.0], vec![1.0, 1.0], vec![0.0, 1.0]])
+            .unwrap();
+        let nearest = vault.match_vector("m", &[1.0, 0.0], Scope::Vault, 9).unwrap();
+        assert_eq!(Vec::from_iter(nearest.iter().map(|it| it.0)), ids);
+    }
 
     #[test]
     fn vectors_are_matched_in_scope_shared_by_text_and_deleted_with_their_document() {
