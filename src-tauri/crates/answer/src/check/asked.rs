@@ -3,10 +3,10 @@
 
 use carrel_text::{self as text, Doubt, Excerpt, Fact, Sort};
 
-use super::{names::Names, review::Review};
+use super::{names::Names, review::Review, statement::FRAMING};
 use crate::{
     arithmetic::Operation,
-    english::{List, bytes_in, terms, words, year},
+    english::{List, Word, bytes_in, terms, words, year},
     phrasing::{ASKING, bare, pieces},
 };
 
@@ -58,7 +58,11 @@ impl Review<'_> {
 
     /// "The rent is due monthly", for "Which rent is due monthly?". One half of an "or" is an answer.
     fn only_repeats(&self, question: &str) -> bool {
-        !question.contains(" or ") && terms(self.statement).is_subset(&terms(question))
+        let asked = terms(question);
+        // "It is the case mentioned in the question" adds only words about the text.
+        let adds =
+            |it: &Word| it.is_telling() && !asked.contains(&it.term) && !FRAMING.has(&it.lower);
+        !question.contains(" or ") && !self.words.iter().any(adds)
     }
 
     /// A bare figure from a row, where a total or the like was asked for and the row is none.

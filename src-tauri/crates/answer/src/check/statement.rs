@@ -8,7 +8,7 @@ use crate::{
 };
 
 /// What a writer says of the documents and of the answer, and not from them.
-const FRAMING: List = List(
+pub(super) const FRAMING: List = List(
     "above according answer based below clearly confirmed confirms context document documents \
      evidence excerpt explains explicitly following found given indicated indicates information \
      mentioned mentions noted notes page pages paragraph passage provided question quote quoted reads \

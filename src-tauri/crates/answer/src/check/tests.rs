@@ -304,3 +304,11 @@ fn an_answer_is_cited_where_its_own_name_stands_and_not_where_its_questions_word
     let answer = "The bakery of Harbour Mills Trading Company is at Ely.";
     assert_eq!(found(&Shelf::sketched("a", &pages), question, answer).citations[0].page, 2);
 }
+
+#[test]
+fn an_answer_that_only_points_back_at_its_question_is_not_supported() {
+    let shelf = Shelf::sketched("a", LEASE);
+    let verdict = |answer| found(&shelf, "Who pays the agent?", answer).verdict;
+    assert_eq!(verdict("The agent mentioned in the question pays."), Verdict::Unsure);
+    assert_eq!(verdict("The landlord pays the agent."), Verdict::Supported);
+}

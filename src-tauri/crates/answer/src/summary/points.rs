@@ -3,7 +3,7 @@
 //! A sentence that fails the check gives way to the document's own, or is written again from that.
 //! One that repeats another, or rests on boilerplate, is left out.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, mem};
 
 use carrel_error::Result;
 use carrel_text::{self as text, Excerpt, Heading, as_markdown, key_sentences};
@@ -37,15 +37,6 @@ pub(super) struct Points<'a> {
     has_begun: bool,
     /// The index of the heading that the last point stands under.
     under: Option<usize>,
-}
-
-/// What has come of one note so far.
-struct Sorting<'a> {
-    evidence: Evidence<'a>,
-    source: &'a [Excerpt],
-    chosen: Vec<Vetted>,
-    /// The sources of sentences that failed, which can't be quoted.
-    too_long: Vec<Quote>,
 }
 
 impl<'a> Points<'a> {
@@ -142,33 +133,41 @@ impl<'a> Points<'a> {
         source: &[Excerpt],
         words: usize,
     ) -> Result<Vec<Vetted>> {
-        let mut sorting = Sorting {
-            evidence: writer.record.evidence(source, ""),
-            source,
-            chosen: Vec::new(),
-            too_long: Vec::new(),
+        let evidence = writer.record.evidence(source, "");
+        let is_full = |chosen: &[Vetted]| {
+            !chosen.is_empty() && chosen.iter().map(length).sum::<usize>() + SLACK >= words
         };
-        let mut places = Vec::new();
+        let (mut chosen, mut places, mut failed) = (Vec::new(), Vec::new(), Vec::new());
         for (place, thought) in self.by_weight(note) {
-            let used: usize = sorting.chosen.iter().map(length).sum();
-            if used > 0 && used + SLACK >= words {
+            if is_full(&chosen) {
                 break;
             }
+            // One that leans on a sentence that was not chosen may not stand.
             let mut may_stand = !leans(thought[0]);
             for sentence in thought {
-                may_stand = self
-                    .weigh(writer, self.without_heading(sentence), may_stand, &mut sorting)
-                    .await?;
+                let (sentence, follows) =
+                    (self.without_heading(sentence), mem::take(&mut may_stand));
+                if !is_sentence(sentence) {
+                    continue;
+                }
+                match Vetted::new(sentence, &evidence, writer.record.judge).await {
+                    Some(worded) if follows && worded.passes() => {
+                        may_stand = self.take(worded, source, &mut chosen)
+                    }
+                    worded => failed.extend(worded.map(|it| (place, it))),
+                }
             }
-            places.resize(sorting.chosen.len(), place);
+            places.resize(chosen.len(), place);
         }
-        let Sorting { chosen, too_long, .. } = sorting;
+        for (place, worded) in failed {
+            if !is_full(&chosen) {
+                self.replace(writer, worded, (&evidence, source), &mut chosen).await?;
+                places.resize(chosen.len(), place);
+            }
+        }
         let mut ordered = Vec::from_iter(places.into_iter().zip(chosen));
         ordered.sort_by_key(|it| it.0);
         let mut chosen = Vec::from_iter(ordered.into_iter().map(|it| it.1));
-        if let Some(own) = too_long.first().filter(|_| chosen.is_empty()) {
-            self.rewrite(writer, own, source, &mut chosen).await?;
-        }
         if chosen.is_empty() && self.task.asked.plan.focus.is_empty() {
             let quotes =
                 key_sentences(source, 5).into_iter().map(|excerpt| Quote { excerpt, lead: None });
@@ -178,33 +177,35 @@ impl<'a> Points<'a> {
         Ok(chosen)
     }
 
-    /// Chooses the sentence, or what can take its place. True if it is itself chosen. One that leans on
-    /// a sentence that was not chosen may not stand.
-    async fn weigh(
+    /// Chooses what can take the place of a sentence that failed. A slow model writes it again only
+    /// if the note has given nothing else, and an unsure one on talk stands only if no note has.
+    async fn replace(
         &mut self,
         writer: &mut Writer<'_>,
-        sentence: &str,
-        may_stand: bool,
-        sorting: &mut Sorting<'_>,
-    ) -> Result<bool> {
-        let Sorting { evidence, source, chosen, too_long } = sorting;
-        let Some(worded) = Vetted::new(sentence, evidence, writer.record.judge).await else {
-            return Ok(false);
-        };
-        if may_stand && (worded.passes() || (self.task.is_spoken && worded.is_faultless())) {
-            return Ok(self.take(worded, source, chosen));
-        }
-        let grounds = evidence.grounds(sentence, false);
-        match grounds.quotes.into_iter().next().filter(|_| grounds.first_share >= SAME_POINT) {
+        failed: Vetted,
+        (evidence, source): (&Evidence<'_>, &[Excerpt]),
+        chosen: &mut Vec<Vetted>,
+    ) -> Result<()> {
+        let grounds = evidence.grounds(&failed.text, false);
+        let own = grounds.quotes.into_iter().next().filter(|_| grounds.first_share >= SAME_POINT);
+        match own {
             Some(own) if self.may_quote(&own) => {
                 self.take(Vetted::quoting(&own), source, chosen);
             }
-            Some(own) if writer.traits.pays_to_rewrite() => {
-                self.rewrite(writer, &own, source, chosen).await?
+            _ if self.task.is_spoken
+                && !self.has_begun
+                && chosen.is_empty()
+                && failed.is_faultless()
+                && !leans(&failed.text) =>
+            {
+                self.take(failed, source, chosen);
             }
-            own => too_long.extend(own),
+            Some(own) if chosen.is_empty() || writer.traits.pays_to_rewrite() => {
+                self.rewrite(writer, &own, source, chosen).await?;
+            }
+            _ => {}
         }
-        Ok(false)
+        Ok(())
     }
 
     /// A note's sentences, each with those that lean on it, and with its place among them. First come
@@ -294,6 +295,14 @@ impl<'a> Points<'a> {
             .filter(|it| is_heading(it.0))
             .map_or(sentence, |it| it.1.trim_start_matches(['*', ' ']))
     }
+}
+
+/// Neither a mere name, nor the note's last words where a limit broke them off.
+fn is_sentence(line: &str) -> bool {
+    let is_plain =
+        |it: &Word| it.is_telling() && !line[it.bytes.clone()].starts_with(char::is_uppercase);
+    text::ends_sentence(line)
+        || (line.ends_with('\n') && words(without_list_mark(line)).iter().any(is_plain))
 }
 
 /// In words, in a script with no spaces too.

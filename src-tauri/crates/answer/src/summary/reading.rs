@@ -143,7 +143,11 @@ impl Task<'_> {
                 let may_reuse = !(is_shown && self.asked.anew);
                 let run =
                     Run { text: &part.text, source, max_tokens, may_reuse, progress: &progress };
-                let text = self.note(writer, run).await.inspect_err(|_| {
+                // Notes on notes on talk drift from what was said, so code picks among the first ones.
+                let is_pooled = stage > 0 && self.is_spoken && length == SummaryLength::Standard;
+                let text =
+                    if is_pooled { Ok(part.text.clone()) } else { self.note(writer, run).await };
+                let text = text.inspect_err(|_| {
                     if !is_shown {
                         keep_notes(
                             &mut writer.record,
