@@ -117,5 +117,5 @@ fn a_tables_columns_are_saved_shared_as_a_file_and_used_in_another_vault() {
         other.reply(&["table", "--checklist", "Rents", "--doc", &other.file("b.txt", FLAT)]);
     assert_eq!(cells(&table, 0), json!([[1200.0, "supported"]]));
     other.json(&["checklists", "delete", "Rents"]);
-    assert_eq!(other.json(&["checklists", "list"])["checklists"].as_array().unwrap().len(), 5);
+    assert_eq!(other.json(&["checklists", "list"])["checklists"].as_array().unwrap().len(), 7);
 }

@@ -84,15 +84,15 @@ impl Cell<'_, '_> {
         }
         let named = |clause: &Clause| {
             let said = clause.excerpt().page.live_words(clause.excerpt().bytes());
+            let (cue, rest) = cues.iter().find_map(|cue| Some((cue, after(cue, &said)?)))?;
+            // A label's value ends with its line.
+            let rest = if cue.ends_with(':') { rest.lines().next()? } else { rest };
             // In a clause that is all in capitals, nothing shows where a name ends.
-            let rest = cues
-                .iter()
-                .find_map(|cue| after(cue, &said))
-                .filter(|it| it.contains(char::is_lowercase))?;
-            let rest = Vec::from_iter(rest.lines().next()?.split_whitespace()).join(" ");
+            let rest = Some(rest).filter(|it| it.contains(char::is_lowercase))?;
+            let rest = Vec::from_iter(rest.split_whitespace()).join(" ");
             let rest = rest.strip_prefix("the ").unwrap_or(&rest);
-            let name = name_in(rest).filter(|_| rest.starts_with(char::is_uppercase))?.0;
-            let name = name.trim_end_matches(['.', ';']).into();
+            let name = name_in(rest, true).filter(|_| rest.starts_with(char::is_uppercase))?.0;
+            let name = name.trim_end_matches('.').into();
             Some(Outcome::Stated(
                 Vetted::by_code(name, std::slice::from_ref(clause.excerpt())),
                 None,

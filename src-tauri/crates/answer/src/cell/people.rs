@@ -81,7 +81,7 @@ fn parties(sentence: &str) -> Option<Vec<String>> {
             }
             _ => (!is_last).then_some(entry),
         };
-        if let Some((name, more)) = listed.and_then(name_in) {
+        if let Some((name, more)) = listed.and_then(|it| name_in(it, false)) {
             // A party with no role of its own would be lost.
             if format!(" {more}")
                 .split(" and ")
@@ -113,20 +113,25 @@ fn up_to_role(text: &str) -> (&str, Option<&str>, &str) {
     defining.unwrap_or((text, None, ""))
 }
 
-/// The name that an entry starts with, and what follows it: "Mill, Inc." and ", a company".
-pub(super) fn name_in(entry: &str) -> Option<(&str, &str)> {
-    let (mut end, mut has_capital) = (0, false);
+/// The name that an entry starts with, and what follows it: "Mill, Inc." and ", a company". One that is
+/// `alone`, and in no list, may be "England and Wales", and ends at a comma.
+pub(super) fn name_in(entry: &str, alone: bool) -> Option<(&str, &str)> {
+    let (mut at, mut end) = (0, 0);
     for piece in entry.split_inclusive(' ') {
-        let is_low = piece.starts_with(char::is_lowercase) && !JOINING.has(piece.trim());
-        if piece.starts_with('(') || (has_capital && is_low) {
+        let joins = JOINING.has(piece.trim()) || (alone && piece.trim() == "and");
+        if piece.starts_with('(') || (end > 0 && piece.starts_with(char::is_lowercase) && !joins) {
             break;
         }
-        has_capital |= piece.contains(char::is_uppercase);
-        end += piece.len();
+        at += piece.len();
+        if !joins && (end > 0 || piece.contains(char::is_uppercase)) {
+            end = at;
+        }
+        if piece.trim_end().ends_with(';') || (alone && piece.trim_end().ends_with(',')) {
+            break;
+        }
     }
-    let name = entry[..end].trim_end_matches([' ', ',']);
-    let name = name.strip_suffix(" of").unwrap_or(name);
-    (has_capital && text::dates(name).is_empty()).then(|| (name, &entry[end..]))
+    let name = entry[..end].trim_end_matches([' ', ',', ';']);
+    (end > 0 && text::dates(name).is_empty()).then(|| (name, &entry[end..]))
 }
 
 fn terms_differ(role: &str, name: &str) -> bool {
@@ -136,6 +141,17 @@ fn terms_differ(role: &str, name: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_name_that_stands_alone_ends_with_its_last_capital() {
+        for (text, wanted) in [
+            ("England and Wales and each party submits", "England and Wales"),
+            ("State of Ohio for the purposes of this", "State of Ohio"),
+            ("Scotland, and Buyer agrees", "Scotland"),
+        ] {
+            assert_eq!(name_in(text, true).unwrap().0, wanted);
+        }
+    }
 
     #[test]
     fn parties_are_read_with_their_roles_or_not_at_all() {

@@ -184,8 +184,9 @@ async fn together(
                 .filter(Vetted::is_faultless),
         );
     }
-    if !kept.is_empty() {
-        writer.record.head("### Taken together");
+    writer.record.head("### Taken together");
+    if kept.is_empty() {
+        writer.record.edit(|draft| draft.insert("No statement on all of them passed the check."));
     }
     for sentence in kept {
         writer.record.add(sentence, " ").await;

@@ -43,6 +43,8 @@ struct Run<'a> {
     text: &'a str,
     source: &'a [Excerpt],
     max_tokens: usize,
+    /// The pages that it reads. It has none if its text is notes.
+    pages: &'a [Excerpt],
     /// Whether a note that was written before will do.
     may_reuse: bool,
     progress: &'a (dyn Fn(f64) -> (String, f64) + Sync),
@@ -141,8 +143,14 @@ impl Task<'_> {
                     (label, self.on_bar(done))
                 };
                 let may_reuse = !(is_shown && self.asked.anew);
-                let run =
-                    Run { text: &part.text, source, max_tokens, may_reuse, progress: &progress };
+                let run = Run {
+                    text: &part.text,
+                    source,
+                    pages: if stage == 0 { source } else { &[] },
+                    max_tokens,
+                    may_reuse,
+                    progress: &progress,
+                };
                 // Notes on notes on talk drift from what was said, so code picks among the first ones.
                 let is_pooled = stage > 0 && self.is_spoken && length == SummaryLength::Standard;
                 let text =
@@ -180,7 +188,7 @@ impl Task<'_> {
 
     /// Gives the note, from the vault if it was written before.
     async fn note(&self, writer: &mut Writer<'_>, run: Run<'_>) -> Result<String> {
-        let Run { text, source, max_tokens, may_reuse, progress } = run;
+        let Run { text, source, pages, max_tokens, may_reuse, progress } = run;
         let (corpus, document) = (writer.record.corpus, &self.document.id);
         let prompt = Prompt::without_thinking(self.brief.part(text, self.is_spoken));
         let recipe = |model: &str| recipe(model, &prompt.turns, max_tokens);
@@ -201,12 +209,12 @@ impl Task<'_> {
             note = stored(&writer.traits.writing)?;
         }
         if let Some(note) = note {
-            writer.record.read.add(source);
+            writer.record.read.add(pages);
             return Ok(note);
         }
 
         let (shortfalls, read_before) = (writer.shortfalls, writer.record.read.clone());
-        let read = |record: &mut Record| record.read.add(source);
+        let read = |record: &mut Record| record.read.add(pages);
         let note = writer.note(&prompt, max_tokens, progress, &read).await?;
         if note.is_empty() {
             writer.record.read = read_before;
