@@ -297,12 +297,13 @@ impl<'a> Points<'a> {
     }
 }
 
-/// Neither a mere name, nor the note's last words where a limit broke them off.
+/// Neither a mere name or number, nor the note's last words where a limit broke them off.
 fn is_sentence(line: &str) -> bool {
-    let is_plain =
-        |it: &Word| it.is_telling() && !line[it.bytes.clone()].starts_with(char::is_uppercase);
-    text::ends_sentence(line)
-        || (line.ends_with('\n') && words(without_list_mark(line)).iter().any(is_plain))
+    let is_plain = |it: &Word| {
+        it.is_telling()
+            && line[it.bytes.clone()].starts_with(|c: char| c.is_alphabetic() && !c.is_uppercase())
+    };
+    (text::ends_sentence(line) || line.ends_with('\n')) && words(line).iter().any(is_plain)
 }
 
 /// In words, in a script with no spaces too.

@@ -32,7 +32,7 @@ fn a_summary_says_what_it_is_then_gives_key_facts_then_points_under_their_headin
             script: &[
                 "This is a lease of the granary.",
                 "The tenant pays a rent of $1,200 each month.",
-                "1. The text describes a lease.\n2. The tenant sweeps the yard each week.\n\
+                "Granary Lease: 1.\n1. The text describes a lease.\n2. The tenant sweeps the yard each week.\n\
                  3. The tenant pays $1,200 of rent each month.\n4. The other clauses stand if one is void.\n\
                  5. The text states that the landlord repairs the roof.",
             ],
