@@ -117,8 +117,14 @@ export class Window {
   }
 
   async find(selector: string) {
-    await this.browser.$(selector).waitForExist();
-    return this.browser.$(selector).getElement();
+    // The driver fails if an element is replaced while it looks, and `waitUntil` then looks again.
+    return this.browser.waitUntil(
+      async () => {
+        const element = await this.browser.$(selector).getElement();
+        return (await element.isExisting()) && element;
+      },
+      { timeoutMsg: `${selector} did not appear` },
+    );
   }
 
   /** WebDriver's own search fails on an element that goes while it is being found. */
