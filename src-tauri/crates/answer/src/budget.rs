@@ -3,6 +3,9 @@
 
 use crate::author::Traits;
 
+/// About, in English.
+pub(crate) const BYTES_PER_TOKEN: usize = 4;
+
 /// What is worth waiting for, in seconds: all of the documents, a question's passages and a cell's.
 const WHOLE_SECONDS: f64 = 30.0;
 const PASSAGES_SECONDS: f64 = 12.0;

@@ -6,6 +6,7 @@ use carrel_text::Excerpt;
 use super::{Cell, Clause, UNRELATED};
 use crate::{
     author::Turn,
+    budget::BYTES_PER_TOKEN,
     corpus::{self, Match, excerpts_at},
     passages,
     prompts::{self, Text},
@@ -15,7 +16,6 @@ use crate::{
 const FOR_WHOLE_CLAUSES: usize = 450;
 /// A retry is given so many times as much.
 const FOR_A_RETRY: usize = 3;
-const BYTES_PER_TOKEN: usize = 4;
 
 impl Cell<'_, '_> {
     /// Whether there is nothing to ask the model about. One that reads quickly is asked about

@@ -5,6 +5,7 @@ use carrel_text::{self as text, Excerpt, Part};
 
 use super::{OTHER_KIND, Task};
 use crate::{
+    budget::BYTES_PER_TOKEN,
     cell::highest,
     checklist::Checklist,
     headings,
@@ -14,7 +15,6 @@ use crate::{
 };
 
 const SENTENCE_TOKENS: usize = 60;
-const BYTES_PER_TOKEN: usize = 4;
 /// The sentence is checked against so many of the first pages.
 const OPENING_PAGES: usize = 3;
 
