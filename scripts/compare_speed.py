@@ -1,10 +1,11 @@
 #!/usr/bin/env python3
-"""Measure Carrel beside Ollama, with the same GGUF file, prompt and threads.
+"""Measure Carrel beside stock llama.cpp, with the same GGUF file, prompt and threads.
 
-    scripts/compare_speed.py DOCUMENT [--ollama PATH] [--model ID]
+    scripts/compare_speed.py DOCUMENT [--model ID_OR_FILE] [--only stock|drafting]
 
-DOCUMENT should be English prose of about 4,000 tokens. Ollama runs on loopback, with its cloud
-features off and its own temporary folder. Run it on an otherwise idle machine.
+The peer is the pinned llama.cpp with its own defaults, built for this machine: see
+src-tauri/crates/engine-llama/examples/stock.rs. The prompt is the document's start. Drafting takes
+a model with real weights. Run it on an otherwise idle machine, after `scripts/run --version`.
 """
 
 from __future__ import annotations
@@ -12,13 +13,8 @@ from __future__ import annotations
 import argparse
 import json
 import os
-import socket
 import statistics
 import subprocess
-import time
-import urllib.request
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -28,7 +24,6 @@ Json = dict[str, Any]
 
 WRITTEN_TOKENS = 96
 FIRST_QUESTION = "What is this document about?"
-NEW_QUESTION = "Which people or bodies does it name first?"
 DRAFTING_QUESTIONS = (
     "Quote the first paragraph word for word.",
     "Copy out the last paragraph of the document exactly.",
@@ -37,6 +32,8 @@ DRAFTING_QUESTIONS = (
     "Suggest three questions for a class to discuss.",
 )
 ROUNDS = 3
+# About 2,000 tokens of English prose.
+PROMPT_CHARACTERS = 10_000
 
 
 @dataclass
@@ -45,105 +42,51 @@ class Carrel:
     model: str
     home: Path
 
-    def start(self, *arguments: str) -> subprocess.Popen[str]:
+    def run(self, *arguments: str) -> Json:
         settings = {"CARREL_HOME": str(self.home), "CARREL_PASSPHRASE": "a vault to measure with"}
         command = [self.program, *arguments, "--json"]
-        return subprocess.Popen(
-            command, env=os.environ | settings, stdout=subprocess.PIPE, text=True
-        )
+        output: Json = json.loads(subprocess.check_output(command, env=os.environ | settings))
+        return output
 
-    def run(self, *arguments: str) -> tuple[Json, float]:
-        """The result, and the seconds from the process's start until it was printed."""
-        started = time.monotonic()
-        with self.start(*arguments) as process:
-            assert process.stdout
-            line, seconds = process.stdout.readline(), time.monotonic() - started
-        if process.returncode:
-            raise SystemExit(f"carrel {arguments[0]} failed")
-        return json.loads(line), seconds
-
-    def generate(self, tokens: int, *arguments: str) -> tuple[Json, float]:
+    def generate(self, tokens: int, *arguments: str) -> Json:
         flags = ["--model", self.model, "--engine", "llama", "--temperature", "0"]
         return self.run(*arguments, *flags, "--max-tokens", str(tokens))
 
 
-@dataclass
-class Ollama:
-    program: str
-    home: Path
-    threads: int
-
-    @contextmanager
-    def serving(self) -> Iterator[dict[str, str]]:
-        """A new server, and the environment in which to reach it."""
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            port = probe.getsockname()[1]
-        env = {
-            "PATH": os.environ["PATH"],
-            "HOME": str(self.home),
-            "OLLAMA_HOST": f"127.0.0.1:{port}",
-            "OLLAMA_NO_CLOUD": "1",
-        }
-        quiet = subprocess.DEVNULL
-        with subprocess.Popen([self.program, "serve"], env=env, stdout=quiet, stderr=quiet) as up:
-            try:
-                for _ in range(3000):
-                    with socket.socket() as client:
-                        if client.connect_ex(("127.0.0.1", port)) == 0:
-                            break
-                    time.sleep(0.01)
-                yield env
-            finally:
-                up.terminate()
-
-    def create(self, gguf: str) -> None:
-        modelfile = self.home / "Modelfile"
-        modelfile.write_text(f"FROM {gguf}\n")
-        with self.serving() as env:
-            command = [self.program, "create", "measured", "-f", str(modelfile)]
-            subprocess.run(command, env=env, check=True, capture_output=True)
-
-    def generate(self, prompt: str, tokens: int) -> tuple[Json, float]:
-        """The last chunk's figures, and the seconds from the server's start to its first token."""
-        options = {"num_thread": self.threads, "num_ctx": 8192, "num_predict": tokens}
-        options |= {"temperature": 0, "repeat_penalty": 1}
-        body = {"model": "measured", "prompt": prompt, "raw": True, "options": options}
-        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-        started = time.monotonic()
-        with self.serving() as env:
-            url = f"http://{env['OLLAMA_HOST']}/api/generate"
-            with direct.open(url, json.dumps(body).encode(), timeout=3600) as stream:
-                first, seconds = stream.readline(), time.monotonic() - started
-                return json.loads([first, *stream][-1]), seconds
+def build_stock() -> str:
+    script = """source scripts/env.sh; add_mlx_on_linux
+        cargo build "${cargo_flags[@]}" --workspace --example stock; echo "$release/examples/stock"
+    """
+    root = Path(__file__).parent.parent
+    return subprocess.check_output(["bash", "-ec", script], cwd=root, text=True).strip()
 
 
-def chatml(text: str, question: str) -> str:
-    turns = f"<|im_start|>system\n{text}<|im_end|>\n<|im_start|>user\n{question}<|im_end|>\n"
-    return f"{turns}<|im_start|>assistant\n"
+def run_stock(*command: str) -> tuple[Json, int]:
+    """What it printed, and its peak resident memory in bytes."""
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+        assert process.stdout
+        printed = process.stdout.read()
+        peak = os.wait4(process.pid, 0)[2].ru_maxrss
+    return json.loads(printed), peak * (1 if os.uname().sysname == "Darwin" else 1024)
 
 
-def row(what: str, ours: float, theirs: float, gain: float) -> None:
-    print(f"| {what} | {ours:.1f} | {theirs:.1f} | {gain:.2f} |", flush=True)
+def row(what: str, ours: float, theirs: float) -> None:
+    print(f"| {what} | {ours:.1f} | {theirs:.1f} | {ours / theirs:.2f} |", flush=True)
 
 
-def beside_ollama(carrel: Carrel, ollama: Ollama, document: str, text: str) -> None:
-    prompt = chatml(text, "Describe this document in detail.")
-    theirs, _ = ollama.generate(prompt, WRITTEN_TOKENS)
-    ours = carrel.generate(WRITTEN_TOKENS, "complete", prompt)[0]["stats"]
-    print(f"Prompt tokens: {ours['prompt_tokens']} and {theirs['prompt_eval_count']}\n")
-    print("| | Carrel | Ollama | Gain |\n|---|---|---|---|")
-    for what, key, stage in (
-        ("Reading, tokens a second", "prompt_tokens_per_second", "prompt_eval"),
-        ("Writing, tokens a second", "tokens_per_second", "eval"),
-    ):
-        speed = theirs[f"{stage}_count"] / theirs[f"{stage}_duration"] * 1e9
-        row(what, ours[key], speed, ours[key] / speed)
-
-    whole = ["--doc", document, "--read", "whole"]
-    carrel.generate(WRITTEN_TOKENS, "ask", FIRST_QUESTION, *whole)
-    _, their_wait = ollama.generate(chatml(text, NEW_QUESTION), 1)
-    _, our_wait = carrel.generate(1, "ask", NEW_QUESTION, *whole)
-    row("First token after a restart, seconds", our_wait, their_wait, their_wait / our_wait)
+def beside_stock(carrel: Carrel, stock: str, gguf: str, prompt: Path) -> None:
+    threads = carrel.generate(1, "bench", "--contexts", "32")["threads"]
+    theirs, their_peak = run_stock(stock, "speed", gguf, str(prompt), str(threads))
+    length = str(theirs["tokens"])
+    report = carrel.generate(64, "bench", "--contexts", length, "--context", "4096", "--drafts")
+    ours = report["rows"][0]
+    print(f"The prompt has {length} tokens.\n\n| | Carrel | Stock | Ratio |\n|---|---|---|---|")
+    row("Reading, tokens a second", ours["reading_tokens_per_second"], theirs["reading"])
+    row("Writing, tokens a second", ours["writing_tokens_per_second"], theirs["writing"])
+    row("Peak memory, GB", report["peak_memory_bytes"] / 1e9, their_peak / 1e9)
+    print(f"\nA draft of four tokens, by how many are right: {ours['drafts']}")
+    distances, _ = run_stock(stock, "logits", gguf, str(prompt), str(threads))
+    print(f"The distance of logits from stock's: {distances}")
 
 
 def quoted_share(answer: str, text: str) -> float:
@@ -165,7 +108,7 @@ def drafting(carrel: Carrel, document: str, text: str) -> None:
     for question in DRAFTING_QUESTIONS:
         ask = ["ask", question, "--doc", document, "--read", "whole"]
         runs = [
-            [carrel.generate(WRITTEN_TOKENS, *ask, *flag)[0] for flag in ([], ["--no-draft"])]
+            [carrel.generate(WRITTEN_TOKENS, *ask, *flag) for flag in ([], ["--no-draft"])]
             for _ in range(ROUNDS)
         ]
         # Each side's best run: other load on the machine only ever slows one down.
@@ -186,26 +129,26 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("document")
-    parser.add_argument("--ollama", default="ollama")
     parser.add_argument("--carrel", default="target/release/carrel")
+    parser.add_argument("--stock", help="the peer, if it is built already")
     parser.add_argument("--model", default="smollm2-1.7b")
-    parser.add_argument("--only", choices=["ollama", "drafting"])
+    parser.add_argument("--only", choices=["stock", "drafting"])
     args = parser.parse_args()
     if "CARREL_MODELS" not in os.environ:
         parser.error("set CARREL_MODELS, or the model would be downloaded for this run alone")
 
     with TemporaryDirectory() as folder:
         carrel = Carrel(args.carrel, args.model, Path(folder, "carrel"))
-        gguf = carrel.run("models", "pull", args.model, "--engine", "llama")[0]["path"]
-        text = "\n\n".join(
-            page["text"] for page in carrel.run("extract", args.document)[0]["pages"]
-        )
+        pages = carrel.run("extract", args.document)["pages"]
+        text = "\n\n".join(page["text"] for page in pages)
         if args.only != "drafting":
-            threads = carrel.generate(1, "bench", "--contexts", "32")[0]["threads"]
-            ollama = Ollama(args.ollama, Path(folder), threads)
-            ollama.create(gguf)
-            beside_ollama(carrel, ollama, args.document, text)
-        if args.only != "ollama":
+            gguf = args.model
+            if not Path(gguf).is_file():
+                gguf = carrel.run("models", "pull", args.model, "--engine", "llama")["path"]
+            prompt = Path(folder, "prompt.txt")
+            prompt.write_text(text[:PROMPT_CHARACTERS], "utf-8")
+            beside_stock(carrel, args.stock or build_stock(), gguf, prompt)
+        if args.only != "stock":
             drafting(carrel, args.document, text)
 
 

@@ -7,6 +7,11 @@ export CARREL_TOOLS=${CARREL_TOOLS:-$HOME/.cache/carrel-tools}
 export RUSTFLAGS="${RUSTFLAGS:+$RUSTFLAGS }-C target-cpu=native"
 release=${CARGO_TARGET_DIR:-$PWD/target}/release
 
+# Apple's Command Line Tools have no Metal compiler, and may be selected though Xcode is there.
+if [[ -d /Applications/Xcode.app && $(xcode-select --print-path) == *CommandLineTools ]]; then
+  export DEVELOPER_DIR=/Applications/Xcode.app/Contents/Developer
+fi
+
 cargo_flags=(--release --locked)
 
 # Apple Silicon needs no set-up for MLX.
@@ -33,4 +38,13 @@ build_app() {
   build_ui
   cargo build "${cargo_flags[@]}" --workspace
   export CARREL_BIN=$release/carrel
+}
+
+# Prints the folder that llama.cpp was built in.
+build_for_a_package() {
+  cargo build --release --locked --keep-going --features carrel/package --workspace \
+    --message-format json-render-diagnostics |
+    node -e '
+      const lines = require("fs").readFileSync(0, "utf8").trim().split("\n").map(JSON.parse);
+      console.log(lines.find((it) => it.out_dir && it.package_id.includes("llama-cpp-sys")).out_dir);'
 }

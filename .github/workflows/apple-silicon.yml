@@ -51,6 +51,16 @@ jobs:
             tee /dev/stderr |
             jq --exit-status '.stats.engine == "mlx" and (.answer | contains("73"))'
 
+      - name: Run doctor with a real Qwen, on both engines
+        env:
+          CARREL_HOME: ${{ runner.temp }}/carrel
+          CARREL_PASSPHRASE: only for this run
+        run: |
+          for engine in mlx llama; do
+            target/release/carrel models pull "$MODEL" --engine "$engine"
+            target/release/carrel doctor --model "$MODEL" --engine "$engine" | tee -a "$GITHUB_STEP_SUMMARY"
+          done
+
       - name: Compare its speed with mlx-lm's
         env:
           CARREL_HOME: ${{ runner.temp }}/carrel

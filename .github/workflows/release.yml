@@ -36,7 +36,13 @@ jobs:
           path: "*.deb"
 
   macos:
-    runs-on: macos-15
+    # Only a build for 26.2 has MLX's kernels for the M5, which read about three times as fast.
+    strategy:
+      matrix:
+        include:
+          - { runner: macos-15, oldest: "14.0" }
+          - { runner: macos-26, oldest: "26.2" }
+    runs-on: ${{ matrix.runner }}
     timeout-minutes: 120
     steps:
       - uses: actions/checkout@v5
@@ -46,6 +52,7 @@ jobs:
       - run: rustup update stable && scripts/setup && npm ci && npm run build
       - name: Bundle, signed and notarized if the secrets are given
         env:
+          OLDEST: ${{ matrix.oldest }}
           APPLE_CERTIFICATE: ${{ secrets.APPLE_CERTIFICATE }}
           APPLE_CERTIFICATE_PASSWORD: ${{ secrets.APPLE_CERTIFICATE_PASSWORD }}
           APPLE_SIGNING_IDENTITY: ${{ secrets.APPLE_SIGNING_IDENTITY }}
@@ -56,30 +63,16 @@ jobs:
           # The bundler takes an empty variable for a given one.
           for name in "${!APPLE_@}"; do [[ -n ${!name} ]] || unset "$name"; done
           export APPLE_SIGNING_IDENTITY=${APPLE_SIGNING_IDENTITY:--}
-          npx --yes @tauri-apps/cli@2 build -- --locked
+          npx --yes @tauri-apps/cli@2 build \
+            --config "{\"bundle\": {\"macOS\": {\"minimumSystemVersion\": \"$OLDEST\"}}}" -- --locked
+          for image in target/release/bundle/dmg/*.dmg; do mv "$image" "${image%.dmg}_macos-$OLDEST.dmg"; done
       - uses: actions/upload-artifact@v4
         with:
-          name: macos
+          name: macos-${{ matrix.oldest }}
           path: target/release/bundle/dmg/*.dmg
 
   windows:
-    runs-on: windows-2025
-    timeout-minutes: 120
-    env:
-      # OpenSSL is built from source for SQLCipher, and Git's own Perl can't configure it.
-      OPENSSL_SRC_PERL: C:/Strawberry/perl/bin/perl.exe
-    steps:
-      - uses: actions/checkout@v5
-      - uses: actions/setup-node@v5
-        with:
-          node-version: 22
-      - run: rustup update stable && npm ci && npm run build
-      - run: npx --yes @tauri-apps/cli@2 build -- --locked
-        shell: pwsh
-      - uses: actions/upload-artifact@v4
-        with:
-          name: windows
-          path: target/release/bundle/nsis/*.exe
+    uses: ./.github/workflows/windows.yml
 
   draft:
     if: github.ref_type == 'tag'

@@ -23,7 +23,7 @@ async fn prompt(engine: &mut Engine, question: &str, thinking: bool) -> Prompt {
 /// The logarithm of the probability of all of `tokens` but the first, read from an empty state.
 async fn from_scratch(engine: &mut Engine, tokens: Vec<Token>) -> f64 {
     let scored = (tokens.len() - 1) as f64;
-    -scored * engine.perplexity(tokens, &CancellationToken::new(), drop).await.unwrap().ln()
+    -scored * engine.perplexity(tokens, 64, &CancellationToken::new(), drop).await.unwrap().ln()
 }
 
 async fn check_choosing(engine: &mut Engine) {

@@ -4,6 +4,8 @@
 //! check behaviour, not wording.
 
 #![allow(clippy::unwrap_used)]
+// Some tests run only on Linux.
+#![cfg_attr(not(target_os = "linux"), allow(dead_code, unused_imports))]
 
 mod authors;
 mod budgets;
@@ -13,6 +15,7 @@ mod comparing;
 mod contracts;
 mod crashes;
 mod damage;
+mod doctor;
 mod documents;
 mod downloads;
 mod exports;
@@ -33,6 +36,7 @@ mod network;
 mod notes;
 mod own_server;
 mod places;
+mod quantizing;
 mod qwen;
 mod removal;
 mod replies;

@@ -5,10 +5,10 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use carrel_core::{EngineKind, Job, Message, MessageState, Options, Reading, Update};
+use carrel_core::{Checking, EngineKind, Job, Message, MessageState, Options, Reading, Update};
 use carrel_engine::{
-    CancellationToken, Engine, Event, Generate, Input, Load, OutputMode, Role, Template, Token,
-    Turn,
+    CancellationToken, Engine, Event, Generate, Input, Load, OutputMode, Prompt, Role, Template,
+    Token, Turn,
 };
 use serde::Deserialize;
 
@@ -125,6 +125,26 @@ async fn thinking_is_closed_at_its_budget_and_answered_as_if_the_model_had_close
     }
 }
 
+#[tokio::test]
+async fn drafts_that_go_wrong_at_any_place_leave_a_greedy_reply_as_it_was() {
+    let hybrids = EngineKind::ALL.map(|kind| (kind, chat_model(kind)));
+    for (kind, path) in hybrids.into_iter().chain([(EngineKind::Mlx, reference("qwen3-chat"))]) {
+        let (mut engine, stop) = (start(kind, path).await, CancellationToken::new());
+        let mut prompt =
+            engine.tokenize(Input::Raw("The tenant pays the rent".into())).await.unwrap();
+        assert!(engine.draft_costs(prompt.clone(), &stop).await.unwrap().same_output, "{kind}");
+
+        // The state that drafts have left can be read on from, as if there had been none.
+        let write =
+            |prompt: &Prompt, max_tokens| Generate { max_tokens, ..Generate::read(prompt.clone()) };
+        let reply = engine.generate(write(&prompt, 66), &stop, drop).await.unwrap().tokens;
+        engine.draft_costs(prompt.clone(), &stop).await.unwrap();
+        prompt.tokens.extend(&reply[..62]);
+        let rest = engine.generate(write(&prompt, 4), &stop, drop).await.unwrap();
+        assert_eq!((rest.evaluated_tokens, &rest.tokens[..]), (1, &reply[62..]), "{kind}");
+    }
+}
+
 async fn check_that_a_chat_reads_its_document_once(engine: EngineKind) {
     let desk = Desk::new();
     let carrel = desk.core().await;
@@ -140,6 +160,7 @@ async fn check_that_a_chat_reads_its_document_once(engine: EngineKind) {
         engine: Some(engine),
         temperature: Some(0.0),
         max_tokens: Some(6),
+        checking: Checking::Never,
         ..Options::default()
     };
     let long = Options { max_tokens: Some(1000), ..short.clone() };

@@ -8,7 +8,7 @@ use std::{
 };
 
 use carrel_core::{
-    EngineKind, Job, MessageState, Options, Reading, Settings, Stats, Update, VaultState,
+    Checking, EngineKind, Job, MessageState, Options, Reading, Settings, Stats, Update, VaultState,
 };
 use serde_json::Value;
 use tokio::sync::Notify;
@@ -35,8 +35,13 @@ fn evaluated(reply: &Value) -> u64 {
 
 /// Compares a chat that goes on in new processes, one of them killed, with one that never stops.
 async fn check_restart(engine: EngineKind, model: &str) {
-    let options =
-        Options { model: Some(model.into()), engine: Some(engine), max_tokens: Some(8), ..quick() };
+    let options = Options {
+        model: Some(model.into()),
+        engine: Some(engine),
+        max_tokens: Some(8),
+        checking: Checking::Never,
+        ..quick()
+    };
     let questions = ["Who pays?", "How much?", "On which day?"];
     let (unbroken, mut expected) = (Desk::new(), Vec::new());
     let carrel = unbroken.core().await;
@@ -56,7 +61,17 @@ async fn check_restart(engine: EngineKind, model: &str) {
 
     let (desk, engine) = (Desk::new(), engine.to_string());
     let file = contract(&desk, 12);
-    let flags = ["--model", model, "--engine", &engine, "--temperature", "0", "--read", "whole"];
+    let flags = [
+        "--model",
+        model,
+        "--engine",
+        &engine,
+        "--temperature",
+        "0",
+        "--read",
+        "whole",
+        "--no-check",
+    ];
     let ask = |arguments: &[&str]| {
         desk.json(&[&["ask", "--max-tokens", "8"], arguments, &flags].concat())
     };

@@ -11,15 +11,12 @@ const UNAVAILABLE: &str = "unavailable";
 impl Cli<'_> {
     pub(super) async fn bench(
         &self,
-        contexts: Vec<usize>,
+        mut bench: Bench,
         file: Option<PathBuf>,
-        exact_kv: bool,
         options: Options,
     ) -> Result<()> {
-        let mut bench = Bench { contexts, text: None, exact_kv };
         if let Some(file) = file {
-            let pages = self.carrel.library.extract(&file, None, &self.job).await?.pages;
-            bench.text = Some(Vec::from_iter(pages.into_iter().map(|it| it.text)).join("\n\n"));
+            bench.text = Some(self.carrel.library.own_text(&file, &self.job).await?);
         }
         let report = self
             .interrupt
@@ -45,7 +42,7 @@ fn describe(report: &BenchReport) -> String {
     let header = ["Tokens", "Reading", "Writing", "First token", "Restored", "Snapshot", "Energy"]
         .map(String::from);
     format!(
-        "{} on {}, {} threads ({})\n\n{}\nLoading: {}\nPeak memory: {}, estimated at {}\n{}",
+        "{} on {}, {} threads ({})\n\n{}\nLoading: {}\nPeak memory: {}, estimated at {}\n{}{}",
         report.model,
         report.engine,
         report.threads,
@@ -54,9 +51,20 @@ fn describe(report: &BenchReport) -> String {
         seconds(report.load_ms),
         wording::size(report.peak_memory_bytes),
         wording::size(report.estimate.total_bytes),
+        String::from_iter(report.rows.iter().filter_map(drafts)),
         report
             .perplexity
             .map(|perplexity| format!("Perplexity: {perplexity:.3}"))
             .unwrap_or_default(),
     )
+}
+
+fn drafts(row: &BenchRow) -> Option<String> {
+    let costs = row.drafts.as_ref()?;
+    let steps = Vec::from_iter(costs.steps.iter().map(|steps| format!("{steps:.2}"))).join(", ");
+    let output = if costs.same_output { "the same" } else { "different" };
+    Some(format!(
+        "At {} tokens, a draft of four with none to all of them right costs {steps} plain steps. The reply is {output}.\n",
+        row.context
+    ))
 }

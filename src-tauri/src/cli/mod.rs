@@ -9,12 +9,14 @@ mod checklists;
 mod checks;
 mod collections;
 mod compare;
+mod doctor;
 mod documents;
 mod interrupt;
 mod models;
 mod network;
 mod notes;
 mod progress;
+mod quantize;
 mod replies;
 mod search;
 mod serve;
@@ -28,7 +30,7 @@ use std::{sync::Arc, time::Duration};
 
 pub use arguments::Arguments;
 use arguments::Command;
-use carrel_core::{Carrel, Depth, Error, ErrorCode, Job, Result, SummaryPlan};
+use carrel_core::{Bench, Carrel, Depth, Error, ErrorCode, Job, Result, SummaryPlan};
 use interrupt::Interrupt;
 use progress::Display;
 use serde::Serialize;
@@ -103,9 +105,11 @@ impl Cli<'_> {
             Command::Models(command) => self.models(command).await,
             Command::Vault(command) => self.vault(command).await,
             Command::Cache(command) => self.cache(command).await,
-            Command::Bench { contexts, text, exact_kv, model } => {
-                self.bench(contexts, text, exact_kv, model.into()).await
+            Command::Bench { contexts, text, exact_kv, drafts, model } => {
+                self.bench(Bench { contexts, text: None, exact_kv, drafts }, text, model.into())
+                    .await
             }
+            Command::Doctor(model) => self.doctor(model.into()).await,
             Command::Status => self.status(),
             Command::Network(command) => self.network(command).await,
             Command::Serve { port, new_token, model } => {

@@ -14,30 +14,39 @@ impl Cli<'_> {
         let Self { carrel, job, .. } = self;
         match command {
             Models::List => {
+                carrel.models.measure_machine(job).await;
                 let list = carrel.models.list()?;
-                let row = |ModelEntry {
-                               id, about, download_bytes, path, fit, outdated, ..
-                           }: &ModelEntry| {
-                    let state = match path {
-                        Some(_) if list.active.as_ref() == Some(id) => "in use".into(),
-                        Some(_) => "installed".into(),
-                        None => wording::size(*download_bytes),
+                let row =
+                    |ModelEntry {
+                         id, about, download_bytes, path, fit, waiting, outdated, ..
+                     }: &ModelEntry| {
+                        let state = match path {
+                            Some(_) if list.active.as_ref() == Some(id) => "in use".into(),
+                            Some(_) => "installed".into(),
+                            None => wording::size(*download_bytes),
+                        };
+                        let suits =
+                            if *id == list.recommended { " (suits this machine)" } else { "" };
+                        let update = if *outdated { " (has an update)" } else { "" };
+                        [
+                            id.clone(),
+                            state,
+                            fit.map_or("", verdict).into(),
+                            waiting
+                                .as_ref()
+                                .filter(|_| fit.is_some_and(|it| it.fits && !it.low_memory))
+                                .map(|it| it.in_words.clone())
+                                .unwrap_or_default(),
+                            format!("{about}{suits}{update}"),
+                        ]
                     };
-                    let suits = if *id == list.recommended { " (suits this machine)" } else { "" };
-                    let update = if *outdated { " (has an update)" } else { "" };
-                    [
-                        id.clone(),
-                        state,
-                        fit.map_or("", verdict).into(),
-                        format!("{about}{suits}{update}"),
-                    ]
-                };
                 let SearchModels { installed, download_bytes } = list.search;
                 let state =
                     if installed { "installed".into() } else { wording::size(download_bytes) };
                 let search = [
                     SEARCH_MODELS.into(),
                     state,
+                    String::new(),
                     String::new(),
                     "Three small models that search by meaning and check claims.".into(),
                 ];
@@ -88,7 +97,11 @@ impl Cli<'_> {
             Models::Import { path, id, engine, precision } => self.installed(
                 &carrel.models.import(&path, id.as_deref(), engine, precision, job).await?,
             ),
-            Models::Use { id } => {
+            Models::Quantize(order) => self.quantize(order).await,
+            Models::Use { id, engine } => {
+                if let Some(engine) = engine {
+                    carrel.runtime.use_engine(engine, &id)?;
+                }
                 self.print(&carrel.models.select(&id)?, || format!("{id} is now in use."))
             }
             Models::Verify { id } => {

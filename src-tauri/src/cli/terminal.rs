@@ -39,6 +39,16 @@ pub fn can_ask() -> bool {
     io::stdin().is_terminal()
 }
 
+/// Shows a warning, and asks whether to go on. With nobody to ask, the answer is no.
+pub fn confirm(warning: &str) -> Result<bool> {
+    note(warning);
+    if !can_ask() {
+        return Ok(false);
+    }
+    note("Go on? [y/N]");
+    Ok(matches!(&*read_secret()?.trim().to_lowercase(), "y" | "yes"))
+}
+
 /// Asks without showing what is typed. Other work, such as loading the model, goes on meanwhile.
 pub async fn ask_secret(prompt: impl Into<String>) -> Result<String> {
     let prompt = prompt.into();

@@ -2,6 +2,8 @@
 
 mod background;
 mod commands;
+#[cfg(windows)]
+mod console;
 mod instance;
 mod jobs;
 mod menus;
@@ -28,6 +30,8 @@ use tauri_plugin_window_state::StateFlags;
 const LAST_WRITE: Duration = Duration::from_secs(5);
 
 pub fn run(carrel: Carrel, files: Vec<PathBuf>) -> Result<()> {
+    #[cfg(windows)]
+    console::close_if_unshared();
     // Tauri would panic.
     #[cfg(target_os = "linux")]
     if portal::start_gtk().is_err() {

@@ -17,6 +17,7 @@ import { receiveOffers, refreshQueue } from "../documents/arrivals";
 import { NewCollection } from "../documents/CollectionName";
 import { DropOverlay } from "../documents/DropOverlay";
 import { refreshLibrary } from "../documents/library";
+import { DoctorDialog } from "../help/DoctorDialog";
 import { AboutDialog, HelpDialog } from "../help/HelpDialog";
 import { onOffers, onImports } from "../ipc/events";
 import { refreshModels } from "../models/models";
@@ -134,6 +135,7 @@ function Panes() {
       )}
       {panel === "compare" && <CompareDialog onClose={closePanel} />}
       {panel === "connections" && <ConnectionsDialog />}
+      {panel === "doctor" && <DoctorDialog />}
       {panel === "draft" && <DraftDialog />}
       {panel === "drawer" && <Drawer />}
       {panel === "help" && <HelpDialog />}

@@ -61,6 +61,7 @@ const AT_THE_DESK: Record<string, () => unknown> = {
   save_word: () => withMemo((source) => saveMemo(source, "docx")),
   print: () => withMemo(printMemo),
   help: () => showPanel("help"),
+  doctor: () => showPanel("doctor"),
   about: () => showPanel("about"),
   undelete: () => undo(),
   palette: () => showPanel("palette"),

@@ -6,6 +6,7 @@ export type Panel =
   | "collection"
   | "compare"
   | "connections"
+  | "doctor"
   | "draft"
   | "drawer"
   | "help"

@@ -78,6 +78,10 @@ export const commands = {
 	watchPickedFolder: (id: string) => __TAURI_INVOKE<string | null>("watch_picked_folder", { id }),
 	stopWatching: (id: string) => __TAURI_INVOKE<null>("stop_watching", { id }),
 	listModels: () => __TAURI_INVOKE<ModelList>("list_models"),
+	measureMachine: () => __TAURI_INVOKE<null>("measure_machine"),
+	/**  Gives nothing if a picker is closed. */
+	quantizeModel: (source: ModelSource, bits: number, ownText: boolean, task: Channel<Update>) => __TAURI_INVOKE<Quantized | null>("quantize_model", { source, bits, ownText, task }),
+	examine: (task: Channel<Update>) => __TAURI_INVOKE<Diagnosis>("examine", { task }),
 	installSearchModels: (task: Channel<Update>) => __TAURI_INVOKE<null>("install_search_models", { task }),
 	selectModel: (id: string) => __TAURI_INVOKE<ModelEntry>("select_model", { id }),
 	removeModel: (id: string) => __TAURI_INVOKE<null>("remove_model", { id }),
@@ -204,7 +208,7 @@ export const commands = {
 };
 
 /* Constants */
-export const SENTENCES = {"backup_is_written":"The backup is written. It opens with your passphrase or recovery code as they are now.","draft_request":"Check this draft","earlier_backups_open":"Earlier backups still open by themselves, so make a new one and delete those.","keep_code_apart":"It opens your vault, so keep it away from the computer that holds the vault.","old_code_is_void":"The old code no longer opens this vault.","other_kind":"Other","passphrases_differ":"The two passphrases differ.","timeline_request":"Make a timeline","when_carrel_connects":"Carrel connects only to download a model, and for a chat or a table that is set to use your server."} as const;
+export const SENTENCES = {"backup_is_written":"The backup is written. It opens with your passphrase or recovery code as they are now.","draft_request":"Check this draft","earlier_backups_open":"Earlier backups still open by themselves, so make a new one and delete those.","keep_code_apart":"It opens your vault, so keep it away from the computer that holds the vault.","old_code_is_void":"The old code no longer opens this vault.","other_kind":"Other","passphrases_differ":"The two passphrases differ.","timeline_request":"Make a timeline","weights_are_not_encrypted":"The text shapes the new model's weights, which are not encrypted. Use nothing confidential.","when_carrel_connects":"Carrel connects only to download a model, and for a chat or a table that is set to use your server."} as const;
 
 export const SHORTEST_PASSPHRASE = 8 as const;
 
@@ -223,7 +227,9 @@ export type CarrelError = {
 	message: string,
 };
 
-export type Cause = "low_power" | "low_battery" | "warm" | "hot" | "critical" | "memory";
+export type Cause = "low_power" | "low_battery" | 
+/**  Warm by the verdict of macOS, which then asks only that work which nobody sees is put off. */
+"fair" | "warm" | "hot" | "critical" | "memory";
 
 /**  What a person decided, or else what was answered. */
 export type Cell = {
@@ -503,6 +509,16 @@ export type Details = {
 	stats: Stats | null,
 };
 
+export type Diagnosis = {
+	/**  Carrel's version, the system, its threads and its memory. */
+	system: string,
+	checks: Finding[],
+	/**  Whether no check failed. */
+	healthy: boolean,
+	/**  All of it as text, for a bug report. */
+	report: string,
+};
+
 export type Difference = {
 	kind: DifferenceKind,
 	old: Side | null,
@@ -582,6 +598,8 @@ export type DrawnCell = {
 	is_figure: boolean,
 };
 
+export type Engine = "llama" | "mlx";
+
 /**  An error has a code of its own only where a caller does something about it. */
 export type ErrorCode = 
 /**  The document opens only with a password, and none or a wrong one was given. */
@@ -610,6 +628,21 @@ export type Event = {
 };
 
 export type ExportFormat = "markdown" | "html" | "json";
+
+export type Figures = {
+	bytes: number,
+	reading_tokens_per_second: number,
+	writing_tokens_per_second: number,
+	/**  On a text that neither was calibrated with. Lower is better. */
+	perplexity: number,
+};
+
+export type Finding = {
+	name: string,
+	health: Health,
+	/**  What was seen, and for a failure what to do. */
+	detail: string,
+};
 
 /**  How a model would be loaded, and the memory that it would take. */
 export type Fit = {
@@ -664,6 +697,10 @@ export type Heading = {
 	bytes: Range<number>,
 	quote: string,
 };
+
+export type Health = "passed" | "failed" | 
+/**  There was nothing to try. */
+"skipped";
 
 /**  How close the machine is to slowing itself down, from least to most. */
 export type Heat = "cool" | "warm" | "hot" | "critical";
@@ -891,6 +928,8 @@ export type ModelEntry = {
 	path: string | null,
 	/**  In the budget, or else in this machine when little else runs. A guess until it is installed. */
 	fit: Fit | null,
+	/**  `null` until it has run here, or the machine has been measured. */
+	waiting: Waiting | null,
 	/**  Whether the catalog names another revision than the installed one. */
 	outdated: boolean,
 	/**  The size of the revision that the last update or rollback replaced, if it is kept. */
@@ -908,7 +947,13 @@ export type ModelList = {
 	/**  A small model to take over from the active or the recommended one when the machine is hot. */
 	stand_in: string | null,
 	search: SearchModels,
+	/**  The one that the list is for. */
+	engine: Engine,
+	/**  Whether MLX and llama.cpp are both worth using here. */
+	has_two_engines: boolean,
 };
+
+export type ModelSource = { kind: "listed"; id: string } | { kind: "picked"; folder: boolean };
 
 export type Note = {
 	id: number,
@@ -1017,10 +1062,21 @@ export type Preferences = {
 	/**  Whether all connections are refused. */
 	offline: boolean,
 	layout: Layout,
+	/**  In place of the one that is usual on this kind of machine. */
+	engine: Engine | null,
 };
 
 /**  How short of memory the whole system is. */
 export type Pressure = "normal" | "raised" | "critical";
+
+export type Quantized = {
+	id: string,
+	path: string,
+	bits: number,
+	calibrated: boolean,
+	source: Figures,
+	result: Figures,
+};
 
 /**  Some text of a document, as a citation, a search hit or an outline has it. */
 export type Quoted = {
@@ -1287,6 +1343,14 @@ export type Verdict =
 "no_source" | 
 /**  The cited text says otherwise. */
 "contradicted";
+
+/**  How long a model makes its user wait. */
+export type Waiting = {
+	seconds_per_page: number,
+	tokens_per_second: number,
+	/**  Such as "about 30 seconds a page". */
+	in_words: string,
+};
 
 export type WatchedFolder = {
 	name: string,

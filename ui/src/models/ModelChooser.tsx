@@ -2,9 +2,10 @@ import { Check, Download } from "lucide-react";
 import { useCallback, useEffect } from "react";
 import { attempt } from "../controls/alerts";
 import { Button } from "../controls/Button";
+import { Choice } from "../controls/Choice";
 import { Dialog } from "../controls/Dialog";
 import { useLoaded } from "../controls/useLoaded";
-import { commands, type ModelEntry, type ModelList } from "../ipc/bindings";
+import { commands, type Engine, type ModelEntry, type ModelList } from "../ipc/bindings";
 import { fileSize, memorySize } from "../words/quantities";
 import { ModelRow } from "./ModelRow";
 import {
@@ -21,7 +22,7 @@ import { ImportModel, ModelSetup } from "./ModelSetup";
 export function ModelChooser() {
   const list = useModels((models) => models.list);
   // The command line may have changed the list.
-  useEffect(() => attempt(refreshModels()), []);
+  useEffect(() => attempt(refreshModels().then(commands.measureMachine).then(refreshModels)), []);
   if (!list) return null;
 
   const group = (heading: string, models: ModelEntry[]) =>
@@ -50,6 +51,7 @@ export function ModelChooser() {
           list.models.filter((model) => !isInstalled(model)),
         )}
         <SearchRow list={list} />
+        {list.has_two_engines && <EngineChoice engine={list.engine} />}
       </div>
       <ModelSetup />
       <div className="dialog-actions model-actions">
@@ -57,6 +59,26 @@ export function ModelChooser() {
         <Button onClick={() => showChooser(false)}>Done</Button>
       </div>
     </Dialog>
+  );
+}
+
+function EngineChoice({ engine }: { engine: Engine }) {
+  const choose = async (engine: Engine) => {
+    await commands.setPreferences({ ...(await commands.getPreferences()), engine });
+    await commands.measureMachine();
+    await refreshModels();
+  };
+  return (
+    <section>
+      <h3 className="eyebrow">Engine</h3>
+      <Choice<Engine>
+        label="Each engine needs its own download of a model"
+        value={engine}
+        among={["mlx", "llama"]}
+        inWords={(engine) => (engine === "mlx" ? "MLX" : "llama.cpp")}
+        onChange={(engine) => attempt(choose(engine))}
+      />
+    </section>
   );
 }
 

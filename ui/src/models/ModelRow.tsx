@@ -5,6 +5,7 @@ import {
   Play,
   RefreshCw,
   ShieldCheck,
+  Shrink,
   Trash2,
   Undo2,
 } from "lucide-react";
@@ -16,11 +17,17 @@ import { Menu, type MenuItem } from "../controls/Menu";
 import type { Fit, ModelEntry, ModelList } from "../ipc/bindings";
 import { fileSize, memorySize } from "../words/quantities";
 import * as models from "./models";
+import { QuantizeDialog } from "./QuantizeDialog";
 
 export function ModelRow({ model, list }: { model: ModelEntry; list: ModelList }) {
-  const { id, name, fit } = model;
+  const { id, name, fit, waiting } = model;
   const [removing, setRemoving] = useState(false);
-  const items = choices(model, () => setRemoving(true));
+  const [quantizing, setQuantizing] = useState(false);
+  const items = choices(
+    model,
+    () => setQuantizing(true),
+    () => setRemoving(true),
+  );
   return (
     <li className="model-row">
       <div className="model-text">
@@ -35,6 +42,9 @@ export function ModelRow({ model, list }: { model: ModelEntry; list: ModelList }
             {fitInWords(fit)}
           </span>
         )}
+        {waiting && fit?.fits && !fit.low_memory && (
+          <span className="model-fit">{`Reads ${waiting.in_words}`}</span>
+        )}
       </div>
       <MainButton model={model} active={id === list.active} />
       {items.length > 0 ? (
@@ -44,6 +54,7 @@ export function ModelRow({ model, list }: { model: ModelEntry; list: ModelList }
       ) : (
         <span className="button button-icon" />
       )}
+      {quantizing && <QuantizeDialog model={model} onClose={() => setQuantizing(false)} />}
       {removing && (
         <Confirm
           title={`Remove ${name}?`}
@@ -95,7 +106,7 @@ function MainButton({ model, active }: { model: ModelEntry; active: boolean }) {
   );
 }
 
-function choices(model: ModelEntry, onRemove: () => void): MenuItem[] {
+function choices(model: ModelEntry, onQuantize: () => void, onRemove: () => void): MenuItem[] {
   const { id, earlier_bytes: earlier } = model;
   const installed = models.isInstalled(model);
   const item = (
@@ -118,6 +129,9 @@ function choices(model: ModelEntry, onRemove: () => void): MenuItem[] {
         models.installModel(model, precision),
       ),
     ),
+    ...(model.any_precision || model.path?.endsWith(".gguf")
+      ? [{ label: "Make a smaller copy…", icon: Shrink, onSelect: onQuantize }]
+      : []),
     ...(installed || model.downloaded_bytes > 0
       ? [{ label: "Remove", icon: Trash2, danger: true, onSelect: onRemove }]
       : []),

@@ -1,4 +1,5 @@
-import { File, Folder, FolderDown, HardDrive, X } from "lucide-react";
+import { File, Folder, FolderDown, HardDrive, Shrink, X } from "lucide-react";
+import { useState } from "react";
 import { attempt } from "../controls/alerts";
 import { Button, IconButton } from "../controls/Button";
 import { JobProgress } from "../controls/JobProgress";
@@ -9,6 +10,7 @@ import { commands, type ModelEntry } from "../ipc/bindings";
 import { fileSize } from "../words/quantities";
 import { FallbackOffer } from "./FallbackOffer";
 import { findModel, importModel, PRECISIONS, resumable, setUp, useModels } from "./models";
+import { QuantizeDialog } from "./QuantizeDialog";
 import "./models.css";
 
 /** How the download or import is going, and what it had to say or to ask. */
@@ -70,25 +72,34 @@ function Paused({ name, model }: { name: string; model: ModelEntry | undefined }
 
 export function ImportModel({ look }: { look?: "quiet" }) {
   const busy = useModels(({ setup }) => setup !== null);
+  const [quantizing, setQuantizing] = useState(false);
   return (
-    <Menu
-      items={[
-        { label: "A GGUF file…", icon: File, onSelect: () => attempt(importModel(false, null)) },
-        {
-          label: "A model folder…",
-          icon: Folder,
-          onSelect: () => attempt(importModel(true, null)),
-        },
-        ...PRECISIONS.map(([precision, bits]) => ({
-          label: `A safetensors folder, copied in ${bits}…`,
-          icon: FolderDown,
-          onSelect: () => attempt(importModel(true, precision)),
-        })),
-      ]}
-    >
-      <Button look={look} icon={HardDrive} disabled={busy}>
-        Use a model from disk
-      </Button>
-    </Menu>
+    <>
+      <Menu
+        items={[
+          { label: "A GGUF file…", icon: File, onSelect: () => attempt(importModel(false, null)) },
+          {
+            label: "A model folder…",
+            icon: Folder,
+            onSelect: () => attempt(importModel(true, null)),
+          },
+          ...PRECISIONS.map(([precision, bits]) => ({
+            label: `A safetensors folder, copied in ${bits}…`,
+            icon: FolderDown,
+            onSelect: () => attempt(importModel(true, precision)),
+          })),
+          {
+            label: "A larger model, made smaller here…",
+            icon: Shrink,
+            onSelect: () => setQuantizing(true),
+          },
+        ]}
+      >
+        <Button look={look} icon={HardDrive} disabled={busy}>
+          Use a model from disk
+        </Button>
+      </Menu>
+      {quantizing && <QuantizeDialog onClose={() => setQuantizing(false)} />}
+    </>
   );
 }

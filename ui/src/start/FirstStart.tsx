@@ -119,6 +119,7 @@ function ModelCard({ model }: { model: ModelEntry }) {
         </span>
         <strong>{model.name}</strong>
         <span>{model.about}</span>
+        {model.waiting && <span>Here it reads {model.waiting.in_words}.</span>}
       </div>
       {isInstalled(model) ? (
         <span className="model-active">

@@ -11,5 +11,6 @@ export function restraintInWords({ cause, percent, standing_in, overridden }: Re
   if (cause === null) return null;
   if (percent === 0) return "Paused";
   if (cause === "low_battery" || cause === "low_power") return "Saving power";
+  if (cause === "fair") return "Background work waits";
   return cause === "hot" && standing_in ? "Smaller model" : "Slowed";
 }

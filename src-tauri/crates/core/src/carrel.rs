@@ -9,6 +9,7 @@ use crate::{
     activity::Activity,
     chats::Chats,
     config::Config,
+    doctor::Doctor,
     imports::Imports,
     library::Library,
     memos::Memos,
@@ -34,6 +35,7 @@ pub struct Carrel {
     pub checklists: Checklists,
     pub notes: Notes,
     pub memos: Memos,
+    pub doctor: Doctor,
     pub models: Models,
     pub runtime: Runtime,
 }
@@ -69,10 +71,16 @@ impl Carrel {
             tables: tables.clone(),
             finder: finder.clone(),
         };
+        let vault = Keeper { access: access.clone(), runtime: runtime.clone(), passphrase };
         Self {
+            doctor: Doctor {
+                vault: vault.clone(),
+                reader: reader.clone(),
+                runtime: runtime.clone(),
+            },
             memos: Memos { notes: notes.clone() },
             notes,
-            vault: Keeper { access: access.clone(), runtime: runtime.clone(), passphrase },
+            vault,
             imports: Imports {
                 access: access.clone(),
                 activity,

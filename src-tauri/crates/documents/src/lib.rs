@@ -39,6 +39,7 @@ pub use extract::extract_unguarded;
 pub use format::Format;
 pub use layout::{Layout, Rect};
 pub use limits::{Limit, MAX_FILE_BYTES};
+pub use ocr::MISSING_OCR;
 pub use page::{Extraction, Page, Progress, Source};
 pub use reader::Reader;
 pub use serve::serve;

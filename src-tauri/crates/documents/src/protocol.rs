@@ -6,9 +6,18 @@ use crate::{DocumentError, Format, Page, Progress};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) enum Request {
-    Extract { file_name: String, password: Option<String> },
-    Render { password: Option<String>, page: u32, width: u32 },
+    Extract {
+        file_name: String,
+        password: Option<String>,
+    },
+    Render {
+        password: Option<String>,
+        page: u32,
+        width: u32,
+    },
     HasOcr,
+    /// Tries the sandbox.
+    CanList(std::path::PathBuf),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -21,7 +30,8 @@ pub(crate) enum Reply {
         warnings: Vec<String>,
         lacked_ocr: bool,
     },
-    HasOcr(bool),
+    /// Answers `HasOcr` and `CanList`.
+    Can(bool),
     /// The frame's bytes are a PNG.
     Rendered,
     Failed(DocumentError),

@@ -68,7 +68,7 @@ impl Reader {
                     return Ok(Extraction { format, pages, warnings, lacked_ocr });
                 }
                 Reply::Failed(error) => return Err(error),
-                Reply::Rendered | Reply::HasOcr(_) => return Err(out_of_step()),
+                Reply::Rendered | Reply::Can(_) => return Err(out_of_step()),
             }
         }
     }
@@ -93,7 +93,15 @@ impl Reader {
     /// Whether a scan could be read now. A worker is asked, since its sandbox has the last word.
     pub async fn has_ocr(&self) -> bool {
         let reply = async { self.start(&Request::HasOcr, &[]).await?.next(1).await };
-        matches!(reply.await, Ok(Frame { message: Reply::HasOcr(true), .. }))
+        matches!(reply.await, Ok(Frame { message: Reply::Can(true), .. }))
+    }
+
+    /// Whether a worker can look into a folder that it was not granted.
+    pub async fn can_list(&self, folder: &std::path::Path) -> Result<bool, DocumentError> {
+        match self.start(&Request::CanList(folder.into()), &[]).await?.next(1).await?.message {
+            Reply::Can(can) => Ok(can),
+            _ => Err(out_of_step()),
+        }
     }
 
     async fn start(&self, request: &Request, bytes: &[u8]) -> Result<Job, DocumentError> {
@@ -102,7 +110,7 @@ impl Reader {
         let mut worker = Worker::spawn(
             &self.worker_folder,
             WORKER,
-            &Grants { paths: crate::ocr::files(), gpu: false },
+            &Grants { paths: crate::ocr::files(), ..Grants::default() },
         )?;
         within(deadline, worker.send(request, bytes)).await?;
         Ok(Job { worker, deadline })

@@ -36,7 +36,6 @@ fn answer_one_request() -> io::Result<()> {
     let (sender, requests) = mpsc::channel();
     let outbox = carrel_worker::connect(move |frame: Frame<Request>| drop(sender.send(frame)))?;
     let replies = Replies(Arc::new(Mutex::new(outbox)));
-    #[cfg(unix)]
     memory::watch(replies.clone())?;
 
     let Frame { message, bytes } = requests.recv().map_err(io::Error::other)?;
@@ -62,7 +61,8 @@ fn answer_one_request() -> io::Result<()> {
                 Err(error) => replies.send(&Reply::Failed(error), &[]),
             }
         }
-        Request::HasOcr => replies.send(&Reply::HasOcr(ocr::System::default().is_installed()), &[]),
+        Request::HasOcr => replies.send(&Reply::Can(ocr::System::default().is_installed()), &[]),
+        Request::CanList(folder) => replies.send(&Reply::Can(folder.read_dir().is_ok()), &[]),
         Request::Render { password, page, width } => {
             match extract::render(bytes, password.as_deref(), page, width) {
                 Ok(png) => replies.send(&Reply::Rendered, &png),
@@ -74,9 +74,8 @@ fn answer_one_request() -> io::Result<()> {
 
 /// The cap is polled, because macOS doesn't enforce `setrlimit` on memory, and because a failed
 /// allocation could not say which limit it met.
-#[cfg(unix)]
 mod memory {
-    use std::{io, mem::MaybeUninit, thread, time::Duration};
+    use std::{io, thread, time::Duration};
 
     use super::{Replies, Reply};
     use crate::{DocumentError, Limit, limits::MAX_MEMORY_BYTES};
@@ -94,9 +93,21 @@ mod memory {
         thread::Builder::new().name("memory".into()).spawn(watch).map(drop)
     }
 
+    #[cfg(windows)]
     #[allow(unsafe_code)]
     fn peak_bytes() -> u64 {
-        let mut usage = MaybeUninit::<libc::rusage>::zeroed();
+        use windows::Win32::System::{ProcessStatus as status, Threading::GetCurrentProcess};
+        let mut counters = status::PROCESS_MEMORY_COUNTERS::default();
+        let size = size_of_val(&counters) as u32;
+        // SAFETY: the pointer is to counters of that size, which stay zeros if the call fails.
+        unsafe { status::GetProcessMemoryInfo(GetCurrentProcess(), &mut counters, size) }.ok();
+        counters.PeakPagefileUsage as u64
+    }
+
+    #[cfg(unix)]
+    #[allow(unsafe_code)]
+    fn peak_bytes() -> u64 {
+        let mut usage = std::mem::MaybeUninit::<libc::rusage>::zeroed();
         // SAFETY: the pointer is to an `rusage`, which is valid as zeros even if the call fails.
         let usage = unsafe {
             libc::getrusage(libc::RUSAGE_SELF, usage.as_mut_ptr());

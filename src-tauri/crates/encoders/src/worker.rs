@@ -39,7 +39,7 @@ pub struct Encoder {
 impl Encoder {
     /// The worker can read no models but those in `models`.
     pub fn start(folder: &Path, models: Vec<PathBuf>, threads: usize) -> Result<Self> {
-        let grants = Grants { paths: models, gpu: false };
+        let grants = Grants { paths: models, ..Grants::default() };
         let worker = Worker::spawn(folder, "carrel-search", &grants).map_err(unusable)?;
         Ok(Self { worker, threads: threads.max(1) })
     }

@@ -1,14 +1,15 @@
 //! GGUF models on llama.cpp.
 //!
-//! `ffi` is a small safe wrapper over the C interface, and `attention` is a kernel that llama.cpp
-//! calls back. They hold all of the crate's `unsafe`.
+//! `ffi` is a small safe wrapper over the C interface, and llama.cpp calls `kernels` back.
+//! They hold all of the crate's `unsafe`.
 
-#[cfg(target_arch = "x86_64")]
-#[allow(unsafe_code)]
-mod attention;
 #[allow(unsafe_code)]
 mod ffi;
+#[cfg_attr(not(target_arch = "x86_64"), path = "no_kernels.rs")]
+#[allow(unsafe_code)]
+mod kernels;
 mod llama;
+mod quantizing;
 mod stretches;
 
 pub use llama::Llama;

@@ -2,13 +2,16 @@
 
 use std::{
     io::{Read, Write},
+    mem,
     ops::Range,
 };
 
-use carrel_engine::{EngineError, Load, Mask, Model, Result, Sampling, Token, Traits};
+use carrel_engine::{
+    EngineError, Listener, Load, Mask, Model, Processors, Quantize, Result, Sampling, Token, Traits,
+};
 
 use crate::{
-    ffi::{Context, ContextOptions, Logits, Part, Placement, Sampler, Sequence, Weights},
+    ffi::{Context, ContextOptions, Part, Placement, Sampler, Sequence, Weights},
     stretches::Stretches,
 };
 
@@ -28,18 +31,18 @@ pub struct Llama {
     traits: Traits,
     stretches: Stretches,
     sampler: Sampler,
-    /// The last token sampled. It is evaluated only when more is asked for, so it shows sooner.
-    pending: Option<Token>,
+    /// Evaluated only when more is asked for: the last token sampled, which so shows sooner, and
+    /// those before it that a recurrent model gave up with a wrong draft.
+    pending: Vec<Token>,
     /// The tokens evaluated, which leaves out `pending`.
     length: usize,
 }
 
 impl Llama {
     fn evaluate(&mut self, tokens: &[Token]) -> Result<()> {
-        let tokens: Vec<Token> =
-            self.pending.take().into_iter().chain(tokens.iter().copied()).collect();
+        let tokens = [&mem::take(&mut self.pending), tokens].concat();
         for batch in tokens.chunks(self.context.batch()) {
-            self.context.decode(batch, Logits::Last)?;
+            self.context.decode(batch, 1)?;
             self.length += batch.len();
         }
         Ok(())
@@ -55,7 +58,14 @@ impl Llama {
 
 impl Model for Llama {
     type Checkpoint = Vec<u8>;
-    const CHECKS_DRAFTS: bool = true;
+
+    fn probe(threads: usize, gpu: bool) -> Result<Processors> {
+        crate::ffi::probe(threads, gpu)
+    }
+
+    fn quantize(order: &Quantize, listener: &mut dyn Listener) -> Result<()> {
+        crate::quantizing::quantize(order, listener)
+    }
 
     fn load(request: &Load) -> Result<Self> {
         let weights = Weights::load(&request.path, Placement::of(request))?;
@@ -65,6 +75,7 @@ impl Model for Llama {
             batch: request.streaming.map_or(usual_batch, |streaming| streaming.batch),
             threads: request.threads,
             quantize_kv: request.quantize_kv,
+            calibrating: false,
         };
         let markers = (0..weights.vocabulary_size() as Token)
             .filter(|&token| weights.is_marker(token) && !weights.swallows_space(token));
@@ -72,7 +83,7 @@ impl Model for Llama {
         let context = Context::new(weights, options)?;
         let traits = traits(&context, options);
         let sampler = Sampler::new(&Sampling::GREEDY, traits.vocabulary);
-        Ok(Self { context, traits, stretches, sampler, pending: None, length: 0 })
+        Ok(Self { context, traits, stretches, sampler, pending: Vec::new(), length: 0 })
     }
 
     fn traits(&self) -> &Traits {
@@ -103,22 +114,31 @@ impl Model for Llama {
     fn next(&mut self, allowed: Option<&Mask>) -> Result<Token> {
         self.evaluate(&[])?;
         let last = self.context.with_logits().start;
-        Ok(*self.pending.insert(self.context.sample(&mut self.sampler, last, allowed)?))
+        Ok(*self.pending.push_mut(self.context.sample(&mut self.sampler, last, allowed)?))
     }
 
     fn next_with_draft(&mut self, draft: &[Token], allowed: &[Mask]) -> Result<Vec<Token>> {
-        let Some(pending) = self.pending.take_if(|_| draft.len() < self.context.batch()) else {
+        if self.pending.len() != 1 || draft.len() >= self.context.batch() {
             return Ok(vec![self.next(allowed.first())?]);
-        };
-        self.context.decode(&[&[pending], draft].concat(), Logits::All)?;
+        }
+        // Sharing no range shares only a recurrent state, which is then written to a new place.
+        let (end, mut tokens) = (self.length..self.length, mem::take(&mut self.pending));
+        self.context.share(Sequence::Main, Sequence::Scratch, end.clone());
+        self.context.decode(&[&tokens, draft].concat(), draft.len() + 1)?;
         let mut written = Vec::new();
         while draft.starts_with(&written) {
             let at = written.len();
             written.push(self.context.sample(&mut self.sampler, at, allowed.get(at))?);
         }
-        self.length += written.len();
+        tokens.extend(&written);
+        let is_lost = self.traits.recurrent && written.len() <= draft.len();
+        if is_lost {
+            self.context.share(Sequence::Scratch, Sequence::Main, end);
+        }
+        self.pending = tokens.split_off(if is_lost { 0 } else { written.len() });
+        self.length += tokens.len();
+        self.context.truncate(Sequence::Scratch, 0)?;
         self.context.truncate(Sequence::Main, self.length)?;
-        self.pending = written.last().copied();
         Ok(written)
     }
 
@@ -129,7 +149,7 @@ impl Model for Llama {
 
     fn score(&mut self, tokens: &[Token], targets: &[Token]) -> Result<Vec<f32>> {
         self.evaluate(&[])?;
-        self.context.decode(tokens, Logits::All)?;
+        self.context.decode(tokens, tokens.len())?;
         self.length += tokens.len();
         targets
             .iter()
@@ -144,7 +164,7 @@ impl Model for Llama {
     }
 
     fn restore(&mut self, length: usize, checkpoint: Option<&Vec<u8>>) -> Result<()> {
-        (self.pending, self.length) = (None, length);
+        (self.pending, self.length) = (Vec::new(), length);
         if let Some(checkpoint) = checkpoint {
             self.context.load(Sequence::Main, Part::Recurrent, checkpoint)?;
         }
@@ -214,7 +234,9 @@ fn traits(context: &Context, options: ContextOptions) -> Traits {
         batch: context.batch(),
         vocabulary: all.len(),
         recurrent: weights.is_recurrent(),
-        gpu: crate::ffi::gpu().filter(|_| weights.placement() == Placement::Gpu),
+        gpu: crate::ffi::gpu()
+            .filter(|_| weights.placement() == Placement::Gpu)
+            .map(|gpu| gpu.name()),
         template: weights.template(),
         bos_text: weights.bos().map(text).unwrap_or_default(),
         eos_text: weights.eos().map(text).unwrap_or_default(),

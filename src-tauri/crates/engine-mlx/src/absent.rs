@@ -5,7 +5,7 @@ use std::{
     ops::Range,
 };
 
-use carrel_engine::{EngineError, Load, Mask, Model, Result, Sampling, Token, Traits};
+use carrel_engine::{EngineError, Load, Mask, Model, Processors, Result, Sampling, Token, Traits};
 
 /// Has no values: no model ever loads.
 #[derive(Debug)]
@@ -13,6 +13,10 @@ pub enum Mlx {}
 
 impl Model for Mlx {
     type Checkpoint = ();
+
+    fn probe(_: usize, _: bool) -> Result<Processors> {
+        Self::load(&Load::default()).map(|model| match model {})
+    }
 
     fn load(_: &Load) -> Result<Self> {
         Err(EngineError::Model(
@@ -43,6 +47,10 @@ impl Model for Mlx {
     }
 
     fn next(&mut self, _: Option<&Mask>) -> Result<Token> {
+        match *self {}
+    }
+
+    fn next_with_draft(&mut self, _: &[Token], _: &[Mask]) -> Result<Vec<Token>> {
         match *self {}
     }
 

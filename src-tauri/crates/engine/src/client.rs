@@ -10,13 +10,21 @@ use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    Choose, Chosen, Effort, EngineError, Event, Generate, Input, Load, ModelInfo, Outcome, Prompt,
-    Result, Token,
+    Choose, Chosen, DraftCosts, Effort, EngineError, Event, Generate, Input, Load, ModelInfo,
+    Outcome, Processors, Prompt, Quantize, Result, Token,
     protocol::{Request, Response},
 };
 
-/// Has glibc back large buffers with huge pages, which makes them far quicker to fill at load.
-const HUGE_PAGES: (&str, &str) = ("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1");
+const VARIABLES: &[(&str, &str)] = &[
+    // Has glibc back large buffers with huge pages, which makes them far quicker to fill at load.
+    ("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1"),
+    // Else macOS 26 ends a GPU's long batch as if it hung.
+    ("AGX_RELAX_CDM_CTXSTORE_TIMEOUT", "1"),
+    // Else an M5 rounds the products of the recurrent state, which must stay in 32 bits.
+    ("MLX_ENABLE_TF32", "0"),
+];
+/// Without a GPU to use, llama.cpp need not compile Metal's shaders.
+const WITHOUT_GPU: (&str, &str) = ("GGML_METAL_DEVICES", "0");
 
 /// A worker process with a model loaded. Dropping it ends the process.
 #[derive(Debug)]
@@ -28,18 +36,45 @@ pub struct Engine {
 impl Engine {
     /// Starts the executable `worker` in `folder`, and loads a model in it.
     pub async fn start(folder: &Path, worker: &str, load: Load) -> Result<Self> {
-        let mut pipe = Pipe {
-            worker: Worker::spawn_with(
-                folder,
-                worker,
-                &Grants { paths: with_other_parts(&load.path), gpu: load.gpu },
-                &[HUGE_PAGES],
-            )?,
-            open_request: false,
-            effort: watch::channel(Effort::Full).1,
-        };
+        let mut pipe = Pipe::spawn(folder, worker, &grants(&load))?;
         match pipe.call(Request::Load(load)).await? {
             Response::Loaded(info) => Ok(Self { pipe, info }),
+            _ => Err(unexpected()),
+        }
+    }
+
+    /// Measures what that executable could run a model on.
+    pub async fn probe(
+        folder: &Path,
+        worker: &str,
+        threads: usize,
+        gpu: bool,
+    ) -> Result<Processors> {
+        let mut pipe = Pipe::spawn(folder, worker, &Grants { gpu, ..Grants::default() })?;
+        match pipe.call(Request::Probe { threads, gpu }).await? {
+            Response::Probed(processors) => Ok(processors),
+            _ => Err(unexpected()),
+        }
+    }
+
+    /// Has that executable make a smaller model. To stop it, drop the future.
+    pub async fn quantize(
+        folder: &Path,
+        worker: &str,
+        order: Quantize,
+        effort: watch::Receiver<Effort>,
+        on_event: impl FnMut(Event),
+    ) -> Result<()> {
+        let output = order.target.parent().map(Path::to_owned);
+        let mut pipe = Pipe {
+            effort,
+            ..Pipe::spawn(folder, worker, &Grants { output, ..grants(&order.source) })?
+        };
+        match pipe
+            .stream(Request::Quantize(order), &CancellationToken::new(), events(on_event))
+            .await?
+        {
+            Response::Done => Ok(()),
             _ => Err(unexpected()),
         }
     }
@@ -124,15 +159,33 @@ impl Engine {
         }
     }
 
-    /// Replaces the state with `tokens`, and gives their perplexity.
+    /// Replaces the state with `tokens`, and gives their perplexity. The logits of up to `batch`
+    /// tokens are in memory at once.
     pub async fn perplexity(
         &mut self,
         tokens: Vec<Token>,
+        batch: usize,
         stop: &CancellationToken,
         on_event: impl FnMut(Event),
     ) -> Result<f64> {
-        match self.pipe.stream(Request::Perplexity(tokens), stop, events(on_event)).await? {
+        match self
+            .pipe
+            .stream(Request::Perplexity { tokens, batch }, stop, events(on_event))
+            .await?
+        {
             Response::Perplexity(perplexity) => Ok(perplexity),
+            _ => Err(unexpected()),
+        }
+    }
+
+    /// Times drafts in a reply of about 60 tokens to `prompt`.
+    pub async fn draft_costs(
+        &mut self,
+        prompt: Prompt,
+        stop: &CancellationToken,
+    ) -> Result<DraftCosts> {
+        match self.pipe.stream(Request::DraftCosts(prompt), stop, drop).await? {
+            Response::DraftCosts(costs) => Ok(costs),
             _ => Err(unexpected()),
         }
     }
@@ -178,6 +231,12 @@ struct Pipe {
 }
 
 impl Pipe {
+    fn spawn(folder: &Path, worker: &str, grants: &Grants) -> Result<Self> {
+        let variables = [VARIABLES, (!grants.gpu).then_some(WITHOUT_GPU).as_slice()].concat();
+        let worker = Worker::spawn_with(folder, worker, grants, &variables)?;
+        Ok(Self { worker, open_request: false, effort: watch::channel(Effort::Full).1 })
+    }
+
     async fn call(&mut self, request: Request) -> Result<Response> {
         self.open(request).await?;
         Ok(self.receive().await?.message)
@@ -231,6 +290,10 @@ impl Pipe {
             _ => Ok(frame),
         }
     }
+}
+
+fn grants(load: &Load) -> Grants {
+    Grants { paths: with_other_parts(&load.path), gpu: load.gpu, output: None }
 }
 
 /// A split GGUF file is named by its first part.

@@ -28,6 +28,8 @@ pub(crate) struct Drafter {
     gain: f64,
     plain: Timing,
     drafted: Timing,
+    /// Whether the last step had a wrong draft, for which a recurrent model pays in this one.
+    missed: bool,
 }
 
 #[derive(Debug, Default)]
@@ -40,7 +42,7 @@ struct Timing {
 impl Drafter {
     /// At most `limit` tokens that may follow `tokens`.
     pub fn draft<'a>(&self, tokens: &'a [Token], limit: usize) -> &'a [Token] {
-        let Self { gain, plain, drafted } = self;
+        let Self { gain, plain, drafted, .. } = self;
         let is_slower =
             drafted.steps >= TRIAL && drafted.time * plain.tokens > plain.time * drafted.tokens;
         if is_slower {
@@ -78,7 +80,9 @@ impl Drafter {
     /// Takes note of a step that was offered `drafted` tokens, and gave `written`.
     pub fn record(&mut self, drafted: usize, written: usize, time: Duration) {
         self.gain += (written - 1) as f64 - COST * drafted as f64;
-        let timing = if drafted == 0 { &mut self.plain } else { &mut self.drafted };
+        let follows_a_miss = std::mem::replace(&mut self.missed, written <= drafted);
+        let timing =
+            if drafted == 0 && !follows_a_miss { &mut self.plain } else { &mut self.drafted };
         timing.steps += 1;
         timing.tokens += written as u32;
         timing.time += time;

@@ -10,7 +10,7 @@ use crate::{
 const TOKENS_PER_SPEED_REPORT: usize = 8;
 
 /// Where a generation's events go, and how it learns that it should stop.
-pub(crate) trait Listener {
+pub trait Listener {
     fn event(&mut self, event: Event);
     /// Comes before each step, with the time that the last one took. Gives the reason to end here.
     fn rest(&mut self, worked: Duration) -> Option<Finish>;
@@ -32,27 +32,6 @@ pub(crate) fn generate<M: Model>(
         write(state, request, reply, listener, started, &mut outcome)?;
     }
     Ok(outcome)
-}
-
-/// How surprised the model is by a text: lower is better, and one is certainty.
-pub(crate) fn perplexity<M: Model>(
-    state: &mut State<M>,
-    tokens: &[Token],
-    listener: &mut impl Listener,
-) -> Result<f64> {
-    check(state, tokens, 0)?;
-    state.clear()?;
-    let (given, targets, batch) =
-        (&tokens[..tokens.len() - 1], &tokens[1..], state.model.traits().batch);
-    let mut sum = 0.0;
-    for (given, following) in given.chunks(batch).zip(targets.chunks(batch)) {
-        if listener.rest(Duration::ZERO) == Some(Finish::Cancelled) {
-            return Err(EngineError::Failed("scoring was cancelled".into()));
-        }
-        sum += state.score(given, following)?.into_iter().map(f64::from).sum::<f64>();
-        listener.event(Event::Reading { done: state.tokens().len(), total: targets.len() });
-    }
-    Ok((-sum / targets.len().max(1) as f64).exp())
 }
 
 /// Engines abort the process on these, so they are refused here.
@@ -129,7 +108,6 @@ fn write<M: Model>(
     outcome: &mut Outcome,
 ) -> Result<()> {
     let stop_tokens = state.model.traits().stop_tokens.clone();
-    let drafts = request.draft && M::CHECKS_DRAFTS && !state.model.traits().recurrent;
     let (mut drafter, mut worked) = (Drafter::default(), Duration::ZERO);
     state.model.begin(&request.sampling)?;
     outcome.finish = 'reply: loop {
@@ -143,7 +121,7 @@ fn write<M: Model>(
             state.model.begin(&request.sampling)?;
             fed
         } else {
-            let guess = if drafts && before > 0 {
+            let guess = if request.draft && before > 0 {
                 drafter.draft(state.tokens(), reply.room().saturating_sub(1))
             } else {
                 &[]
@@ -241,17 +219,15 @@ mod tests {
     }
 
     #[test]
-    fn a_quote_takes_few_steps_unless_the_state_cannot_go_back() {
-        for (recurrent, steps) in
-            [(false, 1..DOCUMENT.len() / 2), (true, DOCUMENT.len()..usize::MAX)]
-        {
+    fn a_quote_takes_few_steps() {
+        for recurrent in [false, true] {
             let mut state = State::new(Scripted::new(recurrent, DOCUMENT));
             let outcome = run(&mut state, &[DOCUMENT, "Quote it."], None);
             assert_eq!(
                 (outcome.finish, state.model.text(&outcome.tokens)),
                 (Finish::Done, DOCUMENT.into())
             );
-            assert!(steps.contains(&state.model.steps), "{}", state.model.steps);
+            assert!(state.model.steps < DOCUMENT.len() / 2, "{}", state.model.steps);
         }
     }
 
@@ -457,15 +433,6 @@ mod tests {
             Generate { max_tokens: 9, grammar: Some(regex("(")), ..Generate::read(prompt) };
         let refused = generate(&mut state, &request, &mut Heard::default());
         assert!(matches!(refused, Err(EngineError::Grammar(_))) && state.tokens().is_empty());
-    }
-
-    #[test]
-    fn perplexity_is_the_geometric_mean_over_all_tokens_but_the_first() {
-        let mut state = State::new(Scripted::new(false, ""));
-        let tokens = [&[200][..], &[2; 9], &[8; 9]].concat();
-        assert!(
-            (perplexity(&mut state, &tokens, &mut Heard::default()).unwrap() - 4.0).abs() < 1e-5
-        );
     }
 
     #[test]

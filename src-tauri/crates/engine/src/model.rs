@@ -5,7 +5,7 @@ use std::{
     ops::Range,
 };
 
-use crate::{EngineError, Load, Mask, Sampling, Token};
+use crate::{EngineError, Listener, Load, Mask, Processors, Quantize, Sampling, Token};
 
 pub type Result<T> = std::result::Result<T, EngineError>;
 
@@ -18,9 +18,13 @@ pub trait Model: Sized {
     /// dropped as soon as the state returns to a point before it.
     type Checkpoint;
 
-    /// Whether `next_with_draft` is any quicker than `next`. It is never used on a recurrent model,
-    /// which can't take back the tokens that turn out wrong.
-    const CHECKS_DRAFTS: bool = false;
+    /// Measures the processors that it could use, in a second or two.
+    fn probe(threads: usize, gpu: bool) -> Result<Processors>;
+
+    /// Writes a smaller model.
+    fn quantize(_order: &Quantize, _listener: &mut dyn Listener) -> Result<()> {
+        Err(EngineError::Model("only llama.cpp makes calibrated models".into()))
+    }
 
     /// Refuses, by name, all that could go wrong later because of the files.
     fn load(request: &Load) -> Result<Self>;
@@ -46,9 +50,10 @@ pub trait Model: Sized {
     /// Gives what calls of `next` would, up to the first token that differs from `draft`, or one
     /// past its end. It may stop sooner, after at least one token. `allowed` is empty, or has a
     /// mask for each of those calls.
-    fn next_with_draft(&mut self, _draft: &[Token], allowed: &[Mask]) -> Result<Vec<Token>> {
-        Ok(vec![self.next(allowed.first())?])
-    }
+    ///
+    /// A recurrent model can't take back the tokens that turn out wrong. It returns to where the
+    /// step began, and evaluates the right ones again with whatever comes next.
+    fn next_with_draft(&mut self, draft: &[Token], allowed: &[Mask]) -> Result<Vec<Token>>;
 
     /// The natural logarithm of the probability that each of `candidates` comes next. Always
     /// follows an `append`, and evaluates nothing more.

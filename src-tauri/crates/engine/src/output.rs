@@ -119,7 +119,7 @@ mod tests {
                     Event::Thinking(text) => thinking += &text,
                     Event::Text(text) => answer += &text,
                     Event::TextWasThinking => thinking += &mem::take(&mut answer),
-                    Event::Reading { .. } | Event::Speed(_) => unreachable!(),
+                    _ => unreachable!(),
                 }
             }
             assert_eq!((&*thinking, &*answer), expected, "seed {seed}");

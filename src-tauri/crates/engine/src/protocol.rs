@@ -1,10 +1,10 @@
 //! The messages between the app and an engine worker. One request is open at a time.
 
-use std::{ops::Range, path::PathBuf};
+use std::{fmt, ops::Range, path::PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::Grammar;
+use crate::{Grammar, Processors};
 
 pub type Token = u32;
 
@@ -75,6 +75,44 @@ pub struct Streaming {
     pub cache_bytes: u64,
     /// How many tokens to read at once. Each expert is loaded once for all of them.
     pub batch: usize,
+}
+
+/// Asks for a smaller model to be made from a GGUF file.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Quantize {
+    pub source: Load,
+    /// The file to write, in a folder of its own.
+    pub target: PathBuf,
+    pub bits: Bits,
+    /// A text from which to learn which weights matter most.
+    pub calibration: Option<String>,
+}
+
+/// How many bits most of a quantized model's weights have.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Bits {
+    Two = 2,
+    Three = 3,
+    Four = 4,
+    Eight = 8,
+}
+
+impl Bits {
+    pub fn new(bits: u8) -> Option<Self> {
+        [Self::Two, Self::Three, Self::Four, Self::Eight].into_iter().find(|&it| it as u8 == bits)
+    }
+
+    /// Scales and finer tensors add up to a bit a weight, so a source with fewer than these is
+    /// already as small.
+    pub fn least_of_source(self) -> f64 {
+        f64::from(self as u8) + 1.3
+    }
+}
+
+impl fmt::Display for Bits {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        (*self as u8).fmt(f)
+    }
 }
 
 /// How hard a generation may work. It can change while one runs.
@@ -246,6 +284,11 @@ pub enum Event {
         done: usize,
         total: usize,
     },
+    /// `done` of the `total` tensors of a model that is being quantized are begun.
+    Rounding {
+        done: usize,
+        total: usize,
+    },
     /// Tokens a second in this reply so far. Sent now and then.
     Speed(f64),
     Thinking(String),
@@ -298,8 +341,27 @@ impl Outcome {
     }
 }
 
+/// What a step costs that checks a draft of [`Self::TOKENS`] tokens.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct DraftCosts {
+    /// In plain steps, with going back, by how many of the draft's tokens were right.
+    pub steps: Vec<f64>,
+    /// Whether the greedy reply was the same as with no drafts.
+    pub same_output: bool,
+}
+
+impl DraftCosts {
+    pub const TOKENS: usize = 4;
+}
+
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) enum Request {
+    /// This and the next two are for a worker with no model.
+    Probe {
+        threads: usize,
+        gpu: bool,
+    },
+    Quantize(Quantize),
     Load(Load),
     Tokenize(Input),
     /// The same, but gives up as soon as it is plain that the context can't hold it.
@@ -312,7 +374,11 @@ pub(crate) enum Request {
     Generate(Generate),
     Choose(Choose),
     /// Reads the tokens from an empty state, and asks for their perplexity.
-    Perplexity(Vec<Token>),
+    Perplexity {
+        tokens: Vec<Token>,
+        batch: usize,
+    },
+    DraftCosts(Prompt),
     /// Answered by `Piece`s, then `Done`.
     Export(Range<usize>),
     /// Followed by `Piece`s and `EndOfPieces`. The state must hold the tokens before `start`.
@@ -329,6 +395,7 @@ pub(crate) enum Request {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) enum Response {
+    Probed(Processors),
     Loaded(ModelInfo),
     Prompt(Prompt),
     Counts(Vec<usize>),
@@ -337,6 +404,7 @@ pub(crate) enum Response {
     Outcome(Outcome),
     Chosen(Chosen),
     Perplexity(f64),
+    DraftCosts(DraftCosts),
     Piece,
     Done,
     Error(EngineError),

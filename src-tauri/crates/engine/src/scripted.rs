@@ -7,8 +7,8 @@ use std::{
 };
 
 use crate::{
-    Event, Finish, Input, Load, Mask, Model, Prompt, Result, Role, Sampling, Token, Traits, Turn,
-    generate::Listener, prompt::Prompter,
+    Event, Finish, Input, Load, Mask, Model, Processors, Prompt, Result, Role, Sampling, Token,
+    Traits, Turn, generate::Listener, prompt::Prompter,
 };
 
 pub const END: Token = 0;
@@ -101,7 +101,10 @@ pub fn chat(model: &Scripted, texts: &[&str]) -> Prompt {
 
 impl Model for Scripted {
     type Checkpoint = usize;
-    const CHECKS_DRAFTS: bool = true;
+
+    fn probe(_: usize, _: bool) -> Result<Processors> {
+        Ok(Processors { cpu: None, gpu: None })
+    }
 
     fn load(_: &Load) -> Result<Self> {
         Ok(Self::new(false, ""))
@@ -146,9 +149,7 @@ impl Model for Scripted {
     }
 
     fn next_with_draft(&mut self, draft: &[Token], allowed: &[Mask]) -> Result<Vec<Token>> {
-        assert!(
-            !self.traits.recurrent && !draft.iter().any(|it| self.traits.stop_tokens.contains(it))
-        );
+        assert!(!draft.iter().any(|it| self.traits.stop_tokens.contains(it)));
         assert!([0, draft.len() + 1].contains(&allowed.len()));
         let mut written = vec![self.next(allowed.first())?];
         while draft.starts_with(&written) {

@@ -15,7 +15,8 @@ use carrel_worker::{Frame, Outbox};
 use crate::{
     Choose, EngineError, Event, Finish, Model, ModelInfo, Result,
     choose::choose,
-    generate::{Listener, generate, perplexity},
+    generate::{Listener, generate},
+    measuring::{draft_costs, perplexity},
     prompt::Prompter,
     protocol::{Request, Response},
     state::State,
@@ -44,7 +45,14 @@ pub fn serve<M: Model>() -> ExitCode {
     let mut app = App { inbox, outbox, throttle };
     let mut loaded: Option<Loaded<M>> = None;
     while let Ok(Frame { message, .. }) = app.inbox.recv() {
+        // Else the machine would go to sleep in the middle of a long job.
+        #[cfg(any(target_os = "macos", windows))]
+        let _awake = keepawake::Builder::default().idle(true).reason("A model is working").create();
         let response = match (message, &mut loaded) {
+            (Request::Probe { threads, gpu }, None) => M::probe(threads, gpu).map(Response::Probed),
+            (Request::Quantize(order), None) => {
+                M::quantize(&order, &mut app).map(|()| Response::Done)
+            }
             (Request::Load(request), None) => M::load(&request).map(|model| {
                 let model =
                     Loaded { prompter: Prompter::new(model.traits()), state: State::new(model) };
@@ -109,8 +117,11 @@ impl<M: Model> Loaded<M> {
                 let options = options.collect::<Result<Vec<_>>>()?;
                 choose(state, prompt, &options, app).map(Response::Chosen)
             }
-            Request::Perplexity(tokens) => {
-                perplexity(state, &tokens, app).map(Response::Perplexity)
+            Request::Perplexity { tokens, batch } => {
+                perplexity(state, &tokens, batch, app).map(Response::Perplexity)
+            }
+            Request::DraftCosts(prompt) => {
+                draft_costs(state, &prompt, app).map(Response::DraftCosts)
             }
             Request::Import { tokens, start } => {
                 let mut input =
@@ -125,6 +136,8 @@ impl<M: Model> Loaded<M> {
                 }
             }
             Request::Load(_)
+            | Request::Probe { .. }
+            | Request::Quantize(_)
             | Request::Piece
             | Request::EndOfPieces
             | Request::Cancel

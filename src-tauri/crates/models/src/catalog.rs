@@ -16,18 +16,9 @@ pub fn is_in_catalog(id: &str) -> bool {
     entry(id).is_some()
 }
 
-/// The id of the Qwen that suits a machine. Without a GPU, larger models fit but are too slow.
-pub fn recommended(total_memory: u64, has_gpu: bool) -> &'static str {
-    // A system reports somewhat less than the memory that it was sold with.
-    let has = |gib: u64| total_memory >= (gib << 30) / 100 * 85;
-    match has_gpu {
-        true if has(64) => "qwen3-next-80b-a3b",
-        true if has(32) => "qwen3.6-35b-a3b",
-        true if has(16) => "qwen3.5-9b",
-        _ if has(8) => "qwen3.5-4b",
-        _ if has(4) => "qwen3.5-2b",
-        _ => "qwen3.5-0.8b",
-    }
+/// The usual proportions for a catalog model's size.
+pub fn guessed_shape(id: &str, engine: Engine) -> Option<Shape> {
+    Some(entry(id)?.guess_shape(engine))
 }
 
 /// The small model to offer beside `id`, to take over when the machine is hot.
@@ -203,18 +194,5 @@ mod tests {
             }
         }
         assert!(entry(FALLBACK).is_some());
-    }
-
-    #[test]
-    fn the_recommended_model_leaves_room_in_memory() {
-        for memory in (2..=128).map(|gib: u64| gib << 30) {
-            for (has_gpu, engine) in [(true, Engine::Mlx), (false, Engine::Llama)] {
-                let model = entry(recommended(memory, has_gpu)).unwrap();
-                assert!(model.source(engine).bytes() < memory / 5 * 4, "{}", model.id);
-            }
-        }
-        assert_eq!(recommended(7_800_000_000, false), "qwen3.5-4b");
-        assert_eq!(recommended(128 << 30, false), "qwen3.5-4b");
-        assert_eq!(recommended(16 << 30, true), "qwen3.5-9b");
     }
 }

@@ -2,7 +2,7 @@
 
 use std::{
     fs::{self, File},
-    io::{self, Read, Write},
+    io::{self, Read, Seek, Write},
     path::{Path, PathBuf},
 };
 
@@ -54,7 +54,8 @@ impl Output {
 
     fn open(folder: &Path, name: &str) -> Result<Self> {
         let path = folder.join(name);
-        let file = File::options().create(true).append(true).open(&path).at(&path)?;
+        let mut file = open_to_write(&path)?;
+        file.seek(io::SeekFrom::End(0)).at(&path)?;
         Ok(Self { name: name.into(), path, file, hasher: Sha256::new(), bytes: 0 })
     }
 
@@ -64,7 +65,7 @@ impl Output {
 
     pub fn clear(&mut self) -> Result<()> {
         (self.hasher, self.bytes) = (Sha256::new(), 0);
-        self.file.set_len(0).at(&self.path)
+        self.file.set_len(0).and_then(|()| self.file.rewind()).at(&self.path)
     }
 
     pub fn write(&mut self, chunk: &[u8]) -> Result<()> {
@@ -77,6 +78,16 @@ impl Output {
         self.file.sync_all().at(&self.path)?;
         Ok(Sealed { name: self.name.clone(), bytes: self.bytes, sha256: hex(self.hasher.clone()) })
     }
+}
+
+/// Keeps what the file holds. Windows lets one that is open for appending be neither locked nor cut.
+pub(crate) fn open_to_write(path: &Path) -> Result<File> {
+    File::options().create(true).write(true).truncate(false).open(path).at(path)
+}
+
+/// For a file that another process has written.
+pub(crate) fn flushed_length(path: &Path) -> Result<u64> {
+    open_to_write(path)?.sync_all().at(path).map(|()| length(path))
 }
 
 pub(crate) fn write(folder: &Path, name: &str, content: &[u8]) -> Result<Sealed> {

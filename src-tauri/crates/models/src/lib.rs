@@ -17,10 +17,10 @@ mod rounding;
 mod shape;
 mod store;
 
-pub use catalog::{Class, FALLBACK, SEARCH_MODELS, is_in_catalog, recommended, stand_in_for};
+pub use catalog::{Class, FALLBACK, SEARCH_MODELS, guessed_shape, is_in_catalog, stand_in_for};
 pub use choice::{Engine, Precision};
 pub use error::ModelError;
 pub use hub::Hub;
 pub use progress::{OnProgress, Progress, Stage};
 pub use shape::{Experts, Shape};
-pub use store::{Embedder, Found, Installed, JudgeModel, Listing, SearchModels, Store};
+pub use store::{Embedder, Found, Installed, JudgeModel, Listing, Recipe, SearchModels, Store};

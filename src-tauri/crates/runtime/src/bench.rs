@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use carrel_answer::Stats;
-use carrel_engine::{Event, Finish, Generate, Input, Prompt, Sampling, Token};
+use carrel_engine::{DraftCosts, Event, Finish, Generate, Input, Prompt, Sampling, Token};
 use carrel_error::{Error, Result};
 use carrel_job::{Job, Pace};
 use carrel_vault::{Owners, Protection, Vault};
@@ -14,6 +14,7 @@ use crate::{
     options::{Options, Purpose},
     runtime::Runtime,
     slot::Lease,
+    soundness::Checking,
 };
 
 const WRITTEN_TOKENS: usize = 64;
@@ -30,6 +31,8 @@ pub struct Bench {
     pub text: Option<String>,
     /// Keeps keys and values at 16 bits, as `complete` does, and not as chats do.
     pub exact_kv: bool,
+    /// Also measures what checking a draft costs.
+    pub drafts: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -59,9 +62,13 @@ pub struct BenchRow {
     pub first_token_cold_ms: u64,
     /// The same in a new worker, from a snapshot. `null` if none could be saved.
     pub first_token_restored_ms: Option<u64>,
+    /// That with starting the worker and loading the model.
+    pub first_token_after_restart_ms: Option<u64>,
     pub snapshot_bytes: u64,
     /// What the processor used for the cold run. `null` where there is no sensor.
     pub joules: Option<f64>,
+    /// `null` unless they were asked for.
+    pub drafts: Option<DraftCosts>,
 }
 
 impl Runtime {
@@ -89,6 +96,7 @@ impl Runtime {
                 .collect(),
         };
         let purpose = if bench.exact_kv { Purpose::Exact } else { Purpose::Chat };
+        let options = &Options { checking: Checking::Never, ..options.clone() };
         self.models.resolve_model(options, job).await?;
         let fresh_worker = async || {
             if let Some(mut old) = self.slot.queue().await.take() {
@@ -111,7 +119,7 @@ impl Runtime {
             Some(_) => {
                 let scored = tokens[..tokens.len().min(SCORED_TOKENS).min(info.context)].to_vec();
                 job.busy("Measuring perplexity");
-                Some(runner.engine.perplexity(scored, &job.stop, |_| {}).await?)
+                Some(runner.engine.perplexity(scored, usize::MAX, &job.stop, |_| {}).await?)
             }
             None => None,
         };
@@ -147,7 +155,15 @@ impl Runtime {
                 .save(&vault, &prompt.tokens[..prompt.shared], &Owners::default(), &job.stop)
                 .await;
             drop(runner);
-            let restored = run(&mut fresh_worker().await?, &vault, &prompt, 1, job).await?;
+            let restarted = Instant::now();
+            let mut runner = fresh_worker().await?;
+            let restored = run(&mut runner, &vault, &prompt, 1, job).await?;
+            let restart_ms = restarted.elapsed().as_millis() as u64;
+            let drafts = match bench.drafts {
+                true => Some(runner.engine.draft_costs(prompt, &job.stop).await?),
+                false => None,
+            };
+            drop(runner);
 
             rows.push(BenchRow {
                 context,
@@ -156,8 +172,10 @@ impl Runtime {
                 first_token_cold_ms: cold.first_token_ms,
                 first_token_restored_ms: (restored.reused_tokens > 0)
                     .then_some(restored.first_token_ms),
+                first_token_after_restart_ms: (restored.reused_tokens > 0).then_some(restart_ms),
                 snapshot_bytes: vault.snapshot_bytes()?,
                 joules,
+                drafts,
             });
             vault.evict_snapshots(0)?;
         }

@@ -84,7 +84,7 @@ impl Runtime {
                 job.send(Update::Text { text: more });
             }
             Event::TextWasThinking => text.clear(),
-            Event::Speed(_) | Event::Thinking(_) => {}
+            Event::Speed(_) | Event::Thinking(_) | Event::Rounding { .. } => {}
         };
         let outcome = runner.generate(request, None, job, &job.stop, on_event).await?;
 

@@ -182,7 +182,11 @@ impl Setup {
         let activations = 3 * inner_width + width * (4 + 3 * experts.map_or(0, |it| it.used));
         let (attention, kept) = match (self.engine, self.on_gpu) {
             (EngineKind::Llama, _) => (context, 0),
-            (EngineKind::Mlx, true) => (0, if streaming.is_some() { 16 } else { 256 } * MEGABYTE),
+            // It fuses attention only for smaller heads, and else holds every score in 16 bits.
+            (EngineKind::Mlx, true) => (
+                if self.shape.head_size > 128 { heads * context / 2 } else { 0 },
+                if streaming.is_some() { 16 } else { 256 } * MEGABYTE,
+            ),
             (EngineKind::Mlx, false) => (heads * context, 16 * MEGABYTE),
         };
         // Logits are for one token, or for a draft of a few.

@@ -1,15 +1,18 @@
 //! The data folder's plain files: those that hold before the vault is open, and without one.
 
 use std::{
+    collections::BTreeMap,
     fs,
     io::{ErrorKind, Write},
     path::{Path, PathBuf},
 };
 
 use carrel_error::{Error, Result};
-use serde_json::Value;
+use carrel_models::Engine;
+use serde::{Serialize, de::DeserializeOwned};
+use serde_json::{Value, json};
 
-use crate::settings::Preferences;
+use crate::{limit::APPLE_SILICON, settings::Preferences};
 
 const PREFERENCES: &str = "preferences.json";
 
@@ -41,6 +44,25 @@ impl Home {
         };
         let offline = json["offline"] != false;
         Preferences { offline, ..serde_json::from_value(json).unwrap_or_default() }
+    }
+
+    /// The engine that runs a model unless another is named.
+    pub fn engine(&self) -> Engine {
+        self.preferences().engine.unwrap_or(if APPLE_SILICON { Engine::Mlx } else { Engine::Llama })
+    }
+
+    /// What was found out about this machine. It can be found out again, so a damaged file is an
+    /// empty one.
+    pub(crate) fn remembered<T: DeserializeOwned>(&self, file: &str) -> BTreeMap<String, T> {
+        serde_json::from_slice(&fs::read(self.0.join(file)).unwrap_or_default()).unwrap_or_default()
+    }
+
+    /// Does nothing where there is no data folder yet.
+    pub(crate) fn remember(&self, file: &str, key: &str, value: &impl Serialize) {
+        let (mut all, value) = (self.remembered::<Value>(file), json!(value));
+        if all.insert(key.into(), value.clone()) != Some(value) && self.0.exists() {
+            self.write_file(file, json!(all).to_string().as_bytes()).ok();
+        }
     }
 
     pub(crate) fn set_preferences(&self, preferences: Preferences) -> Result<()> {

@@ -10,8 +10,6 @@ use crate::{
 };
 
 pub(crate) const APPLE_SILICON: bool = cfg!(all(target_os = "macos", target_arch = "aarch64"));
-pub(crate) const DEFAULT_ENGINE: EngineKind =
-    if APPLE_SILICON { EngineKind::Mlx } else { EngineKind::Llama };
 
 /// A CPU would take many minutes to read more.
 const LONGEST_CONTEXT: u64 = if APPLE_SILICON { 32_768 } else { 16_384 };
@@ -62,6 +60,8 @@ impl Limit {
     }
 
     fn new(free: u64, budget: Option<u64>, outside: u64) -> Self {
+        let free =
+            carrel_sensors::gpu_working_set().map_or(free, |most| free.min(most + APP_BYTES));
         // The system and other programs need some of what is free.
         let comfortable = free - (free / 8).min(1 << 30);
         let left = budget.map_or(u64::MAX, |budget| budget.saturating_sub(outside));
@@ -92,8 +92,8 @@ impl Limit {
         [Beside::SearchAndJudge, Beside::Search].map(with).into_iter().find(fits).unwrap_or(alone)
     }
 
-    pub fn fit_listed(&self, listing: &Listing) -> Option<Fit> {
-        let engine = listing.installed().map_or(DEFAULT_ENGINE, |model| model.engine);
+    pub fn fit_listed(&self, listing: &Listing, usual: EngineKind) -> Option<Fit> {
+        let engine = listing.installed().map_or(usual, |model| model.engine);
         Some(self.fit(listing.shape()?, engine, Purpose::Chat, None).in_all())
     }
 }

@@ -1,8 +1,7 @@
 //! Starting an engine worker with settings that suit the machine.
 
-use std::{env, fs, time::Instant};
+use std::{fs, time::Instant};
 
-use carrel_engine::Load;
 use carrel_error::Result;
 use carrel_job::{Job, blocking};
 use carrel_models::{Installed, OnProgress, Store};
@@ -14,6 +13,7 @@ use crate::{
     runner::{Launch, Runner},
     runtime::Runtime,
     slot::{Lease, Turn},
+    soundness::Checking,
     speeds::Speeds,
 };
 
@@ -101,38 +101,19 @@ impl Runtime {
             .await?;
 
         job.busy("Loading the model");
-        let (started, threads) = (Instant::now(), carrel_sensors::compute_threads());
-        let load = Load {
-            path: model.path.clone(),
-            context: fitted.plan.fit.context,
-            threads,
-            gpu: env::var_os("CARREL_GPU").is_none_or(|it| it != "off"),
-            quantize_kv: fitted.setup.quantize_kv,
-            has_experts: fitted.setup.shape.experts.is_some(),
-            streaming: fitted.plan.streaming,
-        };
-        let mut launch = Launch {
-            workers: self.workers.clone(),
-            name: format!("carrel-{}", model.engine),
-            load,
-        };
-        let mut engine = job.unless_stopped(launch.start(&self.governor)).await?;
-        if engine.is_err() && launch.give_up_gpu() {
-            engine = job.unless_stopped(launch.start(&self.governor)).await?;
-            if engine.is_ok() {
-                job.notice(
-                    "The graphics processor could not take this model, so it runs without it.",
-                );
-            }
-        }
-        let engine = engine.map_err(|error| error.about(&model.id))?;
+        let (started, mut launch) =
+            (Instant::now(), Launch::new(&self.models.workers, &model, &fitted));
+        let checking = if purpose == Purpose::Chat { options.checking } else { Checking::Never };
+        let engine = self.start_soundly(&mut launch, &model, checking, job).await?;
+        let threads = launch.load.threads;
         tracing::info!(engine = %model.engine, threads, took = ?started.elapsed(), "loaded a model");
 
         let place = engine.info().gpu.clone().unwrap_or(format!("{threads} threads"));
         let cached = fitted.plan.streaming.map_or(0, |it| it.cache_bytes >> 30);
         let speeds_key = format!("{} on {place}, {cached} GiB of experts", model.fingerprint);
         let measured = self.models.home.speeds().remove(&speeds_key);
-        let speeds = measured.unwrap_or_else(|| Speeds::estimated(&fitted, threads));
+        let throughput = self.models.throughput(&fitted.setup.shape, model.engine);
+        let speeds = measured.unwrap_or_else(|| Speeds::estimated(&fitted, throughput));
         if fitted.plan.fit.low_memory {
             job.notice(format!(
                 "{} takes {}, so it runs in low-memory mode, with its experts on disk. From an SSD, expect it to read about {} tokens a second and write about {}.",

@@ -3,6 +3,8 @@
 use carrel_engine::{ModelInfo, Sampling};
 use carrel_models::Engine as EngineKind;
 
+use crate::soundness::Checking;
+
 #[derive(Debug, Clone, Default)]
 pub struct Options {
     /// A catalog id, a GGUF file or a model folder.
@@ -21,6 +23,8 @@ pub struct Options {
     pub memory_budget: Option<u64>,
     /// In tokens. With none, it is the longest that fits.
     pub context: Option<usize>,
+    /// Whether a model that is loaded for chat must first show that it writes sense.
+    pub checking: Checking,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -35,6 +39,9 @@ const QWEN_ANSWERING: Sampling =
     Sampling { temperature: 0.7, top_p: 0.8, top_k: 20, ..Sampling::GREEDY };
 const QWEN_THINKING: Sampling =
     Sampling { temperature: 0.6, top_p: 0.95, top_k: 20, ..Sampling::GREEDY };
+/// From Qwen3.5 on, thinking loops without the penalty, which no file states.
+const HYBRID_THINKING: Sampling =
+    Sampling { temperature: 1.0, presence_penalty: 1.5, ..QWEN_THINKING };
 /// For a model that recommends nothing: low, since answers should follow the document.
 const CAUTIOUS: Sampling = Sampling { temperature: 0.2, top_p: 0.9, top_k: 40, ..Sampling::GREEDY };
 
@@ -42,6 +49,7 @@ impl Options {
     pub(crate) fn sampling(&self, model: &ModelInfo, thinking: bool) -> Sampling {
         let usual = match (model.can_think, thinking) {
             (true, false) => QWEN_ANSWERING,
+            (true, true) if model.recurrent => HYBRID_THINKING,
             (true, true) => model.sampling.unwrap_or(QWEN_THINKING),
             (false, _) => model.sampling.unwrap_or(CAUTIOUS),
         };

@@ -38,7 +38,6 @@ pub struct Runtime {
     pub governor: Governor,
     pub encoders: Encoders,
     pub(crate) slot: Slot,
-    pub(crate) workers: PathBuf,
     pub(crate) sensors: PathBuf,
     /// The file that processes lock while they load a model.
     pub(crate) load_lock: PathBuf,
@@ -51,11 +50,10 @@ impl Runtime {
             (Home::new(home), models.join(".load.lock"), Store::new(models));
         Self {
             encoders: Encoders::new(store.clone(), workers.clone()),
-            models: Models { store, home: home.clone() },
+            models: Models { store, home: home.clone(), workers },
             governor: Governor::new(),
             slot: Slot::new(),
             home,
-            workers,
             sensors,
             load_lock,
         }

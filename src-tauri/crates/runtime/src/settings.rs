@@ -1,6 +1,7 @@
 //! What the user has chosen.
 
 use carrel_error::{Error, Result};
+use carrel_models::Engine;
 use carrel_vault::Vault;
 use serde::{Deserialize, Serialize};
 use specta::Type;
@@ -47,6 +48,8 @@ pub struct Preferences {
     /// Whether all connections are refused.
     pub offline: bool,
     pub layout: Layout,
+    /// In place of the one that is usual on this kind of machine.
+    pub engine: Option<Engine>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, Type)]

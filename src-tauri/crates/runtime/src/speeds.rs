@@ -1,9 +1,9 @@
 //! How fast a model runs on this machine: estimated at first, then measured as it works, and kept.
 
-use std::{collections::BTreeMap, fs};
+use std::collections::BTreeMap;
 
-use carrel_engine::Outcome;
-use carrel_models::Engine as EngineKind;
+use carrel_engine::{Outcome, Throughput};
+use carrel_models::{Engine as EngineKind, Shape};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -13,13 +13,16 @@ use crate::{
 
 const FILE: &str = "speeds.json";
 
-/// Bytes of weights that are multiplied by in a second, for one token, while reading.
-const READING_ON_A_CORE: f64 = 30e9;
+/// Until the machine is measured: see [`Throughput`].
+const READING_ON_A_CORE: f64 = 50e9;
 const READING_ON_MLX_ON_A_CPU: f64 = 1e9;
 const READING_ON_APPLE_SILICON: f64 = 1000e9;
-/// Bytes a second from memory while writing, and in small pieces from an SSD.
 const WRITING: f64 = 20e9;
+const WRITING_ON_APPLE_SILICON: f64 = 70e9;
+/// Bytes a second in small pieces from an SSD.
 const DISK: f64 = 1.5e9;
+/// The share of a step that goes into products of weights.
+const PRODUCTS: f64 = 0.85;
 
 /// Fewer tokens than these, read and written, time the overhead more than the model.
 const FEWEST_READ: usize = 200;
@@ -36,13 +39,27 @@ pub(crate) struct Speeds {
 }
 
 impl Speeds {
-    pub fn estimated(Fitted { setup, plan, .. }: &Fitted, threads: usize) -> Self {
-        let reading = match setup.engine {
-            _ if APPLE_SILICON => READING_ON_APPLE_SILICON,
-            EngineKind::Llama => READING_ON_A_CORE * threads as f64,
-            EngineKind::Mlx => READING_ON_MLX_ON_A_CPU,
+    pub fn guessed_throughput(engine: EngineKind) -> Throughput {
+        let (reading, writing) = match engine {
+            _ if APPLE_SILICON => (READING_ON_APPLE_SILICON, WRITING_ON_APPLE_SILICON),
+            EngineKind::Llama => {
+                (READING_ON_A_CORE * carrel_sensors::compute_threads() as f64, WRITING)
+            }
+            EngineKind::Mlx => (READING_ON_MLX_ON_A_CPU, READING_ON_MLX_ON_A_CPU),
         };
-        let active = setup.shape.active_bytes() as f64;
+        Throughput { reading, writing }
+    }
+
+    /// Of a model that reads nothing from disk. Reading leaves out the output matrix, which makes
+    /// up for the rest of a step's work.
+    pub fn in_memory(shape: &Shape, Throughput { reading, writing }: Throughput) -> Self {
+        let active = shape.active_bytes().max(1) as f64;
+        Self { reading: reading / active, writing: PRODUCTS * writing / active }
+    }
+
+    pub fn estimated(Fitted { setup, plan, .. }: &Fitted, measured: Option<Throughput>) -> Self {
+        let throughput = measured.unwrap_or_else(|| Self::guessed_throughput(setup.engine));
+        let Self { reading, writing } = Self::in_memory(&setup.shape, throughput);
         let [per_read, per_written] =
             setup.shape.experts.zip(plan.streaming).map_or([0.0; 2], |(experts, streaming)| {
                 let missing = experts.bytes.saturating_sub(streaming.cache_bytes) as f64;
@@ -52,8 +69,8 @@ impl Speeds {
                 ]
             });
         Self {
-            reading: (active / reading + per_read / DISK).recip(),
-            writing: (active / reading.min(WRITING) + per_written / DISK).recip(),
+            reading: (reading.recip() + per_read / DISK).recip(),
+            writing: (writing.recip() + per_written / DISK).recip(),
         }
     }
 
@@ -85,22 +102,13 @@ impl Speeds {
 }
 
 impl Home {
-    /// By a key that names a model and how it is run. They are only a cache, so a damaged file is
-    /// an empty one.
+    /// By a key that starts with a model's fingerprint, and says how it is run.
     pub(crate) fn speeds(&self) -> BTreeMap<String, Speeds> {
-        let json = fs::read(self.path().join(FILE)).unwrap_or_default();
-        serde_json::from_slice(&json).unwrap_or_default()
+        self.remembered(FILE)
     }
 
     pub(crate) fn keep_speeds(&self, key: &str, speeds: Speeds) {
-        let mut all = self.speeds();
-        let is_new = all.insert(key.into(), speeds) != Some(speeds);
-        if is_new
-            && self.path().exists()
-            && let Ok(json) = serde_json::to_vec(&all)
-        {
-            self.write_file(FILE, &json).ok();
-        }
+        self.remember(FILE, key, &speeds);
     }
 }
 

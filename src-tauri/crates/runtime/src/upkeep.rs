@@ -7,9 +7,9 @@ use carrel_job::Job;
 use carrel_models::{Engine as EngineKind, SEARCH_MODELS};
 
 use crate::{
-    limit::DEFAULT_ENGINE,
     options::{Options, Purpose},
     runtime::Runtime,
+    settings::Preferences,
 };
 
 impl Runtime {
@@ -20,7 +20,8 @@ impl Runtime {
         engine: Option<EngineKind>,
         job: &Job,
     ) -> Result<bool> {
-        let (name, kind, hub) = (id.to_owned(), engine.unwrap_or(DEFAULT_ENGINE), self.home.hub());
+        let (name, kind, hub) =
+            (id.to_owned(), engine.unwrap_or(self.home.engine()), self.home.hub());
         if self
             .models
             .with_progress(job, move |store, on| store.update(&name, kind, &hub, on))
@@ -40,6 +41,16 @@ impl Runtime {
                 "The update did not load, so the earlier revision stays in use. {error}"
             )),
         })
+    }
+
+    /// Makes `engine` the one that is used when none is named, if the model `id` is installed for it.
+    pub fn use_engine(&self, engine: EngineKind, id: &str) -> Result<()> {
+        if self.models.store.find(id, Some(engine), engine)?.is_none() {
+            return Err(Error::failed(format!(
+                "{id} is not installed for that engine. `carrel models pull {id} --engine {engine}` downloads it"
+            )));
+        }
+        self.set_preferences(Preferences { engine: Some(engine), ..self.home.preferences() })
     }
 
     pub fn remove_model(&self, id: &str) -> Result<()> {

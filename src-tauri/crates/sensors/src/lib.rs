@@ -16,6 +16,7 @@ use sysinfo::System;
 
 pub use battery::Battery;
 pub use energy::EnergyMeter;
+pub use platform::gpu_working_set;
 pub use processes::{AppMemory, app_memory};
 
 /// How close the machine is to slowing itself down, from least to most.
@@ -75,7 +76,8 @@ pub struct Readings {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct SystemMemory {
     pub total_bytes: u64,
-    /// What can be taken without swapping. Files that are merely cached count as available.
+    /// What can be taken without swapping. Files that are merely cached count as available, and a
+    /// model that is in use does not.
     pub available_bytes: u64,
 }
 
@@ -83,10 +85,15 @@ pub struct SystemMemory {
 pub fn memory() -> SystemMemory {
     let machine = System::new().map(|mut system| {
         system.refresh_memory();
-        (system.total_memory(), system.available_memory())
+        // On a Mac, sysinfo counts the pages that other programs are using as available.
+        let unused = system.total_memory().saturating_sub(system.used_memory());
+        (
+            system.total_memory(),
+            if cfg!(target_os = "macos") { unused } else { system.available_memory() },
+        )
     });
     let (total_bytes, available_bytes) = machine.unwrap_or_default();
-    platform::within_container(SystemMemory { total_bytes, available_bytes })
+    platform::corrected(SystemMemory { total_bytes, available_bytes })
 }
 
 /// Linux's `sys` and `proc` are looked for in `root`, which may be a recording of them.
@@ -94,7 +101,8 @@ pub fn read(root: &Path) -> Readings {
     Readings { battery: battery::battery(), ..platform::read(root) }
 }
 
-/// How many threads matrix work should use. Hyperthreads and efficiency cores only slow it down.
+/// How many threads matrix work should use: one for each core, since hyperthreads only slow it down.
+/// Carrel's kernels for x86 give a slow core less work. ggml's don't, so a Mac's slow cores are left out.
 pub fn compute_threads() -> usize {
     let allowed = thread::available_parallelism().map_or(1, NonZero::get);
     let cores = platform::performance_cores().or_else(|| System::physical_core_count().ok());

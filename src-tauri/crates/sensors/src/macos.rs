@@ -5,6 +5,7 @@
 use std::{ffi::CStr, mem::MaybeUninit, path::Path};
 
 use objc2_foundation::{NSProcessInfo, NSProcessInfoThermalState};
+use objc2_metal::{MTLCreateSystemDefaultDevice, MTLDevice};
 
 use crate::{Heat, Pressure, Readings, SystemMemory, Thermal};
 
@@ -31,9 +32,19 @@ pub fn read(_root: &Path) -> Readings {
     }
 }
 
-pub fn within_container(machine: SystemMemory) -> SystemMemory {
+pub fn corrected(machine: SystemMemory) -> SystemMemory {
     machine
 }
+
+/// The most memory that Metal can use without swapping.
+pub fn gpu_working_set() -> Option<u64> {
+    let device = MTLCreateSystemDefaultDevice().filter(|device| device.hasUnifiedMemory())?;
+    Some(device.recommendedMaxWorkingSetSize())
+}
+
+// Without it, Metal finds no device in a program that has no window.
+#[link(name = "CoreGraphics", kind = "framework")]
+unsafe extern "C" {}
 
 pub fn performance_cores() -> Option<usize> {
     sysctl(c"hw.perflevel0.physicalcpu")?.try_into().ok()

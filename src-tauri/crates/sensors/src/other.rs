@@ -15,7 +15,7 @@ pub fn read(_root: &Path) -> Readings {
             celsius: Some(celsius),
         })
     };
-    let all = components.iter().flat_map(Components::list).filter_map(thermal);
+    let all = components.iter().flatten().filter_map(thermal);
     let SystemMemory { total_bytes, available_bytes } = crate::memory();
     Readings {
         thermal: all.max_by_key(|thermal| thermal.heat),
@@ -28,8 +28,12 @@ pub fn read(_root: &Path) -> Readings {
     }
 }
 
-pub fn within_container(machine: SystemMemory) -> SystemMemory {
+pub fn corrected(machine: SystemMemory) -> SystemMemory {
     machine
+}
+
+pub fn gpu_working_set() -> Option<u64> {
+    None
 }
 
 pub fn performance_cores() -> Option<usize> {

@@ -38,7 +38,9 @@ pub use documents::{Content, DocumentRow, NewDocument, Original};
 pub use error::{Result, VaultError};
 pub use folder::create_folder;
 pub use imports::{Destination, ImportRow, Lane, Stage};
-pub use keys::{Protection, RecoveryCode, SHORTEST_PASSPHRASE, Unlock, keychain_available};
+pub use keys::{
+    Protection, RecoveryCode, SHORTEST_PASSPHRASE, Unlock, keychain_available, try_keychain,
+};
 pub use messages::{MessageMatch, MessageRow, NewMessage};
 pub use names::Known;
 pub use notes::{Holder, NoteRow};

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use carrel_core::{ChatSetup, EngineKind, Options, Server};
+use carrel_core::{ChatSetup, Checking, EngineKind, Options, Server};
 use clap::{Args, builder::RangedU64ValueParser};
 
 use super::values::{Read, positive, size, temperature};
@@ -93,6 +93,9 @@ pub struct ModelFlags {
     /// Don't speed up quotes by drafting them from the document
     #[arg(long)]
     no_draft: bool,
+    /// Don't check at its first load that the model writes sense
+    #[arg(long)]
+    no_check: bool,
     /// The most memory for all of the command's processes, such as 512M or 4G
     #[arg(long, value_name = "SIZE", value_parser = size)]
     memory_budget: Option<u64>,
@@ -103,8 +106,16 @@ pub struct ModelFlags {
 
 impl From<ModelFlags> for Options {
     fn from(flags: ModelFlags) -> Self {
-        let ModelFlags { model, engine, temperature, max_tokens, no_draft, memory_budget, context } =
-            flags;
+        let ModelFlags {
+            model,
+            engine,
+            temperature,
+            max_tokens,
+            no_draft,
+            no_check,
+            memory_budget,
+            context,
+        } = flags;
         Self {
             model,
             fetch_model: true,
@@ -114,6 +125,7 @@ impl From<ModelFlags> for Options {
             no_draft,
             memory_budget,
             context,
+            checking: if no_check { Checking::Never } else { Checking::First },
             ..Self::default()
         }
     }

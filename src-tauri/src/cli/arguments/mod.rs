@@ -154,7 +154,7 @@ pub enum Command {
     /// Group documents by matter or project, and watch folders
     #[command(subcommand)]
     Collections(Collections),
-    /// List, download, import, check and remove models
+    /// List, download, import, quantize, check and remove models
     #[command(subcommand)]
     Models(Models),
     /// Back up and restore the vault, and change its passphrase, recovery code and key
@@ -174,9 +174,14 @@ pub enum Command {
         /// Keep keys and values at 16 bits
         #[arg(long)]
         exact_kv: bool,
+        /// Also measure what checking a draft costs
+        #[arg(long)]
+        drafts: bool,
         #[command(flatten)]
         model: ModelFlags,
     },
+    /// Try the keychain, the vault, the sandbox, OCR, the GPU, the model and a snapshot
+    Doctor(ModelFlags),
     /// Show memory, heat and battery
     Status,
     /// Go offline or online, and list the connections that Carrel has made

@@ -168,8 +168,15 @@ pub enum Models {
         #[arg(long)]
         precision: Option<Precision>,
     },
+    /// Make a smaller model from a larger one, with calibration
+    Quantize(Quantize),
     /// Make an installed model the one that answers when none is named
-    Use { id: String },
+    Use {
+        id: String,
+        /// Also make mlx or llama the engine that is used when none is named
+        #[arg(long)]
+        engine: Option<EngineKind>,
+    },
     /// Check a model's files against their SHA-256
     Verify {
         /// [default: every installed model]
@@ -231,4 +238,25 @@ pub enum Cache {
     },
     /// Delete all snapshots; chats and documents stay
     Clear,
+}
+
+#[derive(Debug, clap::Args)]
+pub struct Quantize {
+    /// An id, a GGUF file or a safetensors folder
+    pub source: String,
+    /// How many bits most weights get: 2, 3, 4 or 8
+    #[arg(long, default_value_t = 4)]
+    pub bits: u8,
+    /// The id to give it [default: the source's, with the bits]
+    #[arg(long)]
+    pub id: Option<String>,
+    /// Calibrate with this document. It shapes the weights, which are not encrypted [default: a built-in text]
+    #[arg(long, value_name = "FILE")]
+    pub calibration: Option<PathBuf>,
+    /// Round all weights with the same care, which is quicker and worse
+    #[arg(long, conflicts_with = "calibration")]
+    pub no_calibration: bool,
+    /// Use --calibration without asking
+    #[arg(long, requires = "calibration")]
+    pub yes: bool,
 }

@@ -1,6 +1,9 @@
 //! The commands of the model library.
 
-use carrel_core::{FoundModel, ModelEntry, ModelList, Precision, Result};
+use carrel_core::{
+    Calibration, Diagnosis, Error, FoundModel, Job, ModelEntry, ModelList, Options, Precision,
+    Quantized, Quantizing, Result,
+};
 use specta::specta;
 use tauri::{AppHandle, command};
 
@@ -10,7 +13,65 @@ use crate::window::{Task, picker};
 #[command]
 #[specta]
 pub async fn list_models(core: Core<'_>) -> Result<ModelList> {
+    // The first start recommends a model, and has to know the machine for that.
+    if core.models.list()?.active.is_none() {
+        core.models.measure_machine(&Job::silent()).await;
+    }
     core.models.list()
+}
+
+#[command]
+#[specta]
+pub async fn measure_machine(core: Core<'_>) -> Result<()> {
+    core.models.measure_machine(&Job::silent()).await;
+    Ok(())
+}
+
+/// Gives nothing if a picker is closed.
+#[command]
+#[specta]
+pub async fn quantize_model(
+    app: AppHandle,
+    core: Core<'_>,
+    source: ModelSource,
+    bits: u8,
+    own_text: bool,
+    task: Task,
+) -> Result<Option<Quantized>> {
+    let source = match source {
+        ModelSource::Listed { id } if core.models.list()?.models.iter().any(|it| it.id == id) => id,
+        ModelSource::Listed { .. } => return Err(Error::failed("That model is no longer listed")),
+        ModelSource::Picked { folder } => match picker::model(&app, folder).await {
+            Some(path) => path.to_string_lossy().into_owned(),
+            None => return Ok(None),
+        },
+    };
+    let file =
+        if own_text { picker::file(&app, "Choose a text to calibrate with").await } else { None };
+    if own_text && file.is_none() {
+        return Ok(None);
+    }
+    let quantize = async |job| {
+        let calibration = match &file {
+            Some(file) => Calibration::Text(core.library.own_text(file, &job).await?),
+            None => Calibration::BuiltIn,
+        };
+        core.runtime.quantize(&Quantizing { source, id: None, bits, calibration }, &job).await
+    };
+    task.run(quantize).await.map(Some)
+}
+
+#[derive(Debug, serde::Deserialize, specta::Type)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum ModelSource {
+    Listed { id: String },
+    Picked { folder: bool },
+}
+
+#[command]
+#[specta]
+pub async fn examine(core: Core<'_>, task: Task) -> Result<Diagnosis> {
+    task.run(async |job| core.doctor.examine(&Options::default(), &job).await).await
 }
 
 #[command]

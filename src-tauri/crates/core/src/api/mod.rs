@@ -1,6 +1,7 @@
 //! The types that core gives to the window and to scripts. Their JSON is a public contract.
 
 mod chat;
+mod doctor;
 mod document;
 mod library;
 mod memo;
@@ -17,15 +18,16 @@ pub use carrel_compare::{Difference, DifferenceKind, Piece, Side, Subject};
 pub use carrel_error::{Error, ErrorCode, Result};
 pub use carrel_job::Update;
 pub use carrel_runtime::{
-    Battery, BenchReport, BenchRow, Cause, Completion, Connection, Fit, FoundModel, Heat, Layout,
-    LoadedModel, Memory, ModelEntry, ModelList, Preferences, Pressure, Restraint, SearchModels,
-    Server, Settings, Speed, Status, Thermal,
+    Battery, BenchReport, BenchRow, Cause, Completion, Connection, Figures, Fit, FoundModel, Heat,
+    Layout, LoadedModel, Memory, ModelEntry, ModelList, Preferences, Pressure, Quantized,
+    Restraint, SearchModels, Server, Settings, Speed, Status, Thermal, Waiting,
 };
 pub use carrel_search::SearchTimes;
 pub use carrel_text::{
     Change, Citation, Cuts, Doubt, Drawn, DrawnCell, Heading, Look, Paging, Run, Standing, Verdict,
 };
 pub use chat::*;
+pub use doctor::*;
 pub use document::*;
 pub use library::*;
 pub use memo::*;

@@ -23,6 +23,7 @@ use crate::{
 const UNDO_SECONDS: u32 = 15;
 
 /// Looks after the vault as a whole.
+#[derive(Clone)]
 pub struct Keeper {
     pub(crate) access: Access,
     pub(crate) runtime: Runtime,

@@ -12,6 +12,7 @@ pub struct Sentences {
     pub other_kind: &'static str,
     pub passphrases_differ: &'static str,
     pub timeline_request: &'static str,
+    pub weights_are_not_encrypted: &'static str,
     pub when_carrel_connects: &'static str,
 }
 
@@ -24,5 +25,6 @@ pub const SENTENCES: Sentences = Sentences {
     other_kind: carrel_answer::OTHER_KIND,
     passphrases_differ: "The two passphrases differ.",
     timeline_request: "Make a timeline",
+    weights_are_not_encrypted: "The text shapes the new model's weights, which are not encrypted. Use nothing confidential.",
     when_carrel_connects: "Carrel connects only to download a model, and for a chat or a table that is set to use your server.",
 };

@@ -1,4 +1,4 @@
-//! Words from pictures of text: Apple Vision on macOS, Tesseract elsewhere.
+//! Words from pictures of text: Apple Vision on macOS, the system's own on Windows, Tesseract elsewhere.
 //!
 //! `level` prepares the picture, with `light`, `ink` and `rules`. `lines` has the engine read it, and
 //! `scan` tries again another way up or in another language until the words make sense.
@@ -6,7 +6,7 @@
 mod area;
 mod cells;
 mod ink;
-#[cfg(not(target_os = "macos"))]
+#[cfg(not(any(target_os = "macos", windows)))]
 mod languages;
 mod level;
 mod light;
@@ -15,22 +15,36 @@ mod rules;
 mod scan;
 mod strikes;
 mod strokes;
-#[cfg(not(target_os = "macos"))]
+#[cfg(not(any(target_os = "macos", windows)))]
 mod tesseract;
 #[cfg(target_os = "macos")]
 mod vision;
+#[cfg(windows)]
+mod windows;
 mod words;
 
 use area::Area;
 use image::GrayImage;
 pub(crate) use scan::{Scan, Subject};
-#[cfg(not(target_os = "macos"))]
+#[cfg(not(any(target_os = "macos", windows)))]
 pub(crate) use tesseract::{Tesseract as System, files};
 #[cfg(target_os = "macos")]
 pub(crate) use vision::Vision as System;
 
-/// Vision is part of the system.
-#[cfg(target_os = "macos")]
+#[cfg(windows)]
+pub(crate) use self::windows::Windows as System;
+
+/// Why scans can't be read, and what to do.
+pub const MISSING_OCR: &str = if cfg!(windows) {
+    "Reading scanned pages takes OCR, and Windows has none for your language. Add it under Settings, \
+     Time & language, Language & region, Language options"
+} else {
+    "Reading scanned pages takes OCR, and Tesseract or its language data is not installed. \
+     Install it (on Debian or Ubuntu: sudo apt install tesseract-ocr)"
+};
+
+/// These are part of the system.
+#[cfg(any(target_os = "macos", windows))]
 pub(crate) fn files() -> Vec<std::path::PathBuf> {
     Vec::new()
 }
@@ -60,7 +74,7 @@ pub(crate) trait Ocr: Send {
 pub(crate) type Line = Vec<Word>;
 
 #[derive(Debug, PartialEq)]
-#[cfg_attr(target_os = "macos", allow(dead_code))]
+#[cfg_attr(any(target_os = "macos", windows), allow(dead_code))]
 pub(crate) enum Language {
     Right,
     /// The engine has changed to a better one.
@@ -100,10 +114,7 @@ fn sure_share(lines: &[Line]) -> f32 {
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 pub(crate) enum OcrError {
     #[cfg_attr(target_os = "macos", allow(dead_code))]
-    #[error(
-        "Reading scanned pages takes OCR, and Tesseract or its language data is not installed. \
-         Install it (on Debian or Ubuntu: sudo apt install tesseract-ocr) and add the file again."
-    )]
+    #[error("{MISSING_OCR} and add the file again.")]
     Missing,
     #[error("OCR failed on a page. Add the file again; if it fails again, scan that page anew.")]
     Failed,

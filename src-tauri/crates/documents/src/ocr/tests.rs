@@ -168,7 +168,7 @@ fn doubt_is_marked_and_much_of_it_or_a_missed_line_leaves_the_page_partly_read()
     assert_eq!(read(&["tne? oftice?", "trom? Mondoy?", "rnust? poy?"]).source, Source::Unreadable);
 }
 
-#[cfg(not(target_os = "macos"))]
+#[cfg(not(any(target_os = "macos", windows)))]
 #[test]
 fn german_keeps_its_umlauts_or_the_warning_names_the_package() {
     let german = [

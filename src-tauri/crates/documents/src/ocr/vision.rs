@@ -32,7 +32,8 @@ impl Ocr for Vision {
         let size = (f64::from(image.width()), f64::from(image.height()));
         autoreleasepool(|_| {
             let request = VNRecognizeTextRequest::new();
-            request.setRecognitionLevel(VNRequestTextRecognitionLevel::Accurate);
+            // By default it passes over print that is less than a 32nd of the page high.
+            request.setMinimumTextHeight(0.0);
             request.setUsesLanguageCorrection(true);
             // From macOS 13.
             if request.respondsToSelector(sel!(setAutomaticallyDetectsLanguage:)) {
@@ -44,7 +45,14 @@ impl Ocr for Vision {
                 &NSDictionary::new(),
             );
             let requests = NSArray::<VNRequest>::from_slice(&[&request]);
-            handler.performRequests_error(&requests).map_err(|_| OcrError::Failed)?;
+            let perform = |level| {
+                request.setRecognitionLevel(level);
+                handler.performRequests_error(&requests)
+            };
+            // The fast way needs no compiled model, so it works where that can't be made.
+            perform(VNRequestTextRecognitionLevel::Accurate)
+                .or_else(|_| perform(VNRequestTextRecognitionLevel::Fast))
+                .map_err(|_| OcrError::Failed)?;
 
             let lines = request.results().map(|lines| lines.to_vec()).unwrap_or_default();
             Ok(lines

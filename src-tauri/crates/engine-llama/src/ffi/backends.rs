@@ -41,17 +41,54 @@ fn load_beside_the_worker(gpu: bool) {
     }
 }
 
-/// The name of the first GPU, if there is one.
-pub fn gpu() -> Option<String> {
-    let kinds = [sys::GGML_BACKEND_DEVICE_TYPE_GPU, sys::GGML_BACKEND_DEVICE_TYPE_IGPU];
-    // SAFETY: a device that is found lives for ever, and has a description.
-    unsafe {
-        let device =
-            kinds.into_iter().find_map(|kind| NonNull::new(sys::ggml_backend_dev_by_type(kind)))?;
-        Some(
-            CStr::from_ptr(sys::ggml_backend_dev_description(device.as_ptr()))
-                .to_string_lossy()
-                .into_owned(),
-        )
+/// A processor that a back end drives. It lives for ever.
+#[derive(Clone, Copy)]
+pub struct Device(NonNull<sys::ggml_backend_device>);
+
+/// The first one.
+pub fn gpu() -> Option<Device> {
+    Device::of(sys::GGML_BACKEND_DEVICE_TYPE_GPU)
+        .or_else(|| Device::of(sys::GGML_BACKEND_DEVICE_TYPE_IGPU))
+}
+
+pub fn cpu() -> Option<Device> {
+    Device::of(sys::GGML_BACKEND_DEVICE_TYPE_CPU)
+}
+
+impl Device {
+    fn of(kind: sys::ggml_backend_dev_type) -> Option<Self> {
+        // SAFETY: has no preconditions.
+        NonNull::new(unsafe { sys::ggml_backend_dev_by_type(kind) }).map(Self)
+    }
+
+    pub fn name(self) -> String {
+        // SAFETY: each device has a description.
+        unsafe { CStr::from_ptr(sys::ggml_backend_dev_description(self.0.as_ptr())) }
+            .to_string_lossy()
+            .into_owned()
+    }
+
+    pub fn memory(self) -> u64 {
+        let (mut free, mut total) = (0, 0);
+        // SAFETY: both pointers are to a size.
+        unsafe { sys::ggml_backend_dev_memory(self.0.as_ptr(), &mut free, &mut total) };
+        total as u64
+    }
+
+    /// A back end that the caller must free, or null.
+    pub fn start(self, threads: usize) -> sys::ggml_backend_t {
+        // SAFETY: a function of that name has this type. A package can reach it in no other way.
+        unsafe {
+            let backend = sys::ggml_backend_dev_init(self.0.as_ptr(), std::ptr::null());
+            let registry = sys::ggml_backend_dev_backend_reg(self.0.as_ptr());
+            let name = c"ggml_backend_set_n_threads";
+            let set_threads: sys::ggml_backend_set_n_threads_t = std::mem::transmute(
+                sys::ggml_backend_reg_get_proc_address(registry, name.as_ptr()),
+            );
+            if let Some(set_threads) = set_threads.filter(|_| !backend.is_null()) {
+                set_threads(backend, threads as i32);
+            }
+            backend
+        }
     }
 }

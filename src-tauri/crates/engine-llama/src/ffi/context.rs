@@ -1,11 +1,11 @@
 //! A model's working state. It checks first whatever llama.cpp would abort the process on.
 
-use std::{ops::Range, ptr::NonNull};
+use std::{ops::Range, ptr::NonNull, rc::Rc};
 
 use carrel_engine::{EngineError, Mask, Result, Token};
 use llama_cpp_sys_2 as sys;
 
-use super::{Placement, Sampler, Weights, hooks, log};
+use super::{Importance, Sampler, Weights, hooks::Hooks, log};
 
 #[derive(Debug, Clone, Copy)]
 pub struct ContextOptions {
@@ -14,20 +14,16 @@ pub struct ContextOptions {
     pub threads: usize,
     /// Granted only with Carrel's own attention: ggml's reads an 8-bit cache slowly.
     pub quantize_kv: bool,
-}
-
-/// Which tokens of a batch get logits.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Logits {
-    Last,
-    All,
+    /// Whether to gather an importance matrix.
+    pub calibrating: bool,
 }
 
 /// The two sequences share their cells, so copying between them moves no data.
 #[derive(Debug, Clone, Copy)]
 pub enum Sequence {
     Main = 0,
-    /// Holds a range of the main one while that is exported or imported.
+    /// Holds a range of the main one while that is exported or imported, and its recurrent state
+    /// while a draft is checked.
     Scratch = 1,
 }
 
@@ -42,6 +38,8 @@ pub enum Part {
 pub struct Context {
     context: NonNull<sys::llama_context>,
     weights: Weights,
+    /// In an `Rc`, because llama.cpp keeps a pointer to them.
+    hooks: Rc<Hooks>,
     batch: usize,
     quantized: bool,
     logits: Range<usize>,
@@ -60,22 +58,27 @@ impl Context {
         params.swa_full = true;
         params.n_threads = options.threads as i32;
         params.n_threads_batch = options.threads as i32;
-        let own_attention = hooks::has_own_attention(&weights);
-        params.cb_eval = hooks::callback(own_attention, weights.placement() == Placement::Streamed);
-        let quantized = options.quantize_kv && own_attention;
+        let hooks = Rc::new(Hooks::new(weights.placement(), options.calibrating));
+        hooks.attach(&mut params);
+        let quantized = options.quantize_kv && hooks.has_own_attention(&weights);
         if quantized {
             (params.type_k, params.type_v) = (sys::GGML_TYPE_Q8_0, sys::GGML_TYPE_Q8_0);
         }
-        // SAFETY: the weights are valid, and are kept for as long as the context.
+        // SAFETY: the weights and the hooks are valid, and are kept for as long as the context.
         let context = unsafe { sys::llama_init_from_model(weights.as_ptr(), params) };
         let context = NonNull::new(context).ok_or_else(|| EngineError::Model(log::take_error()))?;
         // SAFETY: the context is valid.
         let batch = unsafe { sys::llama_n_batch(context.as_ptr()) } as usize;
-        Ok(Self { context, weights, batch, quantized, logits: 0..0 })
+        Ok(Self { context, weights, hooks, batch, quantized, logits: 0..0 })
     }
 
     pub fn weights(&self) -> &Weights {
         &self.weights
+    }
+
+    /// What it has gathered, if it is calibrating.
+    pub fn take_importance(&mut self) -> Importance {
+        self.hooks.importance.as_ref().map(|it| it.take()).unwrap_or_default()
     }
 
     /// The most tokens for one `decode`.
@@ -88,8 +91,8 @@ impl Context {
         self.quantized
     }
 
-    /// Adds tokens to the main sequence.
-    pub fn decode(&mut self, tokens: &[Token], logits: Logits) -> Result<()> {
+    /// Adds tokens to the main sequence, and keeps logits for the `last` so many.
+    pub fn decode(&mut self, tokens: &[Token], last: usize) -> Result<()> {
         self.logits = 0..0;
         if !(1..=self.batch).contains(&tokens.len()) || !tokens.iter().all(|&t| self.weights.has(t))
         {
@@ -97,7 +100,7 @@ impl Context {
                 "llama.cpp was given a batch that it can't take".into(),
             ));
         }
-        let wanted = if logits == Logits::All { 0 } else { tokens.len() - 1 }..tokens.len();
+        let wanted = tokens.len().saturating_sub(last)..tokens.len();
         let mut flags: Vec<i8> = (0..tokens.len()).map(|at| wanted.contains(&at).into()).collect();
         // SAFETY: the batch is within the limit and its ids are valid. llama.cpp only reads it.
         let status = unsafe {

@@ -7,11 +7,12 @@
 
 use std::{
     collections::BTreeSet,
-    ffi::{c_int, c_void},
     ops::Range,
     sync::atomic::{AtomicBool, Ordering},
 };
 
+#[cfg(unix)]
+use libc::{c_int, c_void};
 use llama_cpp_sys_2 as sys;
 
 /// Linux reads no more than one window of read-ahead for a call.
@@ -61,12 +62,12 @@ pub unsafe fn before(node: &sys::ggml_tensor) -> bool {
     // SAFETY: by this function's contract. The router's choice is computed, since it was a pause.
     unsafe {
         if let Some((weights, all)) = experts(node) {
-            advise(all.clone(), libc::MADV_RANDOM);
+            advise(all.clone(), Advice::Random);
             for expert in chosen(&*node.src[2]).range(..weights.ne[2] as usize) {
                 let start = all.start + expert * weights.nb[2];
                 let end = start + weights.nb[2];
                 for at in (start..end).step_by(MOST_AT_ONCE) {
-                    advise(at..end.min(at + MOST_AT_ONCE), libc::MADV_WILLNEED);
+                    advise(at..end.min(at + MOST_AT_ONCE), Advice::WillNeed);
                 }
             }
         }
@@ -80,7 +81,7 @@ pub unsafe fn after(node: &sys::ggml_tensor) {
     // SAFETY: by this function's contract, so a page that is dropped is read from the file again.
     unsafe {
         if let Some((_, all)) = experts(node) {
-            advise(all, libc::MADV_DONTNEED);
+            advise(all, Advice::DontNeed);
         }
     }
 }
@@ -103,11 +104,28 @@ unsafe fn chosen(ids: &sys::ggml_tensor) -> BTreeSet<usize> {
         .collect()
 }
 
+#[derive(Clone, Copy)]
+enum Advice {
+    Random,
+    WillNeed,
+    DontNeed,
+}
+
 /// Only advice: if the system refuses it, the model is slower and no less right.
-unsafe fn advise(addresses: Range<usize>, advice: c_int) {
+#[cfg(unix)]
+unsafe fn advise(addresses: Range<usize>, advice: Advice) {
+    let advice = match advice {
+        Advice::Random => libc::MADV_RANDOM,
+        Advice::WillNeed => libc::MADV_WILLNEED,
+        Advice::DontNeed => libc::MADV_DONTNEED,
+    };
     // SAFETY: the caller gives addresses in the mapping, which starts on a page.
     unsafe {
         let start = addresses.start - addresses.start % libc::sysconf(libc::_SC_PAGESIZE) as usize;
         libc::madvise(start as *mut c_void, addresses.end - start, advice);
     }
 }
+
+/// Windows is left to bring in and drop the pages as it sees fit.
+#[cfg(not(unix))]
+unsafe fn advise(_: Range<usize>, _: Advice) {}

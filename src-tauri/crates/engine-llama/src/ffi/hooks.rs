@@ -1,51 +1,68 @@
 //! The one callback to which llama.cpp's scheduler shows each node of a graph.
 
-use std::ffi::c_void;
+use std::{cell::RefCell, ffi::c_void};
 
 use llama_cpp_sys_2 as sys;
 
-use super::Weights;
+use super::{Importance, Placement, Weights};
+use crate::kernels::Kernels;
 
-#[cfg(target_arch = "x86_64")]
-pub fn has_own_attention(weights: &Weights) -> bool {
-    weights.placement() != super::Placement::Gpu
-        && weights.head_size().is_some_and(crate::attention::supports)
+/// What Carrel does to the nodes of one context.
+#[derive(Debug)]
+pub struct Hooks {
+    kernels: Option<Kernels>,
+    streamed: bool,
+    /// Set while a model is calibrated.
+    pub importance: Option<RefCell<Importance>>,
 }
 
-#[cfg(not(target_arch = "x86_64"))]
-pub fn has_own_attention(_: &Weights) -> bool {
-    false
-}
+impl Hooks {
+    pub fn new(placement: Placement, calibrating: bool) -> Self {
+        let is_mapped = matches!(placement, Placement::Mapped | Placement::Streamed);
+        Self {
+            kernels: Kernels::new().filter(|_| is_mapped),
+            streamed: placement == Placement::Streamed,
+            importance: calibrating.then(RefCell::default),
+        }
+    }
 
-/// Either may be set only for a model that runs on the CPU alone.
-pub fn callback(own_attention: bool, streamed: bool) -> sys::ggml_backend_sched_eval_callback {
-    match (own_attention, streamed) {
-        (false, false) => None,
-        (true, false) => Some(on_node::<true, false>),
-        (false, true) => Some(on_node::<false, true>),
-        (true, true) => Some(on_node::<true, true>),
+    pub fn has_own_attention(&self, weights: &Weights) -> bool {
+        let both = self.kernels.as_ref().zip(weights.head_size());
+        both.is_some_and(|(kernels, size)| kernels.attend_with(size))
+    }
+
+    /// A context that is made from `params` must not outlive these hooks, or see them move.
+    pub fn attach(&self, params: &mut sys::llama_context_params) {
+        if self.kernels.is_some() || self.streamed || self.importance.is_some() {
+            params.cb_eval = Some(on_node);
+            params.cb_eval_user_data = std::ptr::from_ref(self).cast_mut().cast();
+        }
     }
 }
 
 /// While `asking`, the node is still to be computed, and true asks to see it again afterwards.
 /// Then, true goes on with the graph.
-unsafe extern "C" fn on_node<const OWN_ATTENTION: bool, const STREAMED: bool>(
+unsafe extern "C" fn on_node(
     node: *mut sys::ggml_tensor,
     asking: bool,
-    _: *mut c_void,
+    hooks: *mut c_void,
 ) -> bool {
-    // SAFETY: the node is valid, no thread is computing, and `callback` was told the truth.
+    // SAFETY: both pointers are valid, and no thread is computing. Only the CPU runs a mapped model.
     unsafe {
-        #[cfg(target_arch = "x86_64")]
-        if OWN_ATTENTION && asking {
-            crate::attention::substitute(&mut *node);
+        let (hooks, node) = (&*hooks.cast::<Hooks>(), &mut *node);
+        let importance = hooks.importance.as_ref().filter(|_| Importance::concerns(node));
+        if asking {
+            if let Some(kernels) = &hooks.kernels {
+                kernels.substitute(node);
+            }
+            return (hooks.streamed && super::experts::before(node)) || importance.is_some();
         }
-        #[cfg(unix)]
-        if STREAMED && asking {
-            return super::experts::before(&*node);
-        } else if STREAMED {
-            super::experts::after(&*node);
+        if let Some(importance) = importance {
+            importance.borrow_mut().add(node);
         }
+        if hooks.streamed {
+            super::experts::after(node);
+        }
+        true
     }
-    !asking
 }

@@ -5,14 +5,19 @@
 
 mod backends;
 mod context;
-#[cfg(unix)]
 mod experts;
 mod hooks;
+mod importance;
 mod log;
+mod probe;
+mod quantizer;
 mod sampler;
 mod weights;
 
 pub use backends::gpu;
-pub use context::{Context, ContextOptions, Logits, Part, Sequence};
+pub use context::{Context, ContextOptions, Part, Sequence};
+pub use importance::Importance;
+pub use probe::probe;
+pub use quantizer::quantize;
 pub use sampler::Sampler;
 pub use weights::{Placement, Weights};

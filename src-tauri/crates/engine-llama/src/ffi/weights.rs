@@ -10,6 +10,7 @@ use carrel_engine::{EngineError, Load, Result, Token};
 use llama_cpp_sys_2 as sys;
 
 use super::{backends, log};
+use crate::kernels::Kernels;
 
 #[derive(Debug)]
 pub struct Weights {
@@ -22,10 +23,10 @@ pub struct Weights {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Placement {
     Gpu,
-    /// Read into memory, in the layout that this CPU multiplies fastest.
+    /// Read into memory, in the layout that ggml multiplies fastest on this CPU.
     Repacked,
-    /// Used where they lie in the file. A mixture always is, on a CPU, so that its sums are the
-    /// same with and without `Streamed`.
+    /// Used where they lie in the file, as Carrel's own kernels use them. A mixture always is, on a
+    /// CPU, so that its sums are the same with and without `Streamed`.
     Mapped,
     /// Mapped, with experts brought in as they are needed.
     Streamed,
@@ -37,7 +38,7 @@ impl Placement {
         match request {
             Load { streaming: Some(_), .. } => Self::Streamed,
             _ if request.gpu && backends::gpu().is_some() => Self::Gpu,
-            Load { has_experts: true, .. } => Self::Mapped,
+            _ if request.has_experts || Kernels::new().is_some() => Self::Mapped,
             _ => Self::Repacked,
         }
     }
@@ -46,8 +47,7 @@ impl Placement {
 impl Weights {
     pub fn load(path: &Path, placement: Placement) -> Result<Self> {
         backends::initialize(placement == Placement::Gpu);
-        let path = CString::new(path.as_os_str().as_encoded_bytes())
-            .map_err(|_| EngineError::Model("the model's path holds a zero byte".into()))?;
+        let path = c_path(path)?;
         // SAFETY: has no preconditions. The defaults put every layer on a GPU if there is one.
         let mut params = unsafe { sys::llama_model_default_params() };
         let mut no_devices = [ptr::null_mut()];
@@ -63,7 +63,6 @@ impl Weights {
         if placement != Placement::Gpu {
             params.devices = no_devices.as_mut_ptr();
         }
-        #[cfg(unix)]
         if placement == Placement::Streamed {
             super::experts::leave_on_disk();
         }
@@ -95,6 +94,14 @@ impl Weights {
 
     pub fn placement(&self) -> Placement {
         self.placement
+    }
+
+    pub fn bits_per_weight(&self) -> f64 {
+        // SAFETY: the model is valid.
+        let (bytes, weights) = unsafe {
+            (sys::llama_model_size(self.as_ptr()), sys::llama_model_n_params(self.as_ptr()))
+        };
+        8.0 * bytes as f64 / weights as f64
     }
 
     pub fn trained_context(&self) -> usize {
@@ -239,6 +246,11 @@ impl Drop for Weights {
         // SAFETY: a `Context` owns its `Weights`, and frees itself first.
         unsafe { sys::llama_model_free(self.as_ptr()) };
     }
+}
+
+pub(super) fn c_path(path: &Path) -> Result<CString> {
+    CString::new(path.as_os_str().as_encoded_bytes())
+        .map_err(|_| EngineError::Model("the model's path holds a zero byte".into()))
 }
 
 /// Calls a function that returns the count it wrote, or minus the count it needs.

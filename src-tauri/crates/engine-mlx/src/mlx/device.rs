@@ -9,7 +9,7 @@ use mlx_rs::{Dtype, memory, transforms::compile};
 
 use super::error::Result;
 
-const ON_GPU: bool = cfg!(target_os = "macos");
+pub const ON_GPU: bool = cfg!(target_os = "macos");
 
 /// Enough tokens to fill a GPU, and few enough that Stop takes a second or two.
 pub const BATCH: usize = if ON_GPU { 512 } else { 64 };

@@ -4,6 +4,7 @@ mod device;
 mod error;
 mod folder;
 mod model;
+mod probe;
 mod sampler;
 mod snapshot;
 #[cfg(test)]
@@ -14,8 +15,8 @@ use std::{
     ops::Range,
 };
 
-use carrel_engine::{EngineError, Load, Mask, Model, Sampling, Token, Traits};
-use mlx_rs::{Array, Dtype, memory, nn, transforms};
+use carrel_engine::{EngineError, Load, Mask, Model, Processors, Sampling, Token, Traits};
+use mlx_rs::{Array, Dtype, memory, nn, ops::indexing::TryIndexOp, transforms};
 
 use self::{
     error::{Error, Result},
@@ -33,6 +34,9 @@ pub struct Mlx {
     caches: Vec<Cache>,
     /// For the token after the state's last. After reading, MLX computes them only if they are used.
     logits: Option<Array>,
+    /// Written, and still to be evaluated: the token that ended a draft, and those before it that a
+    /// recurrent model gave up with a wrong one. While there are any, there are no `logits`.
+    pending: Vec<Token>,
     /// Set while a reply is written.
     sampler: Option<Sampler>,
 }
@@ -63,7 +67,15 @@ impl Mlx {
             ..chat
         };
         let caches = decoder.new_caches()?;
-        Ok(Self { decoder, vocabulary, traits, caches, logits: None, sampler: None })
+        Ok(Self {
+            decoder,
+            vocabulary,
+            traits,
+            caches,
+            logits: None,
+            pending: Vec::new(),
+            sampler: None,
+        })
     }
 
     /// Also lets go of all views of the caches, so that MLX can update them in place.
@@ -72,18 +84,30 @@ impl Mlx {
         self.sampler = None;
     }
 
+    /// Adds what is pending and `tokens` to the state, and gives logits for the `last` so many.
+    fn forward(&mut self, tokens: &[Token], last: usize) -> Result<Array> {
+        let tokens = [&std::mem::take(&mut self.pending), tokens].concat();
+        let tokens = Array::from_slice(&tokens, &[tokens.len() as i32]);
+        Ok(self.decoder.forward(&tokens, &mut self.caches, last as i32)?)
+    }
+
+    fn settle(&mut self) -> Result<()> {
+        if !self.pending.is_empty() {
+            self.logits = Some(self.forward(&[], 1)?);
+        }
+        Ok(())
+    }
+
     fn read(&mut self, tokens: &[Token]) -> Result<()> {
         self.end_reply();
-        let tokens = Array::from_slice(tokens, &[tokens.len() as i32]);
-        self.logits = Some(self.decoder.forward(&tokens, &mut self.caches, 1)?);
+        self.logits = Some(self.forward(tokens, 1)?);
         Ok(transforms::eval(self.caches.iter().flat_map(Cache::arrays))?)
     }
 
     fn read_and_score(&mut self, tokens: &[Token], targets: &[Token]) -> Result<Vec<f32>> {
         self.end_reply();
         let count = tokens.len() as i32;
-        let logits =
-            self.decoder.forward(&Array::from_slice(tokens, &[count]), &mut self.caches, count)?;
+        let logits = self.forward(tokens, tokens.len())?;
         let all = nn::log_softmax(logits.as_dtype(Dtype::Float32)?, -1)?;
         let scores = all.take_along_axis(Array::from_slice(targets, &[count, 1]), -1)?;
         transforms::eval(self.caches.iter().flat_map(Cache::arrays).chain([&scores]))?;
@@ -108,6 +132,7 @@ impl Mlx {
     /// Queues this token's evaluation before waiting to learn what it is, so that the device never
     /// idles. The next mask is worked out meanwhile, and is needed only after that evaluation.
     fn write(&mut self, allowed: Option<&Mask>) -> Result<Token> {
+        self.settle()?;
         let (Some(sampler), Some(logits)) = (&mut self.sampler, self.logits.take()) else {
             return Err(Error::OutOfTurn("go on with no reply begun"));
         };
@@ -120,8 +145,35 @@ impl Mlx {
         Ok(token.try_item_exact()?)
     }
 
+    fn check_draft(&mut self, draft: &[Token], allowed: &[Mask]) -> Result<Vec<Token>> {
+        let (ready, mut tokens) = (self.logits.take(), self.pending.clone());
+        let before = Vec::from_iter(self.caches.iter().map(Cache::mark));
+        let computed = self.forward(draft, draft.len() + usize::from(ready.is_none()))?;
+        let logits =
+            mlx_rs::ops::concatenate(&Vec::from_iter(ready.into_iter().chain([computed])), 0)?;
+        let sampler = self.sampler.as_mut().ok_or(Error::OutOfTurn("go on with no reply begun"))?;
+        let mut written: Vec<Token> = Vec::new();
+        while draft.starts_with(&written) {
+            let at = written.len();
+            let row = logits.try_index(at as i32..at as i32 + 1)?;
+            written.push(sampler.sample(row, allowed.get(at))?.try_item_exact()?);
+        }
+        tokens.extend(&written);
+        let is_wrong = written.len() <= draft.len();
+        let kept = if is_wrong && self.traits.recurrent { 0 } else { tokens.len() - 1 };
+        if is_wrong {
+            self.caches
+                .iter_mut()
+                .zip(before)
+                .for_each(|(cache, mark)| cache.return_to(mark, kept));
+        }
+        self.pending = tokens.split_off(kept);
+        Ok(written)
+    }
+
     fn rewind(&mut self, length: usize, checkpoint: Option<&Checkpoint>) -> Result<()> {
         self.end_reply();
+        self.pending.clear();
         if length == 0 {
             self.caches = self.decoder.new_caches()?;
             return Ok(memory::clear_cache()?);
@@ -142,6 +194,10 @@ impl Mlx {
 
 impl Model for Mlx {
     type Checkpoint = Checkpoint;
+
+    fn probe(_: usize, _: bool) -> carrel_engine::Result<Processors> {
+        probe::probe()
+    }
 
     fn load(request: &Load) -> carrel_engine::Result<Self> {
         Self::open(request).map_err(|error| EngineError::Model(error.to_string()))
@@ -171,6 +227,18 @@ impl Model for Mlx {
         Ok(self.write(allowed)?)
     }
 
+    fn next_with_draft(
+        &mut self,
+        draft: &[Token],
+        allowed: &[Mask],
+    ) -> carrel_engine::Result<Vec<Token>> {
+        // After a wrong draft, a plain step keeps what is pending from growing.
+        if self.pending.len() > 1 {
+            return Ok(vec![self.write(allowed.first())?]);
+        }
+        Ok(self.check_draft(draft, allowed)?)
+    }
+
     fn score_next(&mut self, candidates: &[Token]) -> carrel_engine::Result<Vec<f32>> {
         Ok(self.score_candidates(candidates)?)
     }
@@ -180,6 +248,7 @@ impl Model for Mlx {
     }
 
     fn checkpoint(&mut self) -> carrel_engine::Result<Checkpoint> {
+        self.settle()?;
         let states: Vec<_> = self.caches.iter().filter_map(Cache::recurrent).cloned().collect();
         // An array that is still to be computed keeps all of its inputs in memory.
         transforms::eval(states.iter().flat_map(Recurrent::arrays)).map_err(Error::from)?;
@@ -200,11 +269,13 @@ impl Model for Mlx {
         checkpoint: Option<&Checkpoint>,
         output: &mut dyn Write,
     ) -> carrel_engine::Result<()> {
+        self.settle()?;
         let states = checkpoint.map_or(&[][..], |checkpoint| &checkpoint.0);
         Ok(snapshot::export(&self.caches, states, range, output)?)
     }
 
     fn import(&mut self, range: Range<usize>, input: &mut dyn Read) -> carrel_engine::Result<()> {
+        self.settle()?;
         self.end_reply();
         Ok(snapshot::import(&mut self.caches, range, input)?)
     }

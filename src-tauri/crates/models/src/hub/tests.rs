@@ -341,6 +341,37 @@ fn pulling_again_replaces_a_model_that_was_cut_short() {
 }
 
 #[test]
+fn an_update_downloads_no_weights_that_it_has() {
+    let pull = Pull::new(&[]);
+    let update = |engine, revision: &str| {
+        pull.server.state().revision = revision.repeat(40);
+        pull.server.state().requests.clear();
+        let model = pull.store.update(REPOSITORY, engine, &pull.hub, &mut go_on).unwrap().unwrap();
+        pull.store.verify(REPOSITORY, &mut go_on).unwrap();
+        (model, pull.server.offsets().len())
+    };
+    let change = |file: &str| pull.server.state().files.get_mut(file).unwrap().push(b' ');
+
+    // A converted model is kept if none of its sources has changed, and else made again.
+    let first = pull.run().unwrap();
+    assert_eq!(update(Engine::Llama, "b"), (first, 0));
+    change("config.json");
+    assert_eq!(update(Engine::Llama, "c").1, 1);
+
+    let (_home, ready_made) = Tiny::new("llama").import(Engine::Mlx, Precision::Q4).unwrap();
+    let names = disk::names(&ready_made.path).unwrap().into_iter().filter(|it| it != "record.json");
+    pull.server.state().files =
+        names.map(|name| (name.clone(), fs::read(ready_made.path.join(name)).unwrap())).collect();
+    pull.store.install(REPOSITORY, Engine::Mlx, &pull.hub, &mut go_on).unwrap();
+    change("config.json");
+    let (model, downloads) = update(Engine::Mlx, "d");
+    assert_eq!(
+        (fs::read(model.path.join("config.json")).unwrap().last(), downloads),
+        (Some(&b' '), 0)
+    );
+}
+
+#[test]
 fn an_update_keeps_the_earlier_revision_and_a_failed_one_changes_nothing() {
     let pull = Pull::new(&[]);
     let first = pull.run().unwrap();

@@ -62,7 +62,7 @@ impl Store {
         on: OnProgress,
     ) -> Result<Installed> {
         let local = Local::open(source)?;
-        let id = chosen_id(id, &local)?;
+        let id = chosen_id(id, &local.name())?;
         let (engine, precision) = match (local.fixed_engine(), precision) {
             (Some(_), Some(_)) => return Err(ModelError::FixedPrecision { path: source.into() }),
             (Some(engine), None) => (engine, None),
@@ -85,7 +85,7 @@ impl Store {
         match local.in_place(engine)? {
             Some(Installed { engine, fingerprint, .. }) => self.take_in(
                 &local,
-                chosen_id(id, &local)?,
+                chosen_id(id, &local.name())?,
                 engine,
                 Origin::Link { fingerprint },
                 None,
@@ -195,12 +195,12 @@ impl Store {
     }
 }
 
-fn chosen_id(id: Option<&str>, local: &Local) -> Result<String> {
+pub(super) fn chosen_id(id: Option<&str>, name: &str) -> Result<String> {
     match id {
         Some(id) if !name::is_id(id) => Err(ModelError::BadId { id: id.into() }),
         Some(id) if is_reserved(id) => Err(ModelError::Taken { id: id.into() }),
         Some(id) => Ok(id.into()),
-        None => Ok(free_id(&local.name())),
+        None => Ok(free_id(name)),
     }
 }
 
@@ -247,8 +247,10 @@ pub(super) fn download(
         return build(reservation, &local, origin, Some(precision.unwrap_or_default()), meter);
     }
     let (id, engine) = (reservation.slot.id().into(), reservation.engine);
-    reservation
-        .commit(&folder, &Record { version: VERSION, id, engine, origin, precision: None, files })
+    reservation.commit(
+        &folder,
+        &Record { version: VERSION, id, engine, origin, precision: None, quantized: None, files },
+    )
 }
 
 /// Also refuses a repository that the engine couldn't use, before any weights are fetched.
@@ -313,7 +315,15 @@ fn build(
             copies.collect::<Result<_>>()?
         }
     };
-    let record = Record { version: VERSION, id: id.into(), engine, origin, precision, files };
+    let record = Record {
+        version: VERSION,
+        id: id.into(),
+        engine,
+        origin,
+        precision,
+        quantized: None,
+        files,
+    };
     reservation.commit(&folder, &record)
 }
 

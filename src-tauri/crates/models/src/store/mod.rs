@@ -4,6 +4,7 @@ mod elsewhere;
 mod install;
 mod listing;
 mod local;
+mod making;
 mod name;
 mod record;
 mod search;
@@ -13,11 +14,12 @@ mod tests;
 mod update;
 mod verify;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 pub use self::{
     elsewhere::Found,
     listing::Listing,
+    making::Recipe,
     search::{Embedder, JudgeModel, SearchModels},
 };
 use self::{local::Local, name::Name, slot::Slot};
@@ -46,6 +48,10 @@ pub struct Store {
 impl Store {
     pub fn new(folder: PathBuf) -> Self {
         Self { folder }
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
     }
 
     /// Finds a model by id, path or repository, reading headers only. `wanted` is the user's

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
+use super::Recipe;
 use crate::{
     Engine, Precision,
     disk::{self, Sealed},
@@ -24,6 +25,9 @@ pub(super) struct Record {
     pub origin: Origin,
     /// Present if Carrel converted the weights.
     pub precision: Option<Precision>,
+    /// Present if Carrel quantized them from another model.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub quantized: Option<Recipe>,
     /// Never empty. For llama.cpp, the first is the one to load.
     pub files: Vec<Sealed>,
 }
@@ -80,6 +84,10 @@ impl Record {
     }
 
     pub fn about(&self) -> String {
+        if let Some(Recipe { bits, calibrated }) = self.quantized {
+            let how = if calibrated { ", with calibration" } else { "" };
+            return format!("Made on this computer in {bits} bits{how}.");
+        }
         let origin = match self.origin {
             Origin::Hub { .. } => "Downloaded from the hub",
             Origin::Disk { .. } => "Imported from disk",

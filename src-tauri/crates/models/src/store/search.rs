@@ -113,8 +113,15 @@ impl Store {
             let (id, repository, revision) =
                 (entry.id.clone(), snapshot.repository, snapshot.revision);
             let origin = Origin::Hub { repository, revision, files: files.clone() };
-            let record =
-                Record { version: VERSION, id, engine: ENGINE, origin, precision: None, files };
+            let record = Record {
+                version: VERSION,
+                id,
+                engine: ENGINE,
+                origin,
+                precision: None,
+                quantized: None,
+                files,
+            };
             reservation.commit(&download, &record)?;
         }
         Ok(())

@@ -153,7 +153,7 @@ impl Slot {
         let folder = self.store.join(".locks");
         fs::create_dir_all(&folder).at(&folder)?;
         let path = folder.join(&self.key);
-        Ok((File::options().create(true).append(true).open(&path).at(&path)?, path))
+        Ok((disk::open_to_write(&path)?, path))
     }
 
     fn work(&self) -> PathBuf {

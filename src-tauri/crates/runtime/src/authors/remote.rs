@@ -284,7 +284,7 @@ impl Attempt {
                 self.thought = true;
                 thinking.push(text);
             }
-            Event::Reading { .. } | Event::Speed(_) => {}
+            Event::Reading { .. } | Event::Speed(_) | Event::Rounding { .. } => {}
         }
     }
 }

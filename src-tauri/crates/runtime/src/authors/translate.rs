@@ -34,7 +34,7 @@ pub(super) fn events_to(heard: UnboundedSender<Heard>) -> impl FnMut(Event) {
             Event::Thinking(text) => Heard::Thinking(text),
             Event::Text(text) => Heard::Text(text),
             Event::TextWasThinking => Heard::TextWasThinking,
-            Event::Speed(_) => return,
+            Event::Speed(_) | Event::Rounding { .. } => return,
         };
         heard.send(event).ok();
     }

@@ -17,6 +17,8 @@ const LOW_BATTERY: (f32, f32) = (20.0, 25.0);
 #[derive(Debug, Default)]
 pub(super) struct Policy {
     heat: Settled<Heat>,
+    /// Whether the heat is the system's verdict, and not a temperature.
+    is_verdict: bool,
     short_of_memory: Settled<bool>,
     low_battery: bool,
     low_power: bool,
@@ -31,6 +33,7 @@ impl Policy {
     pub fn observe(&mut self, readings: &Readings, now: Duration) {
         let heat = readings.thermal.map_or(Heat::Cool, |thermal| thermal.heat);
         self.heat.observe(heat, now, heat == Heat::Critical);
+        self.is_verdict = readings.thermal.is_some_and(|thermal| thermal.celsius.is_none());
         self.short_of_memory.observe(readings.pressure == Some(Pressure::Critical), now, false);
         let limit = if self.low_battery { LOW_BATTERY.1 } else { LOW_BATTERY.0 };
         self.low_battery = matches!(readings.battery, Some(Battery { charging: false, percent }) if percent < limit);
@@ -46,7 +49,7 @@ impl Policy {
             Cause::Memory | Cause::Critical => 0,
             Cause::Hot if !self.standing_in => usual / 10 * 3,
             Cause::Hot | Cause::Warm => usual / 5 * 3,
-            Cause::LowBattery | Cause::LowPower => usual,
+            Cause::Fair | Cause::LowBattery | Cause::LowPower => usual,
         };
         Restraint { cause: Some(cause), percent, standing_in: self.standing_in, overridden: false }
     }
@@ -58,6 +61,7 @@ impl Policy {
             Heat::Critical => Some(Cause::Critical),
             _ if self.speed == Speed::Full => None,
             Heat::Hot => Some(Cause::Hot),
+            Heat::Warm if self.is_verdict => Some(Cause::Fair),
             Heat::Warm => Some(Cause::Warm),
             Heat::Cool if self.low_battery => Some(Cause::LowBattery),
             Heat::Cool => self.low_power.then_some(Cause::LowPower),
@@ -102,6 +106,17 @@ mod tests {
 
     use super::*;
 
+    #[test]
+    fn a_mac_that_is_only_warm_holds_back_background_work_alone() {
+        let (mut policy, thermal) =
+            (Policy::default(), Thermal { heat: Heat::Warm, celsius: None });
+        policy.observe(&Readings { thermal: Some(thermal), ..Readings::default() }, Duration::ZERO);
+        assert_eq!(
+            (policy.restraint().percent, policy.restraint().allows_background()),
+            (100, false)
+        );
+    }
+
     /// Takes a letter for each second, and gives one for each second's cause.
     fn run(policy: &mut Policy, script: &str) -> String {
         let step = |(second, letter): (usize, char)| {
@@ -109,7 +124,7 @@ mod tests {
             let readings = Readings {
                 thermal: heat
                     .filter(|it| it.0 == letter)
-                    .map(|(_, heat)| Thermal { heat, celsius: None })
+                    .map(|(_, heat)| Thermal { heat, celsius: Some(80.0) })
                     .next(),
                 pressure: Some(if letter == 'm' { Pressure::Critical } else { Pressure::Raised }),
                 battery: letter
@@ -120,7 +135,7 @@ mod tests {
             policy.observe(&readings, Duration::from_secs(second as u64));
             match policy.restraint().cause {
                 None => '.',
-                Some(Cause::Warm) => 'w',
+                Some(Cause::Fair | Cause::Warm) => 'w',
                 Some(Cause::Hot) => 'h',
                 Some(Cause::Critical) => 'c',
                 Some(Cause::Memory) => 'm',

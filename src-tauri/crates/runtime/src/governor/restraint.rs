@@ -20,6 +20,8 @@ pub enum Speed {
 pub enum Cause {
     LowPower,
     LowBattery,
+    /// Warm by the verdict of macOS, which then asks only that work which nobody sees is put off.
+    Fair,
     Warm,
     Hot,
     Critical,
@@ -59,6 +61,7 @@ impl Restraint {
         Some(match self.cause? {
             Cause::LowPower => "The computer is saving power, so background work waits.",
             Cause::LowBattery => "The battery is low, so background work waits for power.",
+            Cause::Fair => "The computer is warm, so background work waits.",
             Cause::Warm => "The computer is warm, so Carrel has slowed down.",
             Cause::Hot if self.standing_in => {
                 "The computer is hot, so a smaller model has taken over."

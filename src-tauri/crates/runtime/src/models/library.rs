@@ -8,14 +8,15 @@ use carrel_models::{
     Engine as EngineKind, FALLBACK, Installed, Listing, OnProgress, Precision, SEARCH_MODELS, Store,
 };
 
-use super::{FoundModel, ModelEntry, ModelList, Models, SearchModels, recommended};
-use crate::limit::{DEFAULT_ENGINE, Limit};
+use super::{FoundModel, ModelEntry, ModelList, Models, SearchModels};
+use crate::limit::{APPLE_SILICON, Limit};
 
 impl Models {
     pub fn list(&self) -> Result<ModelList> {
-        let (limit, active) = (Limit::usual(&self.home), self.active_model(DEFAULT_ENGINE)?);
+        let (limit, active) = (Limit::usual(&self.home), self.active_model(self.home.engine())?);
         let entry = |it: Listing| ModelEntry {
-            fit: limit.fit_listed(&it),
+            fit: limit.fit_listed(&it, self.home.engine()),
+            waiting: self.waiting(&it),
             id: it.id,
             name: it.name,
             about: it.about,
@@ -29,10 +30,12 @@ impl Models {
         };
         let missing = self.store.missing_search_bytes();
         Ok(ModelList {
-            models: self.store.list(DEFAULT_ENGINE)?.into_iter().map(entry).collect(),
-            recommended: recommended().into(),
+            models: self.store.list(self.home.engine())?.into_iter().map(entry).collect(),
+            recommended: self.recommended().into(),
             fallback: FALLBACK.into(),
-            stand_in: carrel_models::stand_in_for(active.as_deref().unwrap_or(recommended()))
+            engine: self.home.engine(),
+            has_two_engines: APPLE_SILICON,
+            stand_in: carrel_models::stand_in_for(active.as_deref().unwrap_or(self.recommended()))
                 .map(String::from),
             active,
             search: SearchModels {
@@ -67,7 +70,7 @@ impl Models {
             return self.install(Some(name), engine, job).await;
         }
         let (name, engine, hub) =
-            (name.to_owned(), engine.unwrap_or(DEFAULT_ENGINE), self.home.hub());
+            (name.to_owned(), engine.unwrap_or(self.home.engine()), self.home.hub());
         Ok(self
             .with_progress(job, move |store, on| {
                 store.install_as(&name, engine, precision, &hub, on)
@@ -85,7 +88,7 @@ impl Models {
         job: &Job,
     ) -> Result<Installed> {
         let (source, id) = (source.to_owned(), id.map(str::to_owned));
-        let engine = engine.unwrap_or(DEFAULT_ENGINE);
+        let engine = engine.unwrap_or(self.home.engine());
         let import = move |store: &Store, on: OnProgress| {
             store.import(&source, id.as_deref(), engine, precision, on)
         };
@@ -101,7 +104,7 @@ impl Models {
         job: &Job,
     ) -> Result<Installed> {
         let (source, id, engine) =
-            (source.to_owned(), id.map(str::to_owned), engine.unwrap_or(DEFAULT_ENGINE));
+            (source.to_owned(), id.map(str::to_owned), engine.unwrap_or(self.home.engine()));
         Ok(self
             .with_progress(job, move |store, on| store.link(&source, id.as_deref(), engine, on))
             .await?)
@@ -115,11 +118,12 @@ impl Models {
             bytes: it.bytes,
             needs_conversion: it.needs_conversion,
         };
-        self.store.found_elsewhere(DEFAULT_ENGINE).into_iter().map(describe).collect()
+        self.store.found_elsewhere(self.home.engine()).into_iter().map(describe).collect()
     }
 
     pub async fn link_found(&self, id: &str, job: &Job) -> Result<Installed> {
-        let found = self.store.found_elsewhere(DEFAULT_ENGINE).into_iter().find(|it| it.id == id);
+        let found =
+            self.store.found_elsewhere(self.home.engine()).into_iter().find(|it| it.id == id);
         let missing = || {
             Error::failed(format!(
                 "No other program holds {id}. `carrel models found` lists what they do hold"
@@ -130,7 +134,7 @@ impl Models {
 
     /// Goes back to the revision that the last update replaced.
     pub async fn roll_back(&self, id: &str, engine: Option<EngineKind>) -> Result<Installed> {
-        let (id, engine) = (id.to_owned(), engine.unwrap_or(DEFAULT_ENGINE));
+        let (id, engine) = (id.to_owned(), engine.unwrap_or(self.home.engine()));
         Ok(self
             .with_progress(&Job::silent(), move |store, on| store.roll_back(&id, engine, on))
             .await?)
@@ -141,7 +145,7 @@ impl Models {
         id: &str,
         engine: Option<EngineKind>,
     ) -> Result<()> {
-        let (id, engine) = (id.to_owned(), engine.unwrap_or(DEFAULT_ENGINE));
+        let (id, engine) = (id.to_owned(), engine.unwrap_or(self.home.engine()));
         Ok(self
             .with_progress(&Job::silent(), move |store, on| store.remove_earlier(&id, engine, on))
             .await?)

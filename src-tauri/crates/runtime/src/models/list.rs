@@ -1,8 +1,10 @@
 //! The model library.
 
+use carrel_models::Engine;
 use serde::Serialize;
 use specta::Type;
 
+use super::Waiting;
 use crate::fit::Fit;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Type)]
@@ -22,6 +24,8 @@ pub struct ModelEntry {
     pub path: Option<String>,
     /// In the budget, or else in this machine when little else runs. A guess until it is installed.
     pub fit: Option<Fit>,
+    /// `null` until it has run here, or the machine has been measured.
+    pub waiting: Option<Waiting>,
     /// Whether the catalog names another revision than the installed one.
     pub outdated: bool,
     /// The size of the revision that the last update or rollback replaced, if it is kept.
@@ -40,6 +44,10 @@ pub struct ModelList {
     /// A small model to take over from the active or the recommended one when the machine is hot.
     pub stand_in: Option<String>,
     pub search: SearchModels,
+    /// The one that the list is for.
+    pub engine: Engine,
+    /// Whether MLX and llama.cpp are both worth using here.
+    pub has_two_engines: bool,
 }
 
 /// The models with which search goes by meaning too, and the judge of claims.

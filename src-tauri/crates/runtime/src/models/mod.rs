@@ -1,23 +1,25 @@
 //! Which model answers, and fetching it if it is absent.
 
+mod advice;
 mod library;
 mod list;
 mod progress;
 mod room;
 mod search;
 
-use std::{fs, path::Path};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+pub use advice::Waiting;
 
 use carrel_error::{Error, Result};
 use carrel_job::Job;
 use carrel_models::{Engine as EngineKind, FALLBACK, Installed, ModelError, Store};
 pub use list::{FoundModel, ModelEntry, ModelList, SearchModels};
 
-use crate::{
-    home::Home,
-    limit::{APPLE_SILICON, DEFAULT_ENGINE},
-    options::Options,
-};
+use crate::{home::Home, options::Options};
 
 const CHOICE: &str = "model";
 
@@ -26,9 +28,21 @@ const CHOICE: &str = "model";
 pub struct Models {
     pub(crate) store: Store,
     pub(crate) home: Home,
+    /// Holds the `carrel-*` executables.
+    pub(crate) workers: PathBuf,
 }
 
 impl Models {
+    /// Those of the models and of the workers.
+    pub fn folders(&self) -> [&Path; 2] {
+        [self.store.folder(), &self.workers]
+    }
+
+    /// What the model that `options` ask for is called, if it is ready to load.
+    pub fn id_of(&self, options: &Options) -> Option<String> {
+        Some(self.installed_model(options)?.id)
+    }
+
     /// Whether the model that `options` ask for can be loaded with no download or conversion.
     pub fn has_model(&self, options: &Options) -> bool {
         self.installed_model(options).is_some()
@@ -48,7 +62,7 @@ impl Models {
     /// Whether `id` is that of an installed model. A path is not.
     pub fn is_installed(&self, id: &str) -> bool {
         self.store
-            .list(DEFAULT_ENGINE)
+            .list(self.home.engine())
             .is_ok_and(|all| all.iter().any(|it| it.id == id && it.path.is_some()))
     }
 
@@ -59,11 +73,14 @@ impl Models {
             None if !options.fetch_model => {
                 return Err(Error::failed("No model is installed. Download one under Models"));
             }
-            None => job.notice(format!(
-                "No model is installed, so {} is downloaded first.",
-                recommended()
-            )),
-            Some(name) => match self.store.find(name, options.engine, DEFAULT_ENGINE)? {
+            None => {
+                self.measure_machine(job).await;
+                job.notice(format!(
+                    "No model is installed, so {} is downloaded first.",
+                    self.recommended()
+                ));
+            }
+            Some(name) => match self.store.find(name, options.engine, self.home.engine())? {
                 Some(installed) => return Ok(installed),
                 None if Path::new(name).is_dir() => {
                     job.notice(format!("{name} is converted first. That is done once."))
@@ -93,13 +110,15 @@ impl Models {
 
     /// The model that `options` ask for, if it is ready to load.
     pub(crate) fn installed_model(&self, options: &Options) -> Option<Installed> {
-        self.store.find(&self.model_name(options).ok()??, options.engine, DEFAULT_ENGINE).ok()?
+        self.store
+            .find(&self.model_name(options).ok()??, options.engine, self.home.engine())
+            .ok()?
     }
 
     fn model_name(&self, options: &Options) -> Result<Option<String>> {
         match &options.model {
             Some(name) => Ok(Some(name.clone())),
-            None => self.active_model(options.engine.unwrap_or(DEFAULT_ENGINE)),
+            None => self.active_model(options.engine.unwrap_or(self.home.engine())),
         }
     }
 
@@ -113,7 +132,7 @@ impl Models {
             .map(|model| model.id)
             .collect();
         let chosen = fs::read_to_string(self.home.path().join(CHOICE)).unwrap_or_default();
-        let preferred = [chosen.trim(), recommended(), FALLBACK].map(str::to_owned);
+        let preferred = [chosen.trim(), self.recommended(), FALLBACK].map(str::to_owned);
         Ok(preferred
             .into_iter()
             .find(|id| installed.contains(id))
@@ -133,11 +152,12 @@ impl Models {
     }
 
     async fn obtain_recommended(&self, engine: Option<EngineKind>, job: &Job) -> Result<Installed> {
-        match self.obtain(recommended(), engine, job).await {
+        self.measure_machine(job).await;
+        match self.obtain(self.recommended(), engine, job).await {
             Err(ModelError::Refused { .. }) => {
                 job.notice(format!(
                     "The model hub refused {}. Going on with {FALLBACK}.",
-                    recommended()
+                    self.recommended()
                 ));
                 Ok(self.obtain(FALLBACK, engine, job).await?)
             }
@@ -151,15 +171,11 @@ impl Models {
         engine: Option<EngineKind>,
         job: &Job,
     ) -> std::result::Result<Installed, ModelError> {
-        if let Some(installed) = self.store.find(name, engine, DEFAULT_ENGINE)? {
+        if let Some(installed) = self.store.find(name, engine, self.home.engine())? {
             return Ok(installed);
         }
         let (name, engine, hub) =
-            (name.to_owned(), engine.unwrap_or(DEFAULT_ENGINE), self.home.hub());
+            (name.to_owned(), engine.unwrap_or(self.home.engine()), self.home.hub());
         self.with_progress(job, move |store, on| store.install(&name, engine, &hub, on)).await
     }
-}
-
-fn recommended() -> &'static str {
-    carrel_models::recommended(carrel_sensors::memory().total_bytes, APPLE_SILICON)
 }

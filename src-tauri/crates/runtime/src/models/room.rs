@@ -7,7 +7,7 @@ use carrel_text::in_words;
 use super::Models;
 use crate::{
     fit::Fit,
-    limit::{DEFAULT_ENGINE, Fitted, Limit},
+    limit::{Fitted, Limit},
     options::{Options, Purpose},
 };
 
@@ -16,7 +16,7 @@ impl Models {
     pub fn fit(&self, options: &Options) -> Result<Fit> {
         let (shape, engine) = match self.installed_model(options) {
             Some(model) => (Some(model.shape()?), model.engine),
-            None => (self.guess_shape(options), options.engine.unwrap_or(DEFAULT_ENGINE)),
+            None => (self.guess_shape(options), options.engine.unwrap_or(self.home.engine())),
         };
         let shape = shape.ok_or_else(|| {
             Error::failed("That model is not installed. `carrel models list` shows those that are")
@@ -44,7 +44,7 @@ impl Models {
     /// Spares the download of a model whose weights alone won't fit.
     pub(crate) fn refuse_if_hopeless(&self, name: &str, options: &Options) -> Result<()> {
         let (limit, engine) =
-            (Limit::now(&self.home, options), options.engine.unwrap_or(DEFAULT_ENGINE));
+            (Limit::now(&self.home, options), options.engine.unwrap_or(self.home.engine()));
         let fit = |shape| limit.fit(shape, engine, Purpose::Chat, options.context).plan.fit;
         match self.guess_shape(options).map(fit) {
             Some(fit) if fit.weights_bytes > limit.room.most => {
@@ -55,7 +55,7 @@ impl Models {
     }
 
     fn guess_shape(&self, options: &Options) -> Option<Shape> {
-        let listed = self.store.list(options.engine.unwrap_or(DEFAULT_ENGINE)).ok()?;
+        let listed = self.store.list(options.engine.unwrap_or(self.home.engine())).ok()?;
         listed.iter().find(|it| options.model.as_ref() == Some(&it.id))?.shape()
     }
 
@@ -76,8 +76,9 @@ impl Models {
         };
         let others =
             self.store.list(engine).unwrap_or_default().into_iter().filter(|it| it.id != id);
-        let others =
-            others.filter_map(|it| Some((limit.fit_listed(&it).filter(|fit| fit.fits)?, it)));
+        let others = others.filter_map(|it| {
+            Some((limit.fit_listed(&it, self.home.engine()).filter(|fit| fit.fits)?, it))
+        });
         let best =
             others.max_by_key(|(fit, it)| (!fit.low_memory, fit.weights_bytes, it.path.is_some()));
         let other = best.map_or(". No model in the catalog is small enough".into(), |(_, it)| {

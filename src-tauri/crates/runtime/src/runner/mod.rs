@@ -7,7 +7,7 @@ mod tally;
 
 use carrel_engine::{Engine, Outcome};
 use carrel_models::{Engine as EngineKind, Installed};
-pub(crate) use launch::Launch;
+pub(crate) use launch::{Launch, may_use_gpu};
 use serde::Serialize;
 use specta::Type;
 pub(crate) use tally::Tally;

@@ -56,6 +56,15 @@ pub fn within_groups_under(root: &Path, machine: SystemMemory) -> SystemMemory {
     memory
 }
 
+/// The bytes of files that the llama.cpp workers of any Carrel have in memory.
+pub fn mapped_models(root: &Path) -> u64 {
+    let processes =
+        root.join("proc").read_dir().into_iter().flatten().flatten().map(|it| it.path());
+    let workers = processes
+        .filter(|it| value::<String>(&it.join("comm")).is_some_and(|it| it == "carrel-llama"));
+    workers.map(|worker| sum_of(&worker.join("status"), &["RssFile:"]) * 1024).sum()
+}
+
 pub fn sum_of(statistics: &Path, names: &[&str]) -> u64 {
     let text = fs::read_to_string(statistics).unwrap_or_default();
     text.lines()
@@ -72,6 +81,17 @@ pub fn sum_of(statistics: &Path, names: &[&str]) -> u64 {
 mod tests {
     use super::*;
     use crate::platform::tree;
+
+    #[test]
+    fn a_mapped_model_counts_and_another_programs_files_do_not() {
+        let root = tree(&[
+            ("proc/7/comm", "carrel-llama"),
+            ("proc/7/status", "RssAnon: 5 kB\nRssFile: 100 kB"),
+            ("proc/8/comm", "browser"),
+            ("proc/8/status", "RssFile: 900 kB"),
+        ]);
+        assert_eq!(mapped_models(root.path()), 102_400);
+    }
 
     const MACHINE: SystemMemory = SystemMemory { total_bytes: 8000, available_bytes: 6000 };
 

@@ -17,8 +17,15 @@ pub fn read(root: &Path) -> Readings {
     }
 }
 
-pub fn within_container(machine: SystemMemory) -> SystemMemory {
-    memory::within_groups_under(Path::new("/"), machine)
+/// Applies the control groups' limits. Linux also counts a mapped model as mere cache.
+pub fn corrected(machine: SystemMemory) -> SystemMemory {
+    let (root, models) = (Path::new("/"), memory::mapped_models(Path::new("/")));
+    let SystemMemory { total_bytes, available_bytes } = memory::within_groups_under(root, machine);
+    SystemMemory { total_bytes, available_bytes: available_bytes.saturating_sub(models) }
+}
+
+pub fn gpu_working_set() -> Option<u64> {
+    None
 }
 
 /// sysinfo's count of physical cores is the right one here.

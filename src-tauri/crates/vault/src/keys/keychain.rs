@@ -15,6 +15,23 @@ pub fn keychain_available() -> bool {
     Entry::store_status().is_ok()
 }
 
+/// Stores a key that opens nothing, fetches it and deletes it. The error is the cause alone.
+pub fn try_keychain() -> std::result::Result<(), String> {
+    let round_trip = || {
+        let (id, key) = (super::key::random_id()?, Key::random()?);
+        store(&id, &key)?;
+        let fetched = fetch(&id);
+        forget(&id);
+        Ok(fetched?.bytes() == key.bytes())
+    };
+    match round_trip() {
+        Ok(true) => Ok(()),
+        Ok(false) => Err("it gave another back".into()),
+        Err(VaultError::Keychain(cause)) => Err(cause),
+        Err(error) => Err(error.to_string()),
+    }
+}
+
 // As text, because some Secret Service implementations mangle other bytes.
 pub(super) fn store(vault_id: &str, key: &Key) -> Result<()> {
     let text = Zeroizing::new(HEXLOWER.encode(key.bytes()));

@@ -8,7 +8,7 @@ mod slots;
 
 pub(crate) use file::{KeyFile, NAME};
 pub(crate) use key::{Key, random, random_id};
-pub use keychain::keychain_available;
+pub use keychain::{keychain_available, try_keychain};
 pub use recovery::RecoveryCode;
 pub use slots::SHORTEST_PASSPHRASE;
 

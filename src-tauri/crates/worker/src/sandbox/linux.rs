@@ -117,7 +117,7 @@ pub fn is_sandbox_whole() -> bool {
 
 pub fn confine(grants: &Grants) -> io::Result<()> {
     limit_files(grants).map_err(io::Error::other)?;
-    limit_calls().map_err(io::Error::other)
+    limit_calls(grants).map_err(io::Error::other)
 }
 
 fn limit_files(grants: &Grants) -> Result<(), RulesetError> {
@@ -141,6 +141,7 @@ fn limit_files(grants: &Grants) -> Result<(), RulesetError> {
     );
 
     let read = AccessFs::from_read(LANDLOCK);
+    let write = AccessFs::MakeReg | AccessFs::WriteFile | AccessFs::Truncate;
     Ruleset::default()
         .handle_access(AccessFs::from_all(LANDLOCK))?
         .scope(Scope::from_all(LANDLOCK))?
@@ -148,15 +149,18 @@ fn limit_files(grants: &Grants) -> Result<(), RulesetError> {
         .add_rules(path_beneath_rules(readable, read))?
         .add_rules(path_beneath_rules(own_folder, AccessFs::ReadDir))?
         .add_rules(path_beneath_rules(devices, read | AccessFs::WriteFile | AccessFs::IoctlDev))?
+        .add_rules(path_beneath_rules(&grants.output, read | write))?
         .all_threads(true)?
         .restrict_self()
         .map(drop)
 }
 
-fn limit_calls() -> Result<(), seccompiler::Error> {
+fn limit_calls(grants: &Grants) -> Result<(), seccompiler::Error> {
     let calls = [REACHING_OUT, CHANGING_FILES, CHANGING_FILES_THE_OLD_WAY].concat();
     let mut rules = BTreeMap::from_iter(calls.into_iter().map(|call| (call, Vec::new())));
-    for &(call, index, flag) in REFUSED_FLAGS {
+    // A library makes its file with that flag.
+    let is_needed = |flag| flag == libc::O_TRUNC && grants.output.is_some();
+    for &(call, index, flag) in REFUSED_FLAGS.iter().filter(|it| !is_needed(it.2)) {
         let (length, flag) = (SeccompCmpArgLen::Dword, flag as u64);
         let has_flag = SeccompCondition::new(index, length, SeccompCmpOp::MaskedEq(flag), flag)?;
         rules.insert(call, vec![SeccompRule::new(vec![has_flag])?]);
@@ -193,7 +197,7 @@ mod tests {
         let (here, empty) = (libc::AT_FDCWD.into(), (libc::O_RDONLY | libc::O_TRUNC).into());
         let how = [empty, 0, 0];
 
-        limit_calls().unwrap();
+        limit_calls(&Grants::default()).unwrap();
 
         for (call, [a, b, c, d]) in [
             (libc::SYS_truncate, [name, 0, 0, 0]),

@@ -44,7 +44,8 @@ pub fn confine(grants: &Grants) -> io::Result<()> {
         .into_iter()
         .chain(env::home_dir().map(|it| it.join(".mlx")));
     let readable = own.chain(grants.paths.clone()).map(|path| ("file-read-data", path));
-    let writable = system_cache().map(|path| ("file-read-data file-write*", path));
+    let writable = [system_cache(), vision_cache(), grants.output.clone()].into_iter().flatten();
+    let writable = writable.map(|path| ("file-read-data file-write*", path));
 
     // Paths go in as parameters, so that none needs quoting.
     let (mut profile, mut parameters) = (PROFILE.to_owned(), Vec::new());
@@ -67,7 +68,16 @@ pub fn confine(grants: &Grants) -> io::Result<()> {
     }
 }
 
-/// Where Metal and Vision keep the code that they compile.
+/// Where Vision keeps the models that it compiles. It is named after the program, and only the
+/// worker that reads scans uses it.
+fn vision_cache() -> Option<PathBuf> {
+    let program = env::current_exe().ok()?;
+    let name = program.file_name().filter(|name| *name == "carrel-documents")?;
+    let folder = env::home_dir()?.join("Library/Caches").join(name);
+    std::fs::create_dir_all(&folder).ok().map(|()| folder)
+}
+
+/// Where Metal keeps the code that it compiles.
 fn system_cache() -> Option<PathBuf> {
     let mut path = [0u8; libc::PATH_MAX as usize];
     // SAFETY: at most `path.len()` bytes are written.

@@ -11,6 +11,8 @@ use std::{env, ffi::OsString, io, path::PathBuf};
 pub use platform::is_sandbox_whole;
 
 const GPU: &str = "--gpu";
+/// Comes last but for its folder.
+const OUTPUT: &str = "--output";
 
 /// What a worker may use, besides the system's libraries.
 #[derive(Debug, Clone, Default)]
@@ -18,6 +20,8 @@ pub struct Grants {
     /// Files to read or run, and folders with all that is in them.
     pub paths: Vec<PathBuf>,
     pub gpu: bool,
+    /// A folder in which to make files.
+    pub output: Option<PathBuf>,
 }
 
 impl Grants {
@@ -27,12 +31,16 @@ impl Grants {
         let links =
             entries.map(|entry| entry.path()).filter(|path| path.is_symlink() && path.is_file());
         let paths = self.paths.iter().cloned().chain(links).flat_map(|path| path.canonicalize());
-        paths.map(OsString::from).chain(self.gpu.then(|| GPU.into())).collect()
+        let output = self.output.iter().flat_map(|folder| [OUTPUT.into(), folder.into()]);
+        paths.map(OsString::from).chain(self.gpu.then(|| GPU.into())).chain(output).collect()
     }
 
     pub(crate) fn from_arguments() -> Self {
-        let (gpu, paths): (Vec<_>, Vec<_>) = env::args_os().skip(1).partition(|it| it == GPU);
-        Self { paths: paths.into_iter().map(PathBuf::from).collect(), gpu: !gpu.is_empty() }
+        let mut arguments = env::args_os().skip(1);
+        let (gpu, paths): (Vec<_>, Vec<_>) =
+            arguments.by_ref().take_while(|it| it != OUTPUT).partition(|it| it == GPU);
+        let paths = paths.into_iter().map(PathBuf::from).collect();
+        Self { paths, gpu: !gpu.is_empty(), output: arguments.next().map(PathBuf::from) }
     }
 
     /// Holds for this process and all that it starts, for good.
@@ -68,6 +76,21 @@ mod tests {
     }
 
     #[test]
+    fn a_process_with_a_folder_for_output_writes_there_alone() {
+        let Some(folder) = in_a_process_of_its_own("a_process_with_a_folder") else { return };
+        let [output, own] = ["output", "own"].map(|name| folder.canonicalize().unwrap().join(name));
+        fs::create_dir(&output).and(fs::write(&own, "own")).unwrap();
+
+        Grants { paths: vec![own.clone()], gpu: false, output: Some(output.clone()) }
+            .confine()
+            .unwrap();
+
+        fs::write(output.join("new"), "new").unwrap();
+        let refused = [fs::write(&own, "").is_err(), fs::write(folder.join("new"), "").is_err()];
+        assert_eq!(refused, [is_sandbox_whole(); 2]);
+    }
+
+    #[test]
     fn a_confined_process_reads_its_own_files_and_nothing_else() {
         let Some(folder) = in_a_process_of_its_own("a_confined_process") else { return };
         let [own, private, socket] =
@@ -76,7 +99,7 @@ mod tests {
         let (server, _local) =
             (TcpListener::bind("127.0.0.1:0").unwrap(), UnixListener::bind(&socket).unwrap());
 
-        Grants { paths: vec![own.clone()], gpu: false }.confine().unwrap();
+        Grants { paths: vec![own.clone()], ..Grants::default() }.confine().unwrap();
 
         assert_eq!(fs::read_to_string(&own).unwrap(), "own");
         assert!(TcpStream::connect(server.local_addr().unwrap()).is_err());

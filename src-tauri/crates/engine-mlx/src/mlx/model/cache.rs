@@ -20,11 +20,34 @@ pub enum Cache {
     Recurrent(Recurrent),
 }
 
+/// Where a cache stood before a draft.
+#[derive(Debug)]
+pub enum Mark {
+    Length(i32),
+    State(Recurrent),
+}
+
 impl Cache {
     pub fn arrays(&self) -> [&Array; 2] {
         match self {
             Self::Attention(cache) => cache.buffers.each_ref(),
             Self::Recurrent(state) => state.arrays(),
+        }
+    }
+
+    pub fn mark(&self) -> Mark {
+        match self {
+            Self::Attention(cache) => Mark::Length(cache.length),
+            Self::Recurrent(state) => Mark::State(state.clone()),
+        }
+    }
+
+    /// Keeps only `kept` of the tokens since its own `mark`. A recurrent layer can keep none.
+    pub fn return_to(&mut self, mark: Mark, kept: usize) {
+        match (self, mark) {
+            (Self::Attention(cache), Mark::Length(length)) => cache.truncate(length + kept as i32),
+            (Self::Recurrent(state), Mark::State(before)) => *state = before,
+            _ => unreachable!("a mark is of its cache's kind"),
         }
     }
 

@@ -11,10 +11,8 @@ use std::{
     ops::Range,
 };
 
-use super::{
-    lanes::Lanes,
-    tile::{Cached, Head, Tile, WIDTH},
-};
+use super::tile::{Cached, Head, Tile, WIDTH};
+use crate::kernels::{Thread, has_avx512, lanes::Lanes};
 
 /// The rows in hand at once, whose queries and sums must stay in the second-level cache.
 const MAX_ROWS: usize = 128;
@@ -55,34 +53,28 @@ pub struct Attention {
     pub scale: f32,
 }
 
-pub fn is_available() -> bool {
-    is_x86_feature_detected!("avx2")
-        && is_x86_feature_detected!("fma")
-        && is_x86_feature_detected!("f16c")
-}
-
 /// Computes one thread's share of the output.
 ///
 /// # Safety
-/// [`is_available`] holds. The matrices are as `attention` describes them, its `size` is one of
+/// The kernels are available. The matrices are as `attention` describes them, its `size` is one of
 /// [`HEAD_SIZES`], and `positions` is a multiple of 64.
 /// Only calls with other `thread`s touch the output meanwhile.
-pub unsafe fn run(attention: &Attention, thread: usize, threads: usize) {
-    if is_x86_feature_detected!("avx512f") {
-        with_avx512(attention, thread, threads);
+pub(super) unsafe fn run(attention: &Attention, thread: &Thread) {
+    if has_avx512() {
+        with_avx512(attention, thread);
     } else {
-        with_avx2(attention, thread, threads);
+        with_avx2(attention, thread);
     }
 }
 
 #[target_feature(enable = "avx512f")]
-unsafe fn with_avx512(attention: &Attention, thread: usize, threads: usize) {
-    share::<__m512>(attention, thread, threads);
+unsafe fn with_avx512(attention: &Attention, thread: &Thread) {
+    share::<__m512>(attention, thread);
 }
 
 #[target_feature(enable = "avx2,fma,f16c")]
-unsafe fn with_avx2(attention: &Attention, thread: usize, threads: usize) {
-    share::<__m256>(attention, thread, threads);
+unsafe fn with_avx2(attention: &Attention, thread: &Thread) {
+    share::<__m256>(attention, thread);
 }
 
 /// Rows that read the same keys and values, as places in a list of rows.
@@ -100,17 +92,17 @@ struct Row<L> {
 }
 
 #[inline(always)]
-unsafe fn share<L: Lanes>(a: &Attention, thread: usize, threads: usize) {
+unsafe fn share<L: Lanes>(a: &Attention, thread: &Thread) {
     let group = a.heads / a.kv_heads;
     let rows_of_head = a.tokens * group;
-    let splits = rows_of_head.div_ceil(MAX_ROWS).max(threads.div_ceil(a.kv_heads));
+    let splits = rows_of_head.div_ceil(MAX_ROWS).max(thread.count.div_ceil(a.kv_heads));
     let (rows_of_unit, count) = (rows_of_head.div_ceil(splits).max(1), a.kv_heads * splits);
-    let mine = Vec::from_iter(count * thread / threads..count * (thread + 1) / threads);
 
     // With few rows, many heads are in hand at once, and each part of the cache is visited once.
-    for numbers in mine.chunks(MAX_ROWS / rows_of_unit) {
+    let in_hand = (MAX_ROWS / rows_of_unit).min(count.div_ceil(thread.count));
+    while let Some(piece) = thread.claim(count.div_ceil(in_hand)) {
         let (mut units, mut rows) = (Vec::new(), Vec::new());
-        for number in numbers {
+        for number in piece * in_hand..count.min((piece + 1) * in_hand) {
             let (kv_head, first, start) =
                 (number / splits, number % splits * rows_of_unit, rows.len());
             for row in first..rows_of_head.min(first + rows_of_unit) {
@@ -308,7 +300,7 @@ mod tests {
 
     #[test]
     fn the_kernel_gives_the_softmax_of_the_textbook_for_any_shape_and_threads() {
-        assert!(is_available());
+        assert!(crate::kernels::Kernels::new().is_some());
         let mut random = fastrand::Rng::with_seed(7);
         for case in 0..60 {
             let (size, kv_heads, group) =
@@ -376,9 +368,9 @@ mod tests {
                     quantized,
                     scale: 0.25,
                 };
-                let threads = random.usize(1..12);
-                // SAFETY: the matrices were just made to fit, and the calls run one after another.
-                (0..threads).for_each(|thread| unsafe { kernel(&attention, thread, threads) });
+                let thread = Thread { count: random.usize(1..12), claimed: &Default::default() };
+                // SAFETY: the matrices were just made to fit.
+                unsafe { kernel(&attention, &thread) };
                 let is_near = |(&got, wanted): (&f32, &f64)| (f64::from(got) - wanted).abs() < 1e-4;
                 assert!(output.iter().zip(&expected).all(is_near), "case {case}");
             }

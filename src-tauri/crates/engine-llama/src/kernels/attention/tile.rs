@@ -5,7 +5,7 @@
 
 use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
 
-use super::lanes::Lanes;
+use crate::kernels::lanes::Lanes;
 
 /// A tile's positions, and a product's columns, in vectors.
 pub const WIDTH: usize = 4;
@@ -113,15 +113,7 @@ impl Tile {
                         H::load::<L>(head, vector).mul_add(L::load(query.add(vector * L::N)), *sum);
                 }
             }
-            // The same shuffles, with each pair added up, leave one lane for each position.
-            for round in 1..=L::N.ilog2() {
-                let half = L::N >> round;
-                for row in 0..half {
-                    let (low, high) = partial[row].zip(partial[row + half]);
-                    partial[row] = low.add(high);
-                }
-            }
-            partial[0].store(products.add(first));
+            L::totals(partial).store(products.add(first));
         }
     }
 

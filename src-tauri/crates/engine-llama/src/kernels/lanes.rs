@@ -37,6 +37,23 @@ pub trait Lanes: Copy {
         lanes
     }
 
+    /// The sum of each of the first `N` vectors' lanes, in a lane of its own.
+    #[inline(always)]
+    unsafe fn totals(mut vectors: [Self; 16]) -> Self {
+        // Written so that the compiler unrolls it, and keeps the vectors in registers.
+        for round in 0..4 {
+            let half = Self::N >> (round + 1);
+            for at in 0..8 {
+                if at >= half {
+                    break;
+                }
+                let (low, high) = vectors[at].zip(vectors[at + half]);
+                vectors[at] = low.add(high);
+            }
+        }
+        vectors[0]
+    }
+
     /// e to the power of each lane, none of which is above zero. From -88 down it is exactly zero,
     /// so a masked position adds nothing, whatever an earlier chat left in its cell.
     #[inline(always)]
@@ -62,6 +79,8 @@ macro_rules! inlined {
         $(#[inline(always)] unsafe fn $name($($arguments)*) $(-> $output)? $body)*
     };
 }
+
+pub(super) use inlined;
 
 impl Lanes for __m512 {
     const N: usize = 16;
