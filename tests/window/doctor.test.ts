@@ -13,14 +13,16 @@ test("the computer is checked from Help, and the models say how long a page take
     expect.arrayContaining(["Vault", "OCR", "Model", "Snapshot"]),
   );
   await audit(window, "doctor");
+  await window.browser.setWindowSize(520, 760);
+  await audit(window, "narrow doctor");
   await window.press("Done");
 
   await window.command("Models");
   await window.find("//li[contains(., 'Qwen3.5 4B')]//*[contains(text(), 'Reads about')]");
-  await audit(window, "models-with-speeds");
-  await window.press("Options for smollm2-135m-f16");
+  await audit(window, "narrow models");
+  await window.press("Options for SmolLM2 135M");
   await window.press("Make a smaller copy…");
-  await window.press("Have it read a document of mine");
+  await (await window.find("//label[.='Have it read a document of mine']")).click();
   expect(await window.text(".note-warning")).toContain("not encrypted");
-  await audit(window, "quantize");
+  await audit(window, "narrow quantize");
 });

@@ -11,7 +11,7 @@ use carrel_engine::{
 };
 
 use crate::{
-    ffi::{Context, ContextOptions, Part, Placement, Sampler, Sequence, Weights},
+    ffi::{Context, ContextOptions, Part, Placement, Redo, Sampler, Sequence, Weights},
     stretches::Stretches,
 };
 
@@ -40,9 +40,11 @@ pub struct Llama {
 
 impl Llama {
     fn evaluate(&mut self, tokens: &[Token]) -> Result<()> {
+        let mut redo =
+            if self.pending.len() > 1 { Redo::Of(self.pending.len() - 1) } else { Redo::None };
         let tokens = [&mem::take(&mut self.pending), tokens].concat();
         for batch in tokens.chunks(self.context.batch()) {
-            self.context.decode(batch, 1)?;
+            self.context.decode(batch, 1, mem::take(&mut redo))?;
             self.length += batch.len();
         }
         Ok(())
@@ -124,7 +126,8 @@ impl Model for Llama {
         // Sharing no range shares only a recurrent state, which is then written to a new place.
         let (end, mut tokens) = (self.length..self.length, mem::take(&mut self.pending));
         self.context.share(Sequence::Main, Sequence::Scratch, end.clone());
-        self.context.decode(&[&tokens, draft].concat(), draft.len() + 1)?;
+        let redo = if self.traits.recurrent { Redo::Possible } else { Redo::None };
+        self.context.decode(&[&tokens, draft].concat(), draft.len() + 1, redo)?;
         let mut written = Vec::new();
         while draft.starts_with(&written) {
             let at = written.len();
@@ -149,7 +152,7 @@ impl Model for Llama {
 
     fn score(&mut self, tokens: &[Token], targets: &[Token]) -> Result<Vec<f32>> {
         self.evaluate(&[])?;
-        self.context.decode(tokens, tokens.len())?;
+        self.context.decode(tokens, tokens.len(), Redo::None)?;
         self.length += tokens.len();
         targets
             .iter()
@@ -254,6 +257,51 @@ fn traits(context: &Context, options: ContextOptions) -> Traits {
 
 #[cfg(test)]
 mod tests {
+    use std::{env, path::Path};
+
+    use carrel_engine::Bits;
+
+    use super::*;
+    use crate::ffi::{Importance, quantize};
+
+    /// Only quantized weights go through the kernel whose products are kept.
+    #[test]
+    #[cfg_attr(windows, ignore = "scripts/setup-reference does not run here")]
+    fn a_quantized_hybrid_model_is_left_by_any_draft_as_it_is_by_plain_steps() {
+        let source = Path::new(&env::var_os("CARREL_REFERENCE").unwrap()).join("qwen3_5-chat.gguf");
+        let folder = tempfile::tempdir().unwrap();
+        let load = Load {
+            path: folder.path().join("model.gguf"),
+            context: 256,
+            threads: 2,
+            ..Load::default()
+        };
+        Placement::of(&load);
+        quantize([&source, &load.path], Bits::Three, &Importance::default(), 2, |_, _| {}).unwrap();
+        let mut model = Llama::load(&load).unwrap();
+        let mut scores_after = |write: &dyn Fn(&mut Llama) -> Vec<Token>| {
+            model.restore(0, None).unwrap();
+            model.append(&[785, 25239, 21241]).unwrap();
+            // Chance keeps the reply from being one token over and over.
+            model.begin(&Sampling { temperature: 100.0, top_k: 40, ..Sampling::GREEDY }).unwrap();
+            let written = [vec![model.next(None).unwrap()], write(&mut model)].concat();
+            model.append(&[13]).unwrap();
+            (written, model.score_next(&Vec::from_iter(0..500)).unwrap())
+        };
+        let plainly = |model: &mut Llama, count| {
+            Vec::from_iter((0..count).map(|_| model.next(None).unwrap()))
+        };
+        let (reply, _) = scores_after(&|model| plainly(model, 5));
+        for right in 0..=4 {
+            let draft = [&reply[1..=right], &[7; 4][right..]].concat();
+            let (expected, plain) = scores_after(&|model| plainly(model, right + 1));
+            let (written, drafted) =
+                scores_after(&|model| model.next_with_draft(&draft, &[]).unwrap());
+            let off = plain.iter().zip(drafted).map(|(a, b)| (a - b).abs()).fold(0.0, f32::max);
+            assert!(written == expected && off < 0.05, "{right}: {written:?}, {off}");
+        }
+    }
+
     #[test]
     fn the_state_format_names_the_pinned_llama_cpp() {
         let pin = format!("llama-cpp-sys-2 = {{ version = \"={}\"", super::LLAMA_CPP_SYS);

@@ -13,6 +13,14 @@ impl Kernels {
         match *self {}
     }
 
+    pub unsafe fn is_product(&self, _: &llama_cpp_sys_2::ggml_tensor) -> bool {
+        match *self {}
+    }
+
+    pub unsafe fn skip_tokens(&self, _: &mut llama_cpp_sys_2::ggml_tensor, _: usize) {
+        match *self {}
+    }
+
     pub unsafe fn substitute(&self, _: &mut llama_cpp_sys_2::ggml_tensor) {
         match *self {}
     }

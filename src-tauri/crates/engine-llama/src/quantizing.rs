@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use carrel_engine::{EngineError, Event, Listener, Quantize, Result};
 
-use crate::ffi::{self, Context, ContextOptions, Importance, Placement, Sequence, Weights};
+use crate::ffi::{self, Context, ContextOptions, Importance, Placement, Redo, Sequence, Weights};
 
 /// The text is read in passages of this many tokens, each from an empty state.
 const PASSAGE: usize = 512;
@@ -56,7 +56,7 @@ fn calibrate(
             listener.event(Event::Reading { done, total: tokens.len() });
             let started = Instant::now();
             // The last layer sees only the tokens that get logits.
-            context.decode(batch, batch.len())?;
+            context.decode(batch, batch.len(), Redo::None)?;
             done += batch.len();
             if listener.rest(started.elapsed()).is_some() {
                 return Err(EngineError::Failed(

@@ -168,7 +168,8 @@ impl Doctor {
             .model
             .ok_or_else(|| Error::failed("It was unloaded at once. Close other programs"))?;
         let place = loaded.gpu.map(|gpu| format!(" on {gpu}")).unwrap_or_default();
-        Ok(Seen::Works(format!("{} writes sense with {}{place}.", loaded.id, loaded.engine)))
+        let engine = if loaded.engine == "mlx" { "MLX" } else { "llama.cpp" };
+        Ok(Seen::Works(format!("{} writes sense with {engine}{place}.", loaded.id)))
     }
 
     async fn snapshot(&self, model: Health, options: &Options, job: &Job) -> Result<Seen> {

@@ -5,7 +5,7 @@ use std::{ops::Range, ptr::NonNull, rc::Rc};
 use carrel_engine::{EngineError, Mask, Result, Token};
 use llama_cpp_sys_2 as sys;
 
-use super::{Importance, Sampler, Weights, hooks::Hooks, log};
+use super::{Importance, Redo, Sampler, Weights, hooks::Hooks, log};
 
 #[derive(Debug, Clone, Copy)]
 pub struct ContextOptions {
@@ -92,7 +92,7 @@ impl Context {
     }
 
     /// Adds tokens to the main sequence, and keeps logits for the `last` so many.
-    pub fn decode(&mut self, tokens: &[Token], last: usize) -> Result<()> {
+    pub fn decode(&mut self, tokens: &[Token], last: usize, redo: Redo) -> Result<()> {
         self.logits = 0..0;
         if !(1..=self.batch).contains(&tokens.len()) || !tokens.iter().all(|&t| self.weights.has(t))
         {
@@ -100,6 +100,7 @@ impl Context {
                 "llama.cpp was given a batch that it can't take".into(),
             ));
         }
+        self.hooks.products.borrow_mut().begin(redo, tokens.len());
         let wanted = tokens.len().saturating_sub(last)..tokens.len();
         let mut flags: Vec<i8> = (0..tokens.len()).map(|at| wanted.contains(&at).into()).collect();
         // SAFETY: the batch is within the limit and its ids are valid. llama.cpp only reads it.

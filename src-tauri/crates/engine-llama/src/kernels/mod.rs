@@ -9,6 +9,7 @@ mod convolution;
 mod delta_rule;
 mod lanes;
 mod product;
+mod rows;
 mod words;
 
 use std::{
@@ -48,6 +49,7 @@ impl Kernels {
             match node.op {
                 sys::GGML_OP_FLASH_ATTN_EXT => self.offer::<attention::Attention>(node),
                 sys::GGML_OP_GATED_DELTA_NET => self.offer::<delta_rule::DeltaRule>(node),
+                sys::GGML_OP_GET_ROWS => self.offer::<rows::LongRow>(node),
                 sys::GGML_OP_MUL_MAT => self.offer::<product::Product>(node),
                 sys::GGML_OP_SSM_CONV => self.offer::<convolution::Convolution>(node),
                 _ => {}
@@ -55,20 +57,47 @@ impl Kernels {
         }
     }
 
+    /// Whether `node` has been made into a product of quantized weights.
+    ///
+    /// # Safety
+    /// `node` has been given to [`Self::substitute`].
+    pub unsafe fn is_product(&self, node: &Tensor) -> bool {
+        // SAFETY: llama.cpp makes no custom nodes of its own.
+        node.op == sys::GGML_OP_CUSTOM
+            && unsafe { Custom::of(node) }.operation == sys::GGML_OP_MUL_MAT
+    }
+
+    /// Has a product leave the output for its first so many tokens as it is, from now on.
+    ///
+    /// # Safety
+    /// The same, and `node` is not being computed.
+    pub unsafe fn skip_tokens(&self, node: &mut Tensor, tokens: usize) {
+        // SAFETY: by this function's contract.
+        unsafe {
+            if self.is_product(node) {
+                Custom { parameters: [tokens as i32, 0, 0], ..Custom::of(node) }.put_in(node);
+            }
+        }
+    }
+
     unsafe fn offer<K: Kernel>(&self, node: &mut Tensor) {
         const ALL_THREADS: c_int = -1;
-        let original = [0, 1, 2].map(|at| node.op_params[at]);
+        let operation = node.op;
+        let parameters = if operation == sys::GGML_OP_MUL_MAT {
+            [0; 3]
+        } else {
+            [0, 1, 2].map(|at| node.op_params[at])
+        };
         // SAFETY: the caller has matched the operation.
-        if unsafe { K::describe(node, original) }.is_some() {
-            let custom = Custom {
+        if unsafe { K::describe(node, parameters) }.is_some() {
+            Custom {
                 function: Some(compute::<K>),
                 tasks: ALL_THREADS,
                 kernels: self,
-                original,
-            };
-            node.op = sys::GGML_OP_CUSTOM;
-            // SAFETY: the parameters have 64 bytes, and ggml copies them out with no need of alignment.
-            unsafe { node.op_params.as_mut_ptr().cast::<Custom>().write_unaligned(custom) };
+                operation,
+                parameters,
+            }
+            .put_in(node);
         }
     }
 }
@@ -81,7 +110,8 @@ fn has_avx512() -> bool {
     is_x86_feature_detected!("avx512bw")
 }
 
-/// The first of a node's parameters, which are all that any kernel here needs.
+/// The first of a node's parameters, which are all that any kernel here needs. A product has
+/// no use for ggml's, and its first is the number of tokens to skip.
 type Parameters = [i32; 3];
 
 /// One of ggml's operations, on the tensors of one node.
@@ -127,16 +157,30 @@ struct Custom {
     function: sys::ggml_custom_op_t,
     tasks: c_int,
     kernels: *const Kernels,
-    original: Parameters,
+    operation: sys::ggml_op,
+    parameters: Parameters,
+}
+
+impl Custom {
+    unsafe fn of(node: &Tensor) -> Self {
+        // SAFETY: the caller knows that one was put in.
+        unsafe { node.op_params.as_ptr().cast::<Self>().read_unaligned() }
+    }
+
+    fn put_in(self, node: &mut Tensor) {
+        node.op = sys::GGML_OP_CUSTOM;
+        // SAFETY: the parameters have 64 bytes, and ggml copies them out with no need of alignment.
+        unsafe { node.op_params.as_mut_ptr().cast::<Self>().write_unaligned(self) };
+    }
 }
 
 unsafe extern "C" fn compute<K: Kernel>(node: *mut Tensor, _: c_int, count: c_int, _: *mut c_void) {
     // SAFETY: `offer` made this node. ggml calls this once on each of its threads, when the sources
     // are computed.
     unsafe {
-        let custom = (*node).op_params.as_ptr().cast::<Custom>().read_unaligned();
+        let custom = Custom::of(&*node);
         let claimed = &(*custom.kernels).claimed;
-        if let Some(kernel) = K::describe(&*node, custom.original) {
+        if let Some(kernel) = K::describe(&*node, custom.parameters) {
             kernel.run(&Thread { count: count as usize, claimed });
         }
     }

@@ -109,7 +109,7 @@ fn check_product(seed: u64, kind: sys::ggml_type, tokens: usize, value: impl Fn(
     let mut graph = Graph::new(seed);
     let small = kind == sys::GGML_TYPE_Q4_0;
     let width = if small { 32 * graph.random.usize(1..20) } else { 256 * graph.random.usize(1..4) };
-    let rows = 32 * graph.random.usize(1..5);
+    let rows = 32 * graph.random.usize(1..12);
     let weights = graph.tensor(kind, [width, rows, 1], &value);
     let inputs = graph.tensor(sys::GGML_TYPE_F32, [width, tokens, 1], &value);
     // SAFETY: the shapes fit.
@@ -167,4 +167,17 @@ fn a_convolution_is_that_of_ggml() {
         let node = unsafe { sys::ggml_ssm_conv(graph.context, inputs, weights) };
         graph.check(node, 1e-6);
     }
+}
+
+#[test]
+fn a_long_row_is_fetched_whole() {
+    let mut graph = Graph::new(0);
+    let table = graph.floats([100_000, 3, 1]);
+    // SAFETY: the index has room for one number, which names a row.
+    let node = unsafe {
+        let index = sys::ggml_new_tensor_1d(graph.context, sys::GGML_TYPE_I32, 1);
+        (*index).data.cast::<i32>().write(2);
+        sys::ggml_get_rows(graph.context, table, index)
+    };
+    graph.check(node, 0.0);
 }

@@ -22,8 +22,10 @@ pub trait Words: Copy {
     unsafe fn shift_right(self, bits: usize) -> Self;
     /// Widens two of each word's signed bytes to its halves.
     unsafe fn widen(self, low: usize, high: usize) -> Self;
-    /// Multiplies unsigned bytes by signed ones, and adds each pair to a half, wrapping around.
-    /// It is assembly because the compiler would reorder a chain of these until it spills.
+    /// Multiplies unsigned bytes by signed ones, and adds each pair into a half.
+    unsafe fn dot_bytes(self, signed: Self) -> Self;
+    /// Adds that to each half, wrapping around. It is assembly because the compiler would reorder a
+    /// chain of these until it spills.
     unsafe fn add_dot_bytes(self, unsigned: Self, signed: Self) -> Self;
     /// Multiplies halves, and adds each pair into its word.
     unsafe fn dot_halves(self, other: Self) -> Self;
@@ -96,6 +98,7 @@ impl Words for __m256i {
             let picks = _mm256_broadcastsi128_si256(picks(low, high));
             _mm256_srai_epi16::<8>(_mm256_shuffle_epi8(self, picks))
         }
+        fn dot_bytes(self, signed: Self) -> Self { _mm256_maddubs_epi16(self, signed) }
         fn dot_halves(self, other: Self) -> Self { _mm256_madd_epi16(self, other) }
         fn add_halves(self, other: Self) -> Self { _mm256_add_epi16(self, other) }
         fn add(self, other: Self) -> Self { _mm256_add_epi32(self, other) }
@@ -150,6 +153,7 @@ impl Words for __m512i {
             let picks = _mm512_broadcast_i32x4(picks(low, high));
             _mm512_srai_epi16::<8>(_mm512_shuffle_epi8(self, picks))
         }
+        fn dot_bytes(self, signed: Self) -> Self { _mm512_maddubs_epi16(self, signed) }
         fn dot_halves(self, other: Self) -> Self { _mm512_madd_epi16(self, other) }
         fn add_halves(self, other: Self) -> Self { _mm512_add_epi16(self, other) }
         fn add(self, other: Self) -> Self { _mm512_add_epi32(self, other) }

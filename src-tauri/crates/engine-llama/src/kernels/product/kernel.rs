@@ -3,12 +3,15 @@
 //! A *panel* is as many rows as two vectors have lanes. Each block of a panel is unpacked once, into
 //! the first-level cache, and multiplied with every token. With a row to a lane no sum crosses
 //! lanes, and a token's result is the same in any batch and with any threads.
+//!
+//! Writing waits on memory, which is quickest for long stretches read in order. So a thread takes a
+//! *run* of panels, in which each lane has a stretch of neighbouring rows to itself.
 
 // The private functions all work under the contract of `run`.
 #![allow(unsafe_op_in_unsafe_fn)]
 
 use std::{
-    arch::x86_64::{__m256i, __m512i, _MM_HINT_T0, _mm_prefetch},
+    arch::x86_64::{__m256i, __m512i, _MM_HINT_T1, _mm_prefetch},
     cell::RefCell,
 };
 
@@ -21,10 +24,11 @@ use crate::kernels::{Thread, has_avx512, lanes::Lanes, words::Words};
 
 /// The rows of the widest panel. A matrix must have a multiple of this.
 pub const GRAIN: usize = 32;
-const LINE: usize = 64;
-/// Of the cache lines that are asked for during a block, so many are asked for while multiplying.
-/// All at once would stall the processor.
-const LATE_LINES: usize = 16;
+/// How far ahead in each row the memory is asked, in bytes.
+const AHEAD: usize = 896;
+/// A run has at most so many panels, and each thread has at least so many runs to claim.
+const LONGEST_RUN: usize = 32;
+const FEWEST_RUNS: usize = 4;
 
 thread_local! {
     /// Each thread rounds all inputs for itself. That is quick, and a custom node has no barrier.
@@ -57,7 +61,6 @@ unsafe fn with_avx2<F: Format>(product: &Product, thread: &Thread, inputs: &mut 
 unsafe fn share<W: Words, F: Format>(p: &Product, thread: &Thread, inputs: &mut Vec<Input>) {
     let (lanes, blocks) = (W::Floats::N, p.width.div_ceil(BLOCK));
     let (stride, panels) = (p.width * F::BYTES / BLOCK, p.rows / (2 * lanes));
-    let start_of = |panel: usize| p.weights.add(panel * 2 * lanes * stride);
     inputs.resize(inputs.len().max(blocks * p.tokens), Input::ZERO);
     for token in 0..p.tokens {
         let values = std::slice::from_raw_parts(p.inputs.add(token * p.width), p.width);
@@ -68,20 +71,29 @@ unsafe fn share<W: Words, F: Format>(p: &Product, thread: &Thread, inputs: &mut 
 
     let mut block: Block<W> = std::mem::zeroed();
     let mut sums = vec![[W::Floats::splat(0.0); 2]; p.tokens];
-    let mut next = thread.claim(panels);
-    while let Some(panel) = next {
-        next = thread.claim(panels);
-        block.ahead = start_of(next.unwrap_or(panel));
-        for number in 0..blocks {
-            let weights = if F::SMALL { BLOCK.min(p.width - number * BLOCK) } else { BLOCK };
-            let first = start_of(panel).add(number * F::BYTES);
-            block.unpack::<F>(Packed { first, stride, groups: weights / F::GROUP });
-            block.multiply::<F>(&inputs[number * p.tokens..][..p.tokens], &mut sums);
-        }
-        for (token, sums) in sums.iter_mut().enumerate() {
-            for (half, sum) in sums.iter_mut().enumerate() {
-                sum.store(p.output.add(token * p.rows + (2 * panel + half) * lanes));
-                *sum = W::Floats::splat(0.0);
+    let runs = thread.count * FEWEST_RUNS.max(panels.div_ceil(thread.count * LONGEST_RUN));
+    while let Some(run) = thread.claim(runs) {
+        let start = run * panels / runs;
+        let length = (run + 1) * panels / runs - start;
+        for first_row in (2 * lanes * start..).take(length) {
+            for number in 0..blocks {
+                let weights = if F::SMALL { BLOCK.min(p.width - number * BLOCK) } else { BLOCK };
+                let first = p.weights.add(first_row * stride + number * F::BYTES);
+                block.unpack::<F>(Packed {
+                    first,
+                    stride: length * stride,
+                    groups: weights / F::GROUP,
+                });
+                block.multiply::<F>(&inputs[number * p.tokens..][..p.tokens], &mut sums);
+            }
+            for (token, sums) in sums.iter_mut().enumerate() {
+                let output = p.output.add(token * p.rows + first_row);
+                for (half, sum) in sums.iter_mut().enumerate() {
+                    for (lane, &value) in sum.to_array()[..lanes].iter().enumerate() {
+                        *output.add((half * lanes + lane) * length) = value;
+                    }
+                    *sum = W::Floats::splat(0.0);
+                }
             }
         }
     }
@@ -90,40 +102,33 @@ unsafe fn share<W: Words, F: Format>(p: &Product, thread: &Thread, inputs: &mut 
 /// The block of a panel that is in hand.
 struct Block<W: Words> {
     halves: [Unpacked<W>; 2],
-    groups: usize,
-    /// How far the next panel has been asked for. The processor can't foresee so many rows at once.
-    ahead: *const u8,
+    packed: Packed,
 }
 
 impl<W: Words> Block<W> {
     #[inline(always)]
     unsafe fn unpack<F: Format>(&mut self, from: Packed) {
         let lanes = W::Floats::N;
-        self.groups = from.groups;
+        self.packed = from;
         for (half, to) in self.halves.iter_mut().enumerate() {
-            for _ in LATE_LINES / 2..(lanes * F::BYTES).div_ceil(LINE) {
-                _mm_prefetch::<_MM_HINT_T0>(self.ahead.cast());
-                self.ahead = self.ahead.wrapping_add(LINE);
-            }
             F::unpack(Packed { first: from.first.add(half * lanes * from.stride), ..from }, to);
         }
     }
 
     /// Adds its product with each input to that token's sums.
     #[inline(always)]
-    unsafe fn multiply<F: Format>(&mut self, inputs: &[Input], sums: &mut [[W::Floats; 2]]) {
+    unsafe fn multiply<F: Format>(&self, inputs: &[Input], sums: &mut [[W::Floats; 2]]) {
         let mut done = 0;
         while done < inputs.len() {
             let (inputs, sums) = (&inputs[done..], &mut sums[done..]);
             done += match inputs.len() {
-                1 => self.tile::<F, 1>(inputs, sums),
-                2 => self.tile::<F, 2>(inputs, sums),
-                3 | 6 => self.tile::<F, 3>(inputs, sums),
-                5 => self.tile::<F, 5>(inputs, sums),
-                _ => self.tile::<F, 4>(inputs, sums),
+                1 => self.tile::<F, 1>(inputs, sums, done == 0),
+                2 => self.tile::<F, 2>(inputs, sums, done == 0),
+                3 | 6 => self.tile::<F, 3>(inputs, sums, done == 0),
+                5 => self.tile::<F, 5>(inputs, sums, done == 0),
+                _ => self.tile::<F, 4>(inputs, sums, done == 0),
             };
         }
-        self.ahead = self.ahead.wrapping_add(LATE_LINES * LINE);
     }
 
     /// The same for the first few tokens, whose sums the registers hold.
@@ -132,14 +137,15 @@ impl<W: Words> Block<W> {
         &self,
         inputs: &[Input],
         sums: &mut [[W::Floats; 2]],
+        is_first: bool,
     ) -> usize {
         let (inputs, sums) = (&inputs[..TOKENS], &mut sums[..TOKENS]);
-        let groups = if F::SMALL { self.groups.min(BLOCK / F::GROUP) } else { BLOCK / F::GROUP };
+        let groups =
+            if F::SMALL { self.packed.groups.min(BLOCK / F::GROUP) } else { BLOCK / F::GROUP };
         let mut wholes = [[W::splat(0); 2]; TOKENS];
         for group in 0..groups {
-            let lines = LATE_LINES * F::GROUP / BLOCK;
-            for line in group * lines..(group + 1) * lines {
-                _mm_prefetch::<_MM_HINT_T0>(self.ahead.wrapping_add(line * LINE).cast());
+            if is_first {
+                self.ask_ahead::<F>(group);
             }
             let dots = self.dots::<F, TOKENS>(inputs, group);
             for token in 0..TOKENS {
@@ -170,6 +176,19 @@ impl<W: Words> Block<W> {
         TOKENS
     }
 
+    /// Asks the memory for a later block of a few rows. All at once would stall the processor.
+    #[inline(always)]
+    unsafe fn ask_ahead<F: Format>(&self, group: usize) {
+        let (Packed { first, stride, .. }, rows) =
+            (self.packed, 2 * W::Floats::N * F::GROUP / BLOCK);
+        for row in 0..rows {
+            let ahead = first.wrapping_add((group * rows + row) * stride + AHEAD);
+            for line in 0..F::BYTES.div_ceil(64) {
+                _mm_prefetch::<_MM_HINT_T1>(ahead.wrapping_add(64 * line).cast());
+            }
+        }
+    }
+
     /// One group's bytes, less the center, times each token's, as two sums of 16 bits.
     #[inline(always)]
     unsafe fn dots<F: Format, const TOKENS: usize>(
@@ -188,7 +207,10 @@ impl<W: Words> Block<W> {
             for token in 0..TOKENS {
                 let input = W::splat(inputs[token].bytes[at]);
                 for (dot, rows) in dots[token].iter_mut().zip(&self.halves) {
-                    *dot = dot.add_dot_bytes(rows.bytes[at], input);
+                    *dot = match (step, F::CENTER) {
+                        (0, 0) => rows.bytes[at].dot_bytes(input),
+                        _ => dot.add_dot_bytes(rows.bytes[at], input),
+                    };
                 }
             }
         }
