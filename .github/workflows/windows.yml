@@ -50,7 +50,8 @@ jobs:
         env:
           CARREL_HOME: ${{ runner.temp }}/carrel
         run: |
-          MSYS_NO_PATHCONV=1 "$CARGO_TARGET_DIR"/release/bundle/nsis/*.exe /S
+          installer=$(echo "$CARGO_TARGET_DIR"/release/bundle/nsis/*.exe)
+          MSYS_NO_PATHCONV=1 "$installer" /S
           carrel=$LOCALAPPDATA/Carrel/carrel.exe
           "$carrel" models pull "$MODEL"
           "$carrel" doctor --model "$MODEL" | tee -a "$GITHUB_STEP_SUMMARY"
