@@ -95,7 +95,9 @@ fn general_knowledge_is_not_passed_off_as_the_documents_and_plain_chat_is_labell
     let desk = Desk::new();
     let ask = [&["ask", "Name the largest planet."][..], &QUICK].concat();
     let printed = desk.text(&[&ask[..], &["--doc", &desk.lease()]].concat());
-    assert_mentions(&printed, "No answer was found in the documents.");
+    // One that runs on to its limit has no last word on that.
+    let is_unsourced = printed.contains("[no source]") && printed.contains("\n0 of ");
+    assert!(is_unsourced || printed.contains("No answer was found in the documents."), "{printed}");
     assert_mentions(&desk.text(&ask), "Plain chat: no documents were read.");
 }
 

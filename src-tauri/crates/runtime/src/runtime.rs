@@ -50,7 +50,7 @@ impl Runtime {
             (Home::new(home), models.join(".load.lock"), Store::new(models));
         Self {
             encoders: Encoders::new(store.clone(), workers.clone()),
-            models: Models { store, home: home.clone(), workers },
+            models: Models { store, home: home.clone(), workers, measured: Default::default() },
             governor: Governor::new(),
             slot: Slot::new(),
             home,

@@ -1,6 +1,6 @@
 //! What each model would mean on this machine, and the one to recommend.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::PoisonError};
 
 use carrel_engine::{Engine, Processors, Throughput};
 use carrel_error::Result;
@@ -92,7 +92,10 @@ impl Models {
     pub async fn probe(&self, engine: EngineKind) -> Result<Processors> {
         let (worker, threads) = (format!("carrel-{engine}"), carrel_sensors::compute_threads());
         let processors = Engine::probe(&self.workers, &worker, threads, may_use_gpu()).await?;
-        self.home.made()?;
+        self.measured
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .insert(engine, processors.clone());
         self.home.remember(FILE, &key(engine), &processors);
         Ok(processors)
     }
@@ -122,7 +125,9 @@ impl Models {
     }
 
     fn processors(&self, engine: EngineKind) -> Option<Processors> {
-        self.home.remembered(FILE).remove(&key(engine))
+        let measured =
+            self.measured.lock().unwrap_or_else(PoisonError::into_inner).get(&engine).cloned();
+        measured.or_else(|| self.home.remembered(FILE).remove(&key(engine)))
     }
 }
 

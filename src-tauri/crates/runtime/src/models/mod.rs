@@ -8,12 +8,15 @@ mod room;
 mod search;
 
 use std::{
+    collections::HashMap,
     fs,
     path::{Path, PathBuf},
+    sync::{Arc, Mutex},
 };
 
 pub use advice::Waiting;
 
+use carrel_engine::Processors;
 use carrel_error::{Error, Result};
 use carrel_job::Job;
 use carrel_models::{Engine as EngineKind, FALLBACK, Installed, ModelError, Store};
@@ -30,6 +33,8 @@ pub struct Models {
     pub(crate) home: Home,
     /// Holds the `carrel-*` executables.
     pub(crate) workers: PathBuf,
+    /// By this process, which may have no data folder to keep that in.
+    pub(crate) measured: Arc<Mutex<HashMap<EngineKind, Processors>>>,
 }
 
 impl Models {
