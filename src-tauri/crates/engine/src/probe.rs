@@ -37,6 +37,15 @@ pub struct Gpu {
     pub throughput: Throughput,
 }
 
+impl Processors {
+    /// Whether the processor reads faster than the GPU, as it does beside many that are built in.
+    pub fn has_slow_gpu(&self) -> bool {
+        self.cpu
+            .zip(self.gpu.as_ref())
+            .is_some_and(|(cpu, gpu)| gpu.throughput.reading < cpu.reading)
+    }
+}
+
 impl Throughput {
     /// `prepare` takes a number of rows and of tokens, and gives the work of one such product.
     pub fn measure<W: FnMut() -> Result<()>>(

@@ -101,8 +101,7 @@ impl Runtime {
             .await?;
 
         job.busy("Loading the model");
-        let (started, mut launch) =
-            (Instant::now(), Launch::new(&self.models.workers, &model, &fitted));
+        let (started, mut launch) = (Instant::now(), Launch::new(&self.models, &model, &fitted));
         let checking = if purpose == Purpose::Chat { options.checking } else { Checking::Never };
         let engine = self.start_soundly(&mut launch, &model, checking, job).await?;
         let threads = launch.load.threads;

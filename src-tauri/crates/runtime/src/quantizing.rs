@@ -143,7 +143,7 @@ impl Runtime {
         self.slot.show(None);
         job.unless_stopped(self.governor.wait_out(job)).await?;
         let fitted = self.models.fit_or_refuse(source, Purpose::Exact, &options_for(source))?;
-        let Launch { workers, name, load } = Launch::new(&self.models.workers, source, &fitted);
+        let Launch { workers, name, load } = Launch::new(&self.models, source, &fitted);
         let (source, id, effort) = (source.clone(), id.to_owned(), self.governor.effort());
         let (runtime, watched) = (tokio::runtime::Handle::current(), job.clone());
         let write = move |target: &Path| {

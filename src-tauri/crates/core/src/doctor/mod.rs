@@ -150,6 +150,9 @@ impl Doctor {
                 "{error} Update the graphics driver, or use the processor alone: set CARREL_GPU=off, with llama.cpp as the engine"
             ))
         })?;
+        if found.has_slow_gpu() {
+            return Ok(Seen::Absent("It is slower than the processor, so models run on that."));
+        }
         Ok(found
             .gpu
             .map_or(Seen::Absent("None is in use, so models run on the processor."), |gpu| {

@@ -58,3 +58,53 @@ impl Kernel for Convolution {
         }
     }
 }
+
+/// Makes the convolution's input: each channel's earlier values, and then its new ones, which come
+/// by token. ggml gives all of that to one thread.
+pub struct Joining {
+    parts: [Part; 2],
+    output: *mut f32,
+    channels: usize,
+}
+
+#[derive(Clone, Copy)]
+struct Part {
+    data: *const f32,
+    length: usize,
+    /// In bytes, from one value and from one channel to the next.
+    strides: [usize; 2],
+}
+
+impl Kernel for Joining {
+    unsafe fn describe(node: &Tensor, [axis, ..]: Parameters) -> Option<Self> {
+        let [_, channels, 1, 1] = shape(node) else { return None };
+        // SAFETY: it is a node, whose sources have its type.
+        let parts = unsafe { sources(node) }?.map(|part| Part {
+            data: part.data.cast(),
+            length: shape(part)[0],
+            strides: [part.nb[0], part.nb[1]],
+        });
+        let handled = axis == 0 && channels.is_multiple_of(CHANNELS) && is_dense(node);
+        handled.then(|| Self { parts, output: node.data.cast(), channels })
+    }
+
+    unsafe fn run(&self, thread: &Thread) {
+        let ([earlier, new], lines) = (self.parts, self.channels / CHANNELS);
+        let length = earlier.length + new.length;
+        while let Some(piece) = thread.claim(lines.div_ceil(LINES)) {
+            for line in piece * LINES..lines.min((piece + 1) * LINES) {
+                for at in 0..length {
+                    let (part, index) =
+                        at.checked_sub(earlier.length).map_or((earlier, at), |index| (new, index));
+                    for channel in line * CHANNELS..(line + 1) * CHANNELS {
+                        let offset = index * part.strides[0] + channel * part.strides[1];
+                        // SAFETY: `describe` has checked the shapes, and the line is this thread's.
+                        unsafe {
+                            *self.output.add(channel * length + at) = *part.data.byte_add(offset)
+                        };
+                    }
+                }
+            }
+        }
+    }
+}

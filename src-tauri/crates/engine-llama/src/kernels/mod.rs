@@ -47,6 +47,7 @@ impl Kernels {
         // SAFETY: each kernel is given its own kind of node.
         unsafe {
             match node.op {
+                sys::GGML_OP_CONCAT => self.offer::<convolution::Joining>(node),
                 sys::GGML_OP_FLASH_ATTN_EXT => self.offer::<attention::Attention>(node),
                 sys::GGML_OP_GATED_DELTA_NET => self.offer::<delta_rule::DeltaRule>(node),
                 sys::GGML_OP_GET_ROWS => self.offer::<rows::LongRow>(node),

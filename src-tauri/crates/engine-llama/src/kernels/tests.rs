@@ -170,6 +170,19 @@ fn a_convolution_is_that_of_ggml() {
 }
 
 #[test]
+fn new_values_are_joined_to_each_channels_earlier_ones() {
+    for (seed, tokens) in (0..).zip([1, 33]) {
+        let mut graph = Graph::new(seed);
+        let (earlier, new) = (graph.floats([3, 528, 1]), graph.floats([528, tokens, 1]));
+        // SAFETY: the shapes fit.
+        let node = unsafe {
+            sys::ggml_concat(graph.context, earlier, sys::ggml_transpose(graph.context, new), 0)
+        };
+        graph.check(node, 0.0);
+    }
+}
+
+#[test]
 fn a_long_row_is_fetched_whole() {
     let mut graph = Graph::new(0);
     let table = graph.floats([100_000, 3, 1]);

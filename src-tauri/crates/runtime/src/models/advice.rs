@@ -105,6 +105,10 @@ impl Models {
         throughput_for(&self.processors(engine)?, shape)
     }
 
+    pub(crate) fn has_slow_gpu(&self, engine: EngineKind) -> bool {
+        self.processors(engine).is_some_and(|it| it.has_slow_gpu())
+    }
+
     /// As it has been timed at work, or else from the measurement of the machine.
     pub(super) fn waiting(&self, listing: &Listing) -> Option<Waiting> {
         let timed = listing.installed().and_then(|model| {
@@ -141,9 +145,11 @@ fn key(engine: EngineKind) -> String {
 }
 
 /// A model that a GPU's memory can't hold with its state runs on the processor.
-fn throughput_for(Processors { cpu, gpu }: &Processors, shape: &Shape) -> Option<Throughput> {
+fn throughput_for(processors: &Processors, shape: &Shape) -> Option<Throughput> {
+    let Processors { cpu, gpu } = processors;
     let holds = |memory| cpu.is_none() || shape.weight_bytes / 4 * 5 < memory;
-    gpu.as_ref().filter(|gpu| holds(gpu.memory_bytes)).map(|gpu| gpu.throughput).or(*cpu)
+    let gpu = gpu.as_ref().filter(|gpu| holds(gpu.memory_bytes) && !processors.has_slow_gpu());
+    gpu.map(|gpu| gpu.throughput).or(*cpu)
 }
 
 fn recommended(memory: u64, processors: &Processors, engine: EngineKind) -> &'static str {
@@ -185,6 +191,7 @@ mod tests {
             (8, Some(usual), None, "qwen3.5-4b"),
             (64, Some(usual), None, "qwen3.5-4b"),
             (32, Some(slow), Some(gpu(4)), "qwen3.5-4b"),
+            (32, Some(usual), Some(Gpu { throughput: slow, ..gpu(16) }), "qwen3.5-4b"),
             (64, Some(slow), Some(gpu(8)), "qwen3.5-9b"),
             (8, None, Some(gpu(8)), "qwen3.5-4b"),
             (32, None, Some(gpu(32)), "qwen3.5-9b"),

@@ -1,15 +1,12 @@
 //! Starting an engine's worker.
 
-use std::{
-    env,
-    path::{Path, PathBuf},
-};
+use std::{env, path::PathBuf};
 
 use carrel_engine::{Engine, Load};
 use carrel_error::{Error, Result};
 use carrel_models::{Engine as EngineKind, Installed};
 
-use crate::{governor::Governor, limit::Fitted};
+use crate::{governor::Governor, limit::Fitted, models::Models};
 
 /// All that it takes to start the same worker again.
 #[derive(Debug)]
@@ -24,17 +21,17 @@ pub(crate) fn may_use_gpu() -> bool {
 }
 
 impl Launch {
-    pub fn new(workers: &Path, model: &Installed, fitted: &Fitted) -> Self {
+    pub fn new(models: &Models, model: &Installed, fitted: &Fitted) -> Self {
         let load = Load {
             path: model.path.clone(),
             context: fitted.plan.fit.context,
             threads: carrel_sensors::compute_threads(),
-            gpu: may_use_gpu(),
+            gpu: may_use_gpu() && !models.has_slow_gpu(model.engine),
             quantize_kv: fitted.setup.quantize_kv,
             has_experts: fitted.setup.shape.experts.is_some(),
             streaming: fitted.plan.streaming,
         };
-        Self { workers: workers.into(), name: format!("carrel-{}", model.engine), load }
+        Self { workers: models.workers.clone(), name: format!("carrel-{}", model.engine), load }
     }
 
     /// False unless this is llama.cpp with Metal or Vulkan, and that was tried.
