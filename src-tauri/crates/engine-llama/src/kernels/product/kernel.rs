@@ -26,10 +26,8 @@ use crate::kernels::{Thread, has_avx512, lanes::Lanes, words::Words};
 pub const GRAIN: usize = 32;
 /// How far ahead in each row the memory is asked, in bytes.
 const AHEAD: usize = 896;
-/// A run has at most so many panels: for one token, and for more, which wait less on memory and
-/// more on the thread that ends last.
-const LONGEST_RUN: [usize; 2] = [32, 5];
-/// For each thread to claim.
+/// A run has at most so many panels, and each thread has at least so many runs to claim.
+const LONGEST_RUN: usize = 32;
 const FEWEST_RUNS: usize = 4;
 
 thread_local! {
@@ -73,8 +71,7 @@ unsafe fn share<W: Words, F: Format>(p: &Product, thread: &Thread, inputs: &mut 
 
     let mut block: Block<W> = std::mem::zeroed();
     let mut sums = vec![[W::Floats::splat(0.0); 2]; p.tokens];
-    let longest = LONGEST_RUN[usize::from(p.tokens > 1)];
-    let runs = thread.count * FEWEST_RUNS.max(panels.div_ceil(thread.count * longest));
+    let runs = thread.count * FEWEST_RUNS.max(panels.div_ceil(thread.count * LONGEST_RUN));
     while let Some(run) = thread.claim(runs) {
         let start = run * panels / runs;
         let length = (run + 1) * panels / runs - start;
