@@ -17,7 +17,7 @@ const SHORT_DRAFT: usize = 3;
 const LONG_DRAFT: usize = 7;
 
 /// What checking one more token costs, in plain steps, as measured on a CPU.
-const COST: f64 = 0.2;
+const COST: f64 = 0.3;
 /// How many drafts are timed before the clock may overrule `COST`.
 const TRIAL: u32 = 8;
 

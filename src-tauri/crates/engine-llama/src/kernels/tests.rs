@@ -109,7 +109,7 @@ fn check_product(seed: u64, kind: sys::ggml_type, tokens: usize, value: impl Fn(
     let mut graph = Graph::new(seed);
     let small = kind == sys::GGML_TYPE_Q4_0;
     let width = if small { 32 * graph.random.usize(1..20) } else { 256 * graph.random.usize(1..4) };
-    let rows = 32 * graph.random.usize(1..12);
+    let rows = 32 * graph.random.usize(1..24);
     let weights = graph.tensor(kind, [width, rows, 1], &value);
     let inputs = graph.tensor(sys::GGML_TYPE_F32, [width, tokens, 1], &value);
     // SAFETY: the shapes fit.

@@ -72,9 +72,14 @@ unsafe fn share<W: Words, F: Format>(p: &Product, thread: &Thread, inputs: &mut 
     let mut block: Block<W> = std::mem::zeroed();
     let mut sums = vec![[W::Floats::splat(0.0); 2]; p.tokens];
     let runs = thread.count * FEWEST_RUNS.max(panels.div_ceil(thread.count * LONGEST_RUN));
+    // Odd lengths keep the lanes' stretches from falling into the same sets of the caches.
+    let start_of = |run: usize| {
+        let even = run * panels / runs;
+        if run < runs && panels >= 2 * runs { even + (even + run) % 2 } else { even }
+    };
     while let Some(run) = thread.claim(runs) {
-        let start = run * panels / runs;
-        let length = (run + 1) * panels / runs - start;
+        let start = start_of(run);
+        let length = start_of(run + 1) - start;
         for first_row in (2 * lanes * start..).take(length) {
             for number in 0..blocks {
                 let weights = if F::SMALL { BLOCK.min(p.width - number * BLOCK) } else { BLOCK };
