@@ -104,7 +104,6 @@ impl Runtime {
         let (models, llama) = (&self.models, Some(EngineKind::Llama));
         if models.store.is_checkpoint(name) {
             let (copy, precision) = (format!("{id}-source"), Some(Precision::F16));
-            models.store.remove(&copy).ok();
             return Ok((
                 models.import(Path::new(name), Some(&copy), llama, precision, job).await?,
                 true,
