@@ -16,7 +16,8 @@ impl Cli<'_> {
         options: Options,
     ) -> Result<()> {
         if let Some(file) = file {
-            bench.text = Some(self.carrel.library.own_text(&file, &self.job).await?);
+            let pages = self.carrel.library.extract(&file, None, &self.job).await?.pages;
+            bench.text = Some(Vec::from_iter(pages.into_iter().map(|it| it.text)).join("\n\n"));
         }
         let report = self
             .interrupt
