@@ -111,8 +111,8 @@ impl Runtime {
         let cached = fitted.plan.streaming.map_or(0, |it| it.cache_bytes >> 30);
         let speeds_key = format!("{} on {place}, {cached} GiB of experts", model.fingerprint);
         let measured = self.models.home.speeds().remove(&speeds_key);
-        let throughput = self.models.throughput(&fitted.setup.shape, model.engine);
-        let speeds = measured.unwrap_or_else(|| Speeds::estimated(&fitted, throughput));
+        let throughput = || self.models.throughput(&fitted.setup.shape, model.engine);
+        let speeds = measured.unwrap_or_else(|| Speeds::estimated(&fitted, throughput()));
         if fitted.plan.fit.low_memory {
             job.notice(format!(
                 "{} takes {}, so it runs in low-memory mode, with its experts on disk. From an SSD, expect it to read about {} tokens a second and write about {}.",

@@ -15,7 +15,7 @@ const FILE: &str = "soundness.json";
 const PARAGRAPH: &str = "The library is open every day from nine in the morning until six in the \
     evening. If you would like to borrow a book, please bring it to the front desk and show your \
     card. Books must be returned within three weeks.";
-/// The smallest models score under 20, and chance is the size of the vocabulary.
+/// Far above what a weak model scores, and far below chance, which is the size of the vocabulary.
 const WORST_PERPLEXITY: f64 = 1000.0;
 /// The memory estimate has room for the logits of so many tokens.
 const BATCH: usize = 8;

@@ -13,10 +13,12 @@ use crate::window::{Task, picker};
 #[command]
 #[specta]
 pub async fn list_models(core: Core<'_>) -> Result<ModelList> {
-    // The first start recommends a model, and has to know the machine for that.
-    if core.models.list()?.active.is_none() {
-        core.models.measure_machine(&Job::silent()).await;
+    let list = core.models.list()?;
+    if list.active.is_some() {
+        return Ok(list);
     }
+    // The first start recommends a model, and has to know the machine for that.
+    core.models.measure_machine(&Job::silent()).await;
     core.models.list()
 }
 

@@ -135,7 +135,8 @@ mod tests {
             policy.observe(&readings, Duration::from_secs(second as u64));
             match policy.restraint().cause {
                 None => '.',
-                Some(Cause::Fair | Cause::Warm) => 'w',
+                Some(Cause::Fair) => 'f',
+                Some(Cause::Warm) => 'w',
                 Some(Cause::Hot) => 'h',
                 Some(Cause::Critical) => 'c',
                 Some(Cause::Memory) => 'm',

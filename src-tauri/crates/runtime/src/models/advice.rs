@@ -110,14 +110,16 @@ impl Models {
     }
 
     /// As it has been timed at work, or else from the measurement of the machine.
-    pub(super) fn waiting(&self, listing: &Listing) -> Option<Waiting> {
+    pub(super) fn waiting(&self, listing: &Listing, usual: EngineKind) -> Option<Waiting> {
         let timed = listing.installed().and_then(|model| {
             let all: BTreeMap<String, Speeds> = self.home.speeds();
             all.into_iter().find(|(key, _)| key.starts_with(&model.fingerprint)).map(|it| it.1)
         });
-        let (shape, engine) =
-            (listing.shape()?, listing.installed().map_or(self.home.engine(), |it| it.engine));
-        let expected = || Some(Speeds::in_memory(&shape, self.throughput(&shape, engine)?));
+        let expected = || {
+            let (shape, engine) =
+                (listing.shape()?, listing.installed().map_or(usual, |it| it.engine));
+            Some(Speeds::in_memory(&shape, self.throughput(&shape, engine)?))
+        };
         timed.or_else(expected).map(Waiting::from)
     }
 

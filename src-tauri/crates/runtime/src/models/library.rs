@@ -13,10 +13,11 @@ use crate::limit::{APPLE_SILICON, Limit};
 
 impl Models {
     pub fn list(&self) -> Result<ModelList> {
-        let (limit, active) = (Limit::usual(&self.home), self.active_model(self.home.engine())?);
+        let (engine, recommended) = (self.home.engine(), self.recommended());
+        let (limit, active) = (Limit::usual(&self.home), self.active_model(engine)?);
         let entry = |it: Listing| ModelEntry {
-            fit: limit.fit_listed(&it, self.home.engine()),
-            waiting: self.waiting(&it),
+            fit: limit.fit_listed(&it, engine),
+            waiting: self.waiting(&it, engine),
             id: it.id,
             name: it.name,
             about: it.about,
@@ -30,12 +31,12 @@ impl Models {
         };
         let missing = self.store.missing_search_bytes();
         Ok(ModelList {
-            models: self.store.list(self.home.engine())?.into_iter().map(entry).collect(),
-            recommended: self.recommended().into(),
+            models: self.store.list(engine)?.into_iter().map(entry).collect(),
+            recommended: recommended.into(),
             fallback: FALLBACK.into(),
-            engine: self.home.engine(),
+            engine,
             has_two_engines: APPLE_SILICON,
-            stand_in: carrel_models::stand_in_for(active.as_deref().unwrap_or(self.recommended()))
+            stand_in: carrel_models::stand_in_for(active.as_deref().unwrap_or(recommended))
                 .map(String::from),
             active,
             search: SearchModels {
