@@ -27,7 +27,7 @@ export interface Desk {
   error: string | null;
 }
 
-interface Desks {
+export interface Desks {
   entries: ChatEntry[];
   desks: Desk[];
   current: number;

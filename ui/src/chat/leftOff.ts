@@ -1,6 +1,6 @@
 import { attempt } from "../controls/alerts";
 import { commands } from "../ipc/bindings";
-import { changeDesk, currentDesk, newDesk, showDesk, useDesks } from "./desks";
+import { changeDesk, currentDesk, newDesk, showDesk, useDesks, type Desks } from "./desks";
 
 const SAVE_AFTER_MS = 300;
 
@@ -18,6 +18,8 @@ export async function resumePlace(): Promise<true> {
   return true;
 }
 
+const openChat = (state: Desks) => currentDesk(state)?.chat?.id ?? null;
+
 let lastSave: Promise<unknown> = Promise.resolve();
 
 export const savePlace = () => (lastSave = lastSave.then(save, save));
@@ -34,14 +36,18 @@ async function save() {
     savedDrafts.set(chat, draft);
     await commands.setDraft(chat, draft);
   }
-  const open = currentDesk(state)?.chat?.id ?? null;
+  const open = openChat(state);
   if (open !== savedChat) await commands.setOpenChat((savedChat = open));
 }
 
-/** Saves drafts and the open chat as they change, until the returned function is called. */
+/**
+ * Saves drafts and the open chat as they change, until the returned function is called. Only typing
+ * waits, because the window may be closed at any moment.
+ */
 export function keepPlace(): () => void {
   let timer: ReturnType<typeof setTimeout> | undefined;
-  return useDesks.subscribe(() => {
+  return useDesks.subscribe((state, before) => {
+    if (openChat(state) !== openChat(before)) return attempt(savePlace());
     timer ??= setTimeout(() => {
       timer = undefined;
       attempt(savePlace());
