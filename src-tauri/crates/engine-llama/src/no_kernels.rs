@@ -13,7 +13,7 @@ impl Kernels {
         match *self {}
     }
 
-    pub unsafe fn is_product(&self, _: &llama_cpp_sys_2::ggml_tensor) -> bool {
+    pub unsafe fn by_token(&self, _: &llama_cpp_sys_2::ggml_tensor) -> Option<(usize, usize)> {
         match *self {}
     }
 

@@ -9,7 +9,7 @@ use crate::{
 };
 
 /// How often each outcome of a draft is timed.
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 5;
 
 /// Lower is better, and one is certainty. The logits of a whole `batch` are in memory at once.
 pub(crate) fn perplexity<M: Model>(
@@ -40,30 +40,30 @@ pub(crate) fn draft_costs<M: Model>(
     listener: &mut impl Listener,
 ) -> Result<DraftCosts> {
     const DRAFT: usize = DraftCosts::TOKENS;
-    // For each outcome: the tokens that are right, the model's own, and one of a plain step.
-    let length = 1 + ROUNDS * (0..=DRAFT).map(|right| right + 2).sum::<usize>();
+    // For each outcome: the tokens that are right, the model's own, and those of three plain steps.
+    let length = 1 + ROUNDS * (0..=DRAFT).map(|right| right + 4).sum::<usize>();
     check(state, &prompt.tokens, length)?;
     let vocabulary = state.model.traits().vocabulary as Token;
-    let (mut reply, mut plain) = (begin(state, prompt, listener)?, Vec::new());
+    let mut reply = begin(state, prompt, listener)?;
     while reply.len() < length {
         go_on(listener)?;
-        plain.push(timed(|| state.next(&[], &[]).map(|token| reply.extend(token)))?);
+        reply.extend(state.next(&[], &[])?);
     }
-    let plain = median(plain);
 
-    let (mut again, mut seconds) = (begin(state, prompt, listener)?, vec![Vec::new(); DRAFT + 1]);
+    let (mut again, mut steps) = (begin(state, prompt, listener)?, vec![Vec::new(); DRAFT + 1]);
     for right in (0..ROUNDS).flat_map(|_| 0..=DRAFT) {
         go_on(listener)?;
         let Some(coming) = reply.get(again.len()..again.len() + DRAFT) else { break };
         let spoil = |(at, token): (usize, &Token)| (token + Token::from(at >= right)) % vocabulary;
         let draft = Vec::from_iter(coming.iter().enumerate().map(spoil));
+        let mut step = |draft| timed(|| state.next(draft, &[]).map(|tokens| again.extend(tokens)));
         // A recurrent model pays for a wrong draft in the step after it.
-        seconds[right].push(timed(|| {
-            again.extend(state.next(&draft, &[])?);
-            state.next(&[], &[]).map(|token| again.extend(token))
-        })?);
+        let both = step(&draft)? + step(&[])?;
+        // A machine's speed drifts, so the plain step is timed right here, once the engine is used to it.
+        step(&[])?;
+        steps[right].push(both / step(&[])? - 1.0);
     }
-    let steps = seconds.into_iter().map(|seconds| median(seconds) / plain - 1.0).collect();
+    let steps = steps.into_iter().map(median).collect();
     Ok(DraftCosts { steps, same_output: again == reply })
 }
 

@@ -100,7 +100,7 @@ impl Context {
                 "llama.cpp was given a batch that it can't take".into(),
             ));
         }
-        self.hooks.products.borrow_mut().begin(redo, tokens.len());
+        self.hooks.outputs.borrow_mut().begin(redo, tokens.len());
         let wanted = tokens.len().saturating_sub(last)..tokens.len();
         let mut flags: Vec<i8> = (0..tokens.len()).map(|at| wanted.contains(&at).into()).collect();
         // SAFETY: the batch is within the limit and its ids are valid. llama.cpp only reads it.

@@ -4,7 +4,7 @@ use std::{cell::RefCell, ffi::c_void};
 
 use llama_cpp_sys_2 as sys;
 
-use super::{Importance, Placement, Weights, redo::KeptProducts};
+use super::{Importance, Placement, Weights, redo::KeptOutputs};
 use crate::kernels::Kernels;
 
 /// What Carrel does to the nodes of one context.
@@ -12,7 +12,7 @@ use crate::kernels::Kernels;
 pub struct Hooks {
     kernels: Option<Kernels>,
     streamed: bool,
-    pub products: RefCell<KeptProducts>,
+    pub outputs: RefCell<KeptOutputs>,
     /// Set while a model is calibrated.
     pub importance: Option<RefCell<Importance>>,
 }
@@ -23,7 +23,7 @@ impl Hooks {
         Self {
             kernels: Kernels::new().filter(|_| is_mapped),
             streamed: placement == Placement::Streamed,
-            products: RefCell::default(),
+            outputs: RefCell::default(),
             importance: calibrating.then(RefCell::default),
         }
     }
@@ -56,14 +56,14 @@ unsafe extern "C" fn on_node(
         if asking {
             let is_kept = hooks.kernels.as_ref().is_some_and(|kernels| {
                 kernels.substitute(node);
-                hooks.products.borrow().before(node, kernels)
+                hooks.outputs.borrow().before(node, kernels)
             });
             return (hooks.streamed && super::experts::before(node))
                 || importance.is_some()
                 || is_kept;
         }
         if let Some(kernels) = &hooks.kernels {
-            hooks.products.borrow_mut().after(node, kernels);
+            hooks.outputs.borrow_mut().after(node, kernels);
         }
         if let Some(importance) = importance {
             importance.borrow_mut().add(node);

@@ -1,8 +1,8 @@
-//! Sparing a recurrent model the products of tokens that it has to read again.
+//! Sparing a recurrent model most of the work on tokens that it has to read again.
 //!
 //! After a wrong draft, the state goes back to before the step, and the tokens that were right start
-//! the next batch. Their products with the weights, which are nearly all of the work, are the same
-//! as they were. So a draft's are kept, at a few megabytes a token, and put in place of new ones.
+//! the next batch. Their products with the weights and their attention are the same as they
+//! were. So a draft's are kept, at a few megabytes a token, and put in place of new ones.
 
 use std::{collections::HashMap, slice};
 
@@ -22,14 +22,14 @@ pub enum Redo {
 }
 
 #[derive(Debug, Default)]
-pub struct KeptProducts {
+pub struct KeptOutputs {
     redo: Redo,
     tokens: usize,
-    /// By the address of the weights.
+    /// By the name that the kernels give a node.
     outputs: HashMap<usize, Vec<f32>>,
 }
 
-impl KeptProducts {
+impl KeptOutputs {
     pub fn begin(&mut self, redo: Redo, tokens: usize) {
         (self.redo, self.tokens) = (redo, tokens);
     }
@@ -39,44 +39,44 @@ impl KeptProducts {
     /// # Safety
     /// `kernels` have been offered the node, and it is not being computed.
     pub unsafe fn before(&self, node: &mut sys::ggml_tensor, kernels: &Kernels) -> bool {
-        // SAFETY: by this function's contract.
+        // SAFETY: by this function's contract. Fewer tokens are known than the node has.
         unsafe {
-            let key = self.key(node, kernels);
-            let known = key.map_or(0, |key| self.known(key, node).len() / node.ne[0] as usize);
+            let Some((name, tokens)) = kernels.by_token(node) else { return false };
+            let known = self.known(name, tokens);
             kernels.skip_tokens(node, known);
-            known > 0 || (key.is_some() && self.redo == Redo::Possible)
+            known > 0 || self.is_worth_keeping(tokens)
         }
     }
 
     /// # Safety
     /// As for [`Self::before`], and the node is the last that was computed.
     pub unsafe fn after(&mut self, node: &sys::ggml_tensor, kernels: &Kernels) {
-        // SAFETY: a product's output is floats with no gaps, a row for each token.
-        unsafe {
-            let Some(key) = self.key(node, kernels) else { return };
-            let output =
-                slice::from_raw_parts_mut(node.data.cast(), self.tokens * node.ne[0] as usize);
-            if self.redo == Redo::Possible {
-                output.clone_into(self.outputs.entry(key).or_default());
-            } else {
-                let known = self.known(key, node);
-                output[..known.len()].copy_from_slice(known);
+        // SAFETY: the output of such a node is floats with no gaps.
+        let (name, tokens, output) = unsafe {
+            let Some((name, tokens)) = kernels.by_token(node) else { return };
+            let length = sys::ggml_nelements(node) as usize;
+            (name, tokens, slice::from_raw_parts_mut(node.data.cast::<f32>(), length))
+        };
+        let (width, known) = (output.len() / tokens.max(1), self.known(name, tokens));
+        if known > 0 {
+            output[..known * width].copy_from_slice(&self.outputs[&name][..known * width]);
+        } else if self.is_worth_keeping(tokens) {
+            // If the last token was right, nothing is read again.
+            output[..(tokens - 1) * width].clone_into(self.outputs.entry(name).or_default());
+        }
+    }
+
+    fn is_worth_keeping(&self, tokens: usize) -> bool {
+        self.redo == Redo::Possible && tokens == self.tokens
+    }
+
+    /// How many of a node's first tokens were kept. A node with fewer than the batch has only the last.
+    fn known(&self, name: usize, tokens: usize) -> usize {
+        match self.redo {
+            Redo::Of(again) if tokens == self.tokens && self.outputs.contains_key(&name) => {
+                again.min(tokens - 1)
             }
+            _ => 0,
         }
-    }
-
-    /// For a product that has a row for every token of the batch.
-    unsafe fn key(&self, node: &sys::ggml_tensor, kernels: &Kernels) -> Option<usize> {
-        let rows = node.ne[1..].iter().product::<i64>() as usize;
-        // SAFETY: a product's first source is its weights.
-        unsafe {
-            (kernels.is_product(node) && rows == self.tokens).then(|| (*node.src[0]).data as usize)
-        }
-    }
-
-    fn known(&self, key: usize, node: &sys::ggml_tensor) -> &[f32] {
-        let Redo::Of(tokens) = self.redo else { return &[] };
-        let length = tokens.min(self.tokens - 1) * node.ne[0] as usize;
-        self.outputs.get(&key).and_then(|output| output.get(..length)).unwrap_or_default()
     }
 }

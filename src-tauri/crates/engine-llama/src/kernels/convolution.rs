@@ -3,6 +3,8 @@
 //! Its input is by channel and its output by token. ggml goes through every channel for each token,
 //! and so takes a new cache line for each product. This kernel takes a few channels at a time.
 
+use std::arch::x86_64::{_mm256_hadd_ps, _mm256_loadu2_m128, _mm256_mul_ps, _mm256_storeu_ps};
+
 use llama_cpp_sys_2::ggml_tensor as Tensor;
 
 use super::{Kernel, Parameters, Thread, is_dense, shape, sources};
@@ -16,8 +18,9 @@ const LINES: usize = 16;
 pub struct Convolution {
     /// For each channel, `TAPS - 1` earlier values and one for each token.
     inputs: *const f32,
-    weights: *const [f32; TAPS],
-    output: *mut [f32; CHANNELS],
+    /// `TAPS` for each channel.
+    weights: *const f32,
+    output: *mut f32,
     lines: usize,
     tokens: usize,
 }
@@ -40,19 +43,34 @@ impl Kernel for Convolution {
     }
 
     unsafe fn run(&self, thread: &Thread) {
-        let length = self.tokens + TAPS - 1;
         while let Some(piece) = thread.claim(self.lines.div_ceil(LINES)) {
             for line in piece * LINES..self.lines.min((piece + 1) * LINES) {
-                for token in 0..self.tokens {
-                    // SAFETY: `describe` has checked the shapes, and the line is this thread's.
-                    unsafe {
-                        *self.output.add(token * self.lines + line) = std::array::from_fn(|at| {
-                            let channel = line * CHANNELS + at;
-                            let window =
-                                *self.inputs.add(channel * length + token).cast::<[f32; TAPS]>();
-                            window.iter().zip(*self.weights.add(channel)).map(|(a, b)| a * b).sum()
-                        });
-                    }
+                // SAFETY: `describe` has checked the shapes, and the line is this thread's.
+                unsafe { self.fill(line) };
+            }
+        }
+    }
+}
+
+impl Convolution {
+    #[target_feature(enable = "avx")]
+    unsafe fn fill(&self, line: usize) {
+        let length = self.tokens + TAPS - 1;
+        for token in 0..self.tokens {
+            for first in [line * CHANNELS, line * CHANNELS + 8] {
+                // SAFETY: each channel has its weights, and a window for each token.
+                unsafe {
+                    // Two channels to a vector, four apart, so that the sums come out in order.
+                    let [a, b, c, d] = [first, first + 1, first + 2, first + 3].map(|channel| {
+                        let window = self.inputs.add(channel * length + token);
+                        let weights = self.weights.add(channel * TAPS);
+                        _mm256_mul_ps(
+                            _mm256_loadu2_m128(window.add(4 * length), window),
+                            _mm256_loadu2_m128(weights.add(4 * TAPS), weights),
+                        )
+                    });
+                    let sums = _mm256_hadd_ps(_mm256_hadd_ps(a, b), _mm256_hadd_ps(c, d));
+                    _mm256_storeu_ps(self.output.add(token * self.lines * CHANNELS + first), sums);
                 }
             }
         }

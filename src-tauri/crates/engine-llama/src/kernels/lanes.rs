@@ -113,7 +113,7 @@ impl Lanes for __m512 {
 
 impl Lanes for __m256 {
     const N: usize = 8;
-    const ROWS: usize = 2;
+    const ROWS: usize = 3;
 
     inlined! {
         fn splat(value: f32) -> Self { _mm256_set1_ps(value) }

@@ -52,43 +52,46 @@ impl Kernels {
                 sys::GGML_OP_GATED_DELTA_NET => self.offer::<delta_rule::DeltaRule>(node),
                 sys::GGML_OP_GET_ROWS => self.offer::<rows::LongRow>(node),
                 sys::GGML_OP_MUL_MAT => self.offer::<product::Product>(node),
+                sys::GGML_OP_SCALE => self.offer::<rows::Zeros>(node),
                 sys::GGML_OP_SSM_CONV => self.offer::<convolution::Convolution>(node),
                 _ => {}
             }
         }
     }
 
-    /// Whether `node` has been made into a product of quantized weights.
+    /// Of a node whose kernel can skip tokens: a name for it that is the same in every graph, and its
+    /// number of tokens. Its output is floats with no gaps, token after token.
     ///
     /// # Safety
     /// `node` has been given to [`Self::substitute`].
-    pub unsafe fn is_product(&self, node: &Tensor) -> bool {
-        // SAFETY: llama.cpp makes no custom nodes of its own.
-        node.op == sys::GGML_OP_CUSTOM
-            && unsafe { Custom::of(node) }.operation == sys::GGML_OP_MUL_MAT
-    }
-
-    /// Has a product leave the output for its first so many tokens as it is, from now on.
-    ///
-    /// # Safety
-    /// The same, and `node` is not being computed.
-    pub unsafe fn skip_tokens(&self, node: &mut Tensor, tokens: usize) {
-        // SAFETY: by this function's contract.
+    pub unsafe fn by_token(&self, node: &Tensor) -> Option<(usize, usize)> {
+        if node.op != sys::GGML_OP_CUSTOM {
+            return None;
+        }
+        let [_, rows, layers, _] = shape(node);
+        // SAFETY: llama.cpp makes no custom nodes of its own. The weights, and a layer's keys, stay
+        // where they are.
         unsafe {
-            if self.is_product(node) {
-                Custom { parameters: [tokens as i32, 0, 0], ..Custom::of(node) }.put_in(node);
+            match Custom::of(node).operation {
+                sys::GGML_OP_MUL_MAT => Some(((*node.src[0]).data as usize, rows * layers)),
+                sys::GGML_OP_FLASH_ATTN_EXT => Some(((*node.src[1]).data as usize, layers)),
+                _ => None,
             }
         }
     }
 
+    /// Has such a node leave the output for its first so many tokens as it is, from now on.
+    ///
+    /// # Safety
+    /// [`Self::by_token`] gives it at least so many, and it is not being computed.
+    pub unsafe fn skip_tokens(&self, node: &mut Tensor, skipped: usize) {
+        // SAFETY: by this function's contract.
+        Custom { skipped, ..unsafe { Custom::of(node) } }.put_in(node);
+    }
+
     unsafe fn offer<K: Kernel>(&self, node: &mut Tensor) {
         const ALL_THREADS: c_int = -1;
-        let operation = node.op;
-        let parameters = if operation == sys::GGML_OP_MUL_MAT {
-            [0; 3]
-        } else {
-            [0, 1, 2].map(|at| node.op_params[at])
-        };
+        let (operation, parameters) = (node.op, [0, 1, 2].map(|at| node.op_params[at]));
         // SAFETY: the caller has matched the operation.
         if unsafe { K::describe(node, parameters) }.is_some() {
             Custom {
@@ -97,6 +100,7 @@ impl Kernels {
                 kernels: self,
                 operation,
                 parameters,
+                skipped: 0,
             }
             .put_in(node);
         }
@@ -111,8 +115,7 @@ fn has_avx512() -> bool {
     is_x86_feature_detected!("avx512bw")
 }
 
-/// The first of a node's parameters, which are all that any kernel here needs. A product has
-/// no use for ggml's, and its first is the number of tokens to skip.
+/// The first of a node's parameters, which are all that any kernel here needs.
 type Parameters = [i32; 3];
 
 /// One of ggml's operations, on the tensors of one node.
@@ -122,6 +125,11 @@ trait Kernel: Sized {
     /// # Safety
     /// `node` is, or was, of the kernel's operation, with these parameters.
     unsafe fn describe(node: &Tensor, parameters: Parameters) -> Option<Self>;
+
+    /// The same without its first so many tokens, for a kernel that [`Kernels::by_token`] names.
+    fn after(self, _skipped: usize) -> Self {
+        self
+    }
 
     /// Computes one thread's part of the output.
     ///
@@ -160,6 +168,7 @@ struct Custom {
     kernels: *const Kernels,
     operation: sys::ggml_op,
     parameters: Parameters,
+    skipped: usize,
 }
 
 impl Custom {
@@ -182,7 +191,7 @@ unsafe extern "C" fn compute<K: Kernel>(node: *mut Tensor, _: c_int, count: c_in
         let custom = Custom::of(&*node);
         let claimed = &(*custom.kernels).claimed;
         if let Some(kernel) = K::describe(&*node, custom.parameters) {
-            kernel.run(&Thread { count: count as usize, claimed });
+            kernel.after(custom.skipped).run(&Thread { count: count as usize, claimed });
         }
     }
 }

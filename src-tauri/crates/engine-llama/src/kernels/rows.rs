@@ -1,4 +1,5 @@
-//! Fetching a recurrent layer's state, which is one row of megabytes. ggml gives a row to one thread.
+//! Fetching and clearing a recurrent layer's state, which is one row of megabytes.
+//! ggml gives a row to one thread.
 
 use llama_cpp_sys_2::{self as sys, ggml_tensor as Tensor};
 
@@ -39,6 +40,29 @@ impl Kernel for LongRow {
                 let row = self.table.add(*self.index as usize * self.length);
                 row.add(start).copy_to_nonoverlapping(self.output.add(start), count);
             }
+        }
+    }
+}
+
+/// llama.cpp clears a state by scaling it by zero. It does so to each place that a state moves to, as
+/// it does before a draft.
+pub struct Zeros {
+    output: *mut f32,
+    length: usize,
+}
+
+impl Kernel for Zeros {
+    unsafe fn describe(node: &Tensor, [factor, bias, _]: Parameters) -> Option<Self> {
+        let [length, 1, 1, 1] = shape(node) else { return None };
+        let handled = (factor, bias) == (0, 0) && length > PIECE && is_dense(node);
+        handled.then(|| Self { output: node.data.cast(), length })
+    }
+
+    unsafe fn run(&self, thread: &Thread) {
+        while let Some(piece) = thread.claim(self.length.div_ceil(PIECE)) {
+            let (start, count) = (piece * PIECE, PIECE.min(self.length - piece * PIECE));
+            // SAFETY: the piece is this thread's.
+            unsafe { self.output.add(start).write_bytes(0, count) };
         }
     }
 }

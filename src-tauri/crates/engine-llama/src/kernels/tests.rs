@@ -194,3 +194,12 @@ fn a_long_row_is_fetched_whole() {
     };
     graph.check(node, 0.0);
 }
+
+#[test]
+fn a_long_row_is_cleared_whole() {
+    let mut graph = Graph::new(0);
+    let row = graph.floats([100_000, 1, 1]);
+    // SAFETY: any tensor can be scaled.
+    let node = unsafe { sys::ggml_scale(graph.context, row, 0.0) };
+    graph.check(node, 0.0);
+}

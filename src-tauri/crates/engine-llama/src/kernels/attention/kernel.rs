@@ -29,7 +29,7 @@ pub struct Matrix {
 
 impl Matrix {
     /// May point past the end, for prefetching.
-    fn at(&self, row: usize, head: usize) -> *mut u8 {
+    pub fn at(&self, row: usize, head: usize) -> *mut u8 {
         self.data.wrapping_add(row * self.row + head * self.head)
     }
 }
@@ -242,6 +242,7 @@ unsafe fn multiply<L: Lanes, const ADD: bool>(
             ((left.0.add(done * left.1), left.1), (product.0.add(done * product.1), product.1));
         done += match (rows - done).min(L::ROWS) {
             4 => multiply_rows::<L, 4, ADD>(left, right, product),
+            3 if rows - done != 4 => multiply_rows::<L, 3, ADD>(left, right, product),
             2 | 3 => multiply_rows::<L, 2, ADD>(left, right, product),
             _ => multiply_rows::<L, 1, ADD>(left, right, product),
         };

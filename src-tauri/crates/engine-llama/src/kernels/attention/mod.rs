@@ -70,6 +70,12 @@ impl Kernel for Attention {
         })
     }
 
+    fn after(self, skipped: usize) -> Self {
+        let [queries, output, mask] = [self.queries, self.output, self.mask]
+            .map(|matrix| Matrix { data: matrix.at(skipped, 0), ..matrix });
+        Self { queries, output, mask, tokens: self.tokens - skipped, ..self }
+    }
+
     unsafe fn run(&self, thread: &Thread) {
         // SAFETY: `describe` has checked all that the kernel needs.
         unsafe { kernel::run(self, thread) }

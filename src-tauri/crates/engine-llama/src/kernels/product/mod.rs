@@ -27,7 +27,7 @@ pub struct Product {
 }
 
 impl Kernel for Product {
-    unsafe fn describe(node: &Tensor, [skipped, ..]: Parameters) -> Option<Self> {
+    unsafe fn describe(node: &Tensor, _: Parameters) -> Option<Self> {
         // SAFETY: it is a node.
         let [weights, inputs] = unsafe { sources(node) }?;
         let run = match weights.type_ {
@@ -45,16 +45,24 @@ impl Kernel for Product {
             && is_dense(inputs)
             && is_dense(node)
             && rows.is_multiple_of(kernel::GRAIN);
-        let (tokens, skipped) = (shape(inputs)[1..].iter().product::<usize>(), skipped as usize);
         handled.then(|| Self {
             run,
             weights: weights.data.cast(),
-            inputs: inputs.data.cast::<f32>().wrapping_add(skipped * width),
-            output: node.data.cast::<f32>().wrapping_add(skipped * rows),
+            inputs: inputs.data.cast(),
+            output: node.data.cast(),
             rows,
             width,
-            tokens: tokens.saturating_sub(skipped),
+            tokens: shape(inputs)[1..].iter().product(),
         })
+    }
+
+    fn after(self, skipped: usize) -> Self {
+        Self {
+            inputs: self.inputs.wrapping_add(skipped * self.width),
+            output: self.output.wrapping_add(skipped * self.rows),
+            tokens: self.tokens - skipped,
+            ..self
+        }
     }
 
     unsafe fn run(&self, thread: &Thread) {
