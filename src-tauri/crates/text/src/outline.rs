@@ -6,7 +6,7 @@ use serde::Serialize;
 use specta::Type;
 
 use crate::{
-    Excerpt, Opening, Page, Paging,
+    Excerpt, Opening, Page, Paging, Part,
     phrases::shortened,
     sentences,
     trail::{Name, Step},
@@ -92,9 +92,18 @@ impl Outline {
     /// is thinned evenly, in favour of those with numbers.
     pub fn finish(self, most: usize) -> Vec<Heading> {
         let mut entries = self.entries;
-        if entries.iter().filter(|entry| entry.is_sure).count() >= FEWEST {
-            entries.retain(|entry| entry.is_sure);
+        // A row of exhibits says nothing of how the text before them is divided.
+        let is_attached = |it: &Entry| {
+            it.is_numbered && Part::starting(&it.heading.text).is_some_and(|it| it.is_attached())
+        };
+        let mut attached =
+            entries.split_off(entries.iter().position(is_attached).unwrap_or(entries.len()));
+        for entries in [&mut entries, &mut attached] {
+            if entries.iter().filter(|entry| entry.is_sure).count() >= FEWEST {
+                entries.retain(|entry| entry.is_sure);
+            }
         }
+        entries.append(&mut attached);
         let mut levels = Vec::from_iter(entries.iter().map(|entry| entry.heading.depth));
         levels.sort_unstable();
         if let Some(&too_low) = levels.get(most) {
@@ -136,6 +145,16 @@ mod tests {
             ["1. Term.", "2. Rent", " 2.1 Pay monthly.", "3. No pets."]
         );
         assert_eq!(outline(contract, 3), ["1. Term.", "2. Rent", "3. No pets."]);
+    }
+
+    #[test]
+    fn exhibits_do_not_hide_the_plain_titles_of_the_text_before_them() {
+        let report = "H1 Results\nH5 Sales\nP They rose.\nH1 {Exhibit 1}\nH5 Assets\n\
+            H1 {Exhibit 2}\nH1 {Exhibit 3}";
+        assert_eq!(
+            outline(report, 9),
+            ["Results", " Sales", "Exhibit 1", "Exhibit 2", "Exhibit 3"]
+        );
     }
 
     #[test]

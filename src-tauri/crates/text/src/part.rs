@@ -44,7 +44,7 @@ impl Part {
         (label.is_some() || at < UNNUMBERED_PARTS).then_some(Self { kind: PARTS[at], label })
     }
 
-    pub(crate) fn is_attached(&self) -> bool {
+    pub fn is_attached(&self) -> bool {
         PARTS[..ATTACHED_PARTS].contains(&self.kind)
     }
 

@@ -99,6 +99,10 @@ impl Page {
             for cell in &row.cells {
                 let (words, columns) =
                     (self.live_words(&cell.bytes), reach(header, at, cell, width));
+                // Print centres "Years ended" over its columns, and it is wider than only some.
+                let is_alone = row.cells.iter().filter(|it| it.columns.start > 0).count() == 1;
+                let leads_in = cell.columns.start > 0 && words.to_lowercase().ends_with(" ended");
+                let columns = if is_alone && leads_in { 1..width } else { columns };
                 for name in &mut names[columns.start.into()..columns.end.into()] {
                     for word in words.split_whitespace() {
                         name.extend([if name.is_empty() { "" } else { " " }, word]);
@@ -230,6 +234,10 @@ mod tests {
         let table = page(sketch).table(0).unwrap();
         assert_eq!(table.columns[1], "Years ended 2031");
         assert_eq!(table.lines[1].figures().next().unwrap().1.to_string(), "5 million");
+        let mut centred = page("TH  | Years ended\nTH  | 2031 | 2030 | 2029\nT Rent | 5 | 4 | 3");
+        let crate::BlockKind::Table(grid) = &mut centred.structure.blocks[0].kind else { panic!() };
+        grid.rows[0].cells.last_mut().unwrap().columns = 2..4;
+        assert_eq!(centred.table(0).unwrap().columns[1], "Years ended 2031");
         let groups =
             "TH  | 2031 |  | 2030\nT Debt | Cost | Value | Cost | Value\nT Loan | 1 | 2 | 3 | 4";
         assert_eq!(page(groups).table(0).unwrap().columns[2..4], ["2031 Value", "2030 Cost"]);
