@@ -332,6 +332,8 @@ export type Checklist = {
 	signs: string[],
 	/**  The columns that a summary gives, in its order. */
 	key_facts: KeyColumn[],
+	/**  Cues of the sentences that a summary's main points should not miss. */
+	main_points: string[],
 	/**  False for one that comes with Carrel. */
 	is_own: boolean,
 };

@@ -27,6 +27,9 @@ pub struct Checklist {
     pub signs: Vec<String>,
     /// The columns that a summary gives, in its order.
     pub key_facts: Vec<KeyColumn>,
+    /// Cues of the sentences that a summary's main points should not miss.
+    #[serde(default)]
+    pub main_points: Vec<String>,
     /// False for one that comes with Carrel.
     pub is_own: bool,
 }

@@ -13,6 +13,7 @@ mod check;
 mod checklist;
 mod corpus;
 mod coverage;
+mod cue;
 mod draft;
 mod english;
 mod figures;

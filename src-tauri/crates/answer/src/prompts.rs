@@ -216,21 +216,31 @@ impl<'a> Brief<'a> {
     }
 
     /// For one part of a long document, or the notes on several parts.
-    pub fn part(&self, text: &str, is_spoken: bool) -> Vec<Turn> {
-        let request = match is_spoken {
-            true => {
-                "In three short sentences, report what was proposed or decided above, and by whom."
-            }
-            false => {
-                "List the three most important points above, each as one short sentence with its names and figures."
-            }
-        };
+    pub fn part(&self, text: &str) -> Vec<Turn> {
+        let request = "List the three most important points above, each as one short sentence with its names and figures.";
         after(text, &self.ask(request))
     }
 
+    /// For one part of a transcript. Asked what was decided, a small model makes a decision up.
+    pub fn talk(&self, text: &str, speakers: &[&str], with_decisions: bool) -> Vec<Turn> {
+        let of = |name: &&str| {
+            format!(
+                "Report the view that {name} gave, in one short sentence that starts with \"{name} said that\"."
+            )
+        };
+        let mut requests = Vec::from_iter(speakers.iter().map(of));
+        requests.extend(
+            with_decisions.then(|| "If they decided something, add one sentence on that.".into()),
+        );
+        after(text, &self.ask(&requests.join(" ")))
+    }
+
     /// For the start of a document, with no focus: a request, and another if that gives a wrong name.
-    pub fn openings(&self, text: &str) -> [Vec<Turn>; 2] {
-        let request = "What kind of document is this, and on what subject? Answer in one short sentence that starts with \"This is\"";
+    pub fn openings(&self, text: &str, is_talk: bool) -> [Vec<Turn>; 2] {
+        let what = if is_talk { "meeting" } else { "document" };
+        let request = format!(
+            "What kind of {what} is this, and on what subject? Answer in one short sentence that starts with \"This is\""
+        );
         [".", " and has no names or figures."]
             .map(|end| after(text, &self.in_its_language(&format!("{request}{end}"))))
     }

@@ -7,13 +7,15 @@ use carrel_text::{self as text, BlockKind, Excerpt, Verdict, shortened};
 use crate::{
     check::{Evidence, Finding, Quote, Setting, asserted, without_list_mark},
     draft::without_page_markers,
-    english::{List, words},
+    english::{List, capitalized, words},
     judge::Judge,
     refusal::is_refusal,
 };
 
 /// In characters. A longer sentence of the source is too much for a summary.
 pub(crate) const LONGEST_QUOTE: usize = 330;
+/// A key fact is quoted even so, and cut only here.
+const LONGEST_FACT: usize = 520;
 /// A sentence that has one of the first as its first word, or of the second among its first few, needs
 /// the one before it.
 const LEANING: List =
@@ -55,7 +57,7 @@ impl Vetted {
 
     /// The source's own words, cut short if they are many.
     pub fn quoting(quote: &Quote) -> Self {
-        let text = format!("“{}”", shortened(&own_words(quote), LONGEST_QUOTE));
+        let text = format!("“{}”", shortened(&own_words(quote), LONGEST_FACT));
         Self::by_code(text, std::slice::from_ref(&quote.excerpt))
     }
 
@@ -65,6 +67,12 @@ impl Vetted {
         let is_misread = citations.iter().any(|it| !it.doubtful.is_empty());
         let verdict = if is_misread { Verdict::Unsure } else { Verdict::Supported };
         Self { text, finding: Finding::by_code(verdict, citations) }
+    }
+
+    /// For a sentence on a whole document, which has not used up the place that it cites.
+    pub fn without_sources(mut self) -> Self {
+        self.finding.citations.clear();
+        self
     }
 
     /// The two as one claim.
@@ -105,12 +113,15 @@ pub(crate) fn leans(sentence: &str) -> bool {
 
 /// Whether it is a sentence of prose that stands alone, and short enough to be quoted in full.
 pub(crate) fn is_quotable(quote: &Quote) -> bool {
+    stands_alone(quote) && own_words(quote).chars().count() <= LONGEST_QUOTE
+}
+
+pub(crate) fn stands_alone(quote: &Quote) -> bool {
     let (Excerpt { page, .. }, said) = (&quote.excerpt, own_words(quote));
     let is_prose = page.blocks_in(quote.excerpt.bytes()).iter().all(|it| {
         matches!(it.kind, BlockKind::Paragraph | BlockKind::Clause { .. } | BlockKind::Item)
     });
     is_prose
-        && said.chars().count() <= LONGEST_QUOTE
         && !said.starts_with(char::is_lowercase)
         && !said.starts_with(['"', '“'])
         && (text::ends_sentence(&said) || said.ends_with(';'))
@@ -141,8 +152,7 @@ fn direct(sentence: &str) -> Option<String> {
     let verb = all.iter().take(5).position(|it| TELLING_OF.has(&it.lower));
     let Some(verb) = verb.filter(|_| is_about_text) else { return Some(sentence.trim().into()) };
     let rest = all.get(verb + 1).filter(|it| it.lower == "that")?;
-    let mut letters = sentence[rest.bytes.end..].trim().chars();
-    Some(letters.next()?.to_uppercase().chain(letters).collect())
+    Some(capitalized(sentence[rest.bytes.end..].trim()))
 }
 
 #[cfg(test)]

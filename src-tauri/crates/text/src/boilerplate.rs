@@ -12,6 +12,7 @@ const HEADINGS: &[&str] = &[
     "captions",
     "cautionary",
     "ccs concepts",
+    "conference call",
     "contact information",
     "contents",
     "counterparts",

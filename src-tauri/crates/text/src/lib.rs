@@ -52,7 +52,7 @@ pub use phrases::{in_words, numbered, shortened, some_of};
 pub use place::page_place;
 pub use repetition::Repetition;
 pub use sentences::{ends_sentence, sentences};
-pub use speakers::speakers;
+pub use speakers::{speakers, turns};
 pub use structure::*;
 pub use table::{Entry, Line, Table};
 pub use trail::{Opening, Trail};

@@ -27,6 +27,20 @@ pub fn speakers(pages: &[Excerpt]) -> Vec<Excerpt> {
     names
 }
 
+/// What each of those says, turn by turn. A turn of several lines comes in as many parts.
+pub fn turns(pages: &[Excerpt]) -> Vec<(String, Excerpt)> {
+    let (mut turns, mut speaking) = (Vec::new(), None);
+    for page in pages {
+        for line in page.text().lines().filter(|line| line.contains(char::is_alphabetic)) {
+            let name = speaker(line);
+            speaking = name.or(speaking);
+            let said = line.split_once(": ").filter(|_| name.is_some()).map_or(line, |it| it.1);
+            turns.extend(speaking.map(|name| (name.into(), page.part(said))));
+        }
+    }
+    turns
+}
+
 fn speaker(line: &str) -> Option<&str> {
     let (label, _) = line.split_once(": ")?;
     // A time may stand before the name.
@@ -42,6 +56,15 @@ mod tests {
     fn names(sketch: &str) -> Vec<String> {
         let page = Excerpt::whole("a", "a", crate::testing::page(sketch));
         speakers(&[page]).iter().map(|it| it.text().into()).collect()
+    }
+
+    #[test]
+    fn a_turn_goes_on_until_another_name_and_over_a_pages_end() {
+        let pages =
+            crate::testing::pages(&["P Minutes\nP Mira: Shall we?", "P Now.\nP Tomas: Yes."]);
+        let pages = Vec::from_iter(pages.into_iter().map(|it| Excerpt::whole("a", "a", it)));
+        let said = turns(&pages).into_iter().map(|(name, it)| format!("{name}/{}", it.text()));
+        assert_eq!(Vec::from_iter(said), ["Mira/Shall we?", "Mira/Now.", "Tomas/Yes."]);
     }
 
     #[test]

@@ -12,7 +12,9 @@ mod lean;
 mod naming;
 mod people;
 mod picking;
+mod reported;
 mod stating;
+mod subjects;
 #[cfg(test)]
 mod tests;
 
@@ -121,6 +123,7 @@ impl Cell<'_, '_> {
             Kind::Date => self.date().await?,
             Kind::Amount => self.amount().await?,
             Kind::Name => self.name().await?,
+            Kind::Text if let Some(subjects) = self.subjects()? => Outcome::Stated(subjects, None),
             Kind::Quotation | Kind::Text if self.asking.cues.is_some() => self.statement().await?,
             Kind::Quotation | Kind::Text => self.quotation().await?,
         };

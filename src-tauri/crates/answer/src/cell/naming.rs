@@ -59,6 +59,10 @@ impl Cell<'_, '_> {
         let (given, asked) = ([&clauses[..], &self.clauses.all].concat(), terms(question));
         let mut names = names_in(reply, &given, &asked);
         names.truncate(if are_several { usize::MAX } else { 1 });
+        // Their order can mean something, as that of authors does.
+        names.sort_by_key(|(name, it)| {
+            (it.excerpt().page.number, it.excerpt().bytes().start, it.said.find(name))
+        });
         let all = Vec::from_iter(names.iter().map(|it| it.0.as_str()));
         let first = names.first().map(|it| it.1);
         let mut is_confirmed = false;

@@ -1,18 +1,20 @@
 //! A key fact that takes a sentence: the model's if that passes the check, or else the document's own.
 
 use carrel_error::Result;
-use carrel_text as text;
+use carrel_text::{self as text, Excerpt, Line};
 
 use super::{Cell, Clause, Kind, Outcome};
 use crate::{
     check::Quote,
     corpus::excerpts_at,
+    english::overlap,
     prompts,
     vetted::{LONGEST_QUOTE, Vetted, is_quotable},
 };
 
 const MOST_CLAUSES: usize = 3;
 const SENTENCE_TOKENS: usize = 70;
+const MOST_ROWS: usize = 7;
 /// In the reranker's points.
 const NEARLY_AS_GOOD: f32 = 4.0;
 
@@ -26,8 +28,14 @@ impl Cell<'_, '_> {
         };
         let mut cued = self.cued_clauses(&pages);
         cued.retain(|it| may_hold(&it.said));
-        self.find(may_hold).await?;
         self.writer.meet_author().await?;
+        let is_spoken = !text::speakers(&pages).is_empty();
+        // A small model can't tell what talk has settled from what it has only suggested.
+        if is_spoken && self.writer.traits.is_easily_distracted() {
+            let said = as_spoken(&cued, &pages);
+            return Ok(said.map_or(Outcome::NotFound, |it| Outcome::Stated(it, None)));
+        }
+        self.find(may_hold).await?;
         // A reranker finds a sentence on any subject, and a hurried model believes it.
         if self.is_hurried() && self.asking.cues.is_some_and(|it| !it.is_empty()) {
             self.clauses.all.clear();
@@ -37,7 +45,6 @@ impl Cell<'_, '_> {
         if self.has_nothing_to_read().await? {
             return Ok(Outcome::NotFound);
         }
-        let is_spoken = !text::speakers(&pages).is_empty();
         let mut clauses = self.best(MOST_CLAUSES);
         let own =
             clauses.first().filter(|it| it.relevance > 0.0 && !is_spoken).map(|it| self.quoted(it));
@@ -68,6 +75,9 @@ impl Cell<'_, '_> {
 
     /// With those near it that are nearly as good and still fit: each party may have its own right.
     fn quoted(&self, best: &Clause) -> Vetted {
+        if let Some(rows) = with_its_rows(best) {
+            return rows;
+        }
         if let Some(list) = with_its_items(best) {
             return Vetted::quoting(&list);
         }
@@ -99,4 +109,32 @@ fn with_its_items(clause: &Clause) -> Option<Quote> {
         .at(start..end)
         .filter(|_| leads_in && clause.said.contains(':') && page.table_at(start).is_none())?;
     Some(Quote { excerpt, lead: None })
+}
+
+/// Of a sentence that leads in to a table of two columns: its first rows, each label with its value.
+fn with_its_rows(clause: &Clause) -> Option<Vetted> {
+    let lead = Some(clause.excerpt()).filter(|it| it.text().ends_with(':'))?;
+    let next = lead.page.structure.blocks.iter().find(|it| it.bytes.start >= lead.bytes().end)?;
+    let table = lead.page.table(next.bytes.start).filter(|it| it.columns.len() == 2)?;
+    let shown = &table.lines[..table.lines.len().min(MOST_ROWS)];
+    let row = |line: &Line| Vec::from_iter(line.entries.iter().map(|it| &*it.text)).join(": ");
+    let rows = Vec::from_iter(shown.iter().map(row)).join("; ");
+    let more = if shown.len() < table.lines.len() { "; …" } else { "" };
+    let source = lead.at(lead.bytes().start..shown.last()?.bytes.end)?;
+    Some(Vetted::by_code(format!("“{}” {rows}{more}", clause.said), &[source]))
+}
+
+/// The first few that are statements and not long, each in its speaker's words.
+fn as_spoken(clauses: &[Clause], pages: &[Excerpt]) -> Option<Vetted> {
+    let turns = text::turns(pages);
+    let spoken = |clause: &Clause| {
+        let (own, page) = (clause.excerpt().bytes(), clause.excerpt().page.number);
+        let (speaker, turn) =
+            turns.iter().find(|it| it.1.page.number == page && overlap(it.1.bytes(), own))?;
+        let excerpt = turn.at(own.start.max(turn.bytes().start)..own.end)?;
+        let quoted = Vetted::quoting(&Quote { excerpt, lead: None });
+        Some(Vetted { text: format!("{speaker}: {}", quoted.text), ..quoted })
+    };
+    let are_apt = |it: &&Clause| !it.said.ends_with('?') && it.said.len() <= LONGEST_QUOTE;
+    clauses.iter().filter(are_apt).filter_map(spoken).take(MOST_CLAUSES).reduce(Vetted::and)
 }

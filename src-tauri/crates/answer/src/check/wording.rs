@@ -4,7 +4,7 @@
 use carrel_text::{self as text, Doubt};
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
-use crate::english::{FALLING, List, RISING, Word, words};
+use crate::english::{FALLING, List, RISING, Word, capitalized, words};
 
 const NOT: List = List("cannot never not");
 /// These deny a whole sentence, wherever they stand.
@@ -360,9 +360,7 @@ pub(super) fn is_party_in(text: &str, name: &str) -> bool {
     let name = name.trim_end_matches("'s").trim_end_matches("’s");
     let acts =
         |verb| [" ", " party "].iter().any(|gap| lower.contains(&format!("{name}{gap}{verb} ")));
-    let capital = String::from_iter(
-        name.chars().take(1).flat_map(char::to_uppercase).chain(name.chars().skip(1)),
-    );
+    let capital = capitalized(name);
     let is_defined = ["the", "The"].iter().any(|the| text.contains(&format!("{the} {capital}")));
     name.len() > 2
         && name != "party"

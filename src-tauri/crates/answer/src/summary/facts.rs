@@ -39,12 +39,8 @@ impl Task<'_> {
         writer: &mut Writer<'_>,
         kind: Option<&Checklist>,
     ) -> Result<Vec<Vetted>> {
-        let (document, mut columns) =
+        let (document, columns) =
             (self.document.id.clone(), kind.map(Checklist::key_columns).unwrap_or_default());
-        // No one sentence of a talk says what was decided, and a small model can't put several together.
-        if self.is_spoken && writer.traits.is_easily_distracted() {
-            columns.retain(|it| !matches!(it.0.kind, Kind::Text | Kind::Quotation));
-        }
         let kind = kind.map_or(OTHER_KIND, |it| &it.name).into();
         writer.record.rest.key_facts.get_or_insert_default().push(KeyFacts {
             document,

@@ -1,15 +1,18 @@
 //! A summary: one sentence on what a document is, its key facts, and then its main points.
 //!
-//! [`reading`] gives the model every page, in order, and gets its notes. [`points`] checks each of
-//! their sentences before it is shown, and files it under the document's own heading.
+//! [`reading`] gives the model every page, in order, and gets its notes. [`choice`] checks each of
+//! their sentences before it is shown, and [`points`] files it under the document's own heading.
 
+mod choice;
 mod facts;
 mod opening;
 mod parts;
 mod points;
 mod reading;
+mod talk;
 #[cfg(test)]
 mod tests;
+mod weights;
 
 use std::ops::Range;
 
@@ -17,11 +20,13 @@ use carrel_error::{Error, Result};
 use carrel_text::{self as text, Citation, Excerpt, Span, as_markdown};
 
 pub use self::facts::{KeyFact, KeyFacts};
+use self::{choice::Choice, points::Points, talk::Talk};
 use crate::{
     answer::{Answer, Ending},
     author::{Prompt, Turn},
     checklist::Checklist,
     corpus::{Source, excerpts_at},
+    headings,
     plan::{SummaryLength, SummaryPlan},
     prompts::{self, Brief},
     vetted::Vetted,
@@ -48,8 +53,8 @@ struct Task<'a> {
     document: &'a Source,
     pages: &'a [Excerpt],
     brief: Brief<'a>,
-    /// Whether the document is a transcript, whose own sentences can't stand in a summary.
-    is_spoken: bool,
+    /// Set if the document is a transcript.
+    talk: Option<Talk>,
     /// Its stretch of the progress bar.
     bar: Range<f64>,
     /// The most tokens for its main points, if the caller set a limit.
@@ -83,8 +88,8 @@ async fn write(writer: &mut Writer<'_>, asked: Summarizing<'_>) -> Result<Ending
         let start = writer.record.draft.text().len();
         let pages = &document.excerpts(writer.record.corpus)?;
         let brief = Brief::new(asked.plan, writer.instructions, pages);
-        let is_spoken = !text::speakers(pages).is_empty();
-        Task { asked, document, pages, brief, is_spoken, bar, limit }.write(writer).await?;
+        let talk = Talk::of(pages);
+        Task { asked, document, pages, brief, talk, bar, limit }.write(writer).await?;
         let summary = writer.record.draft.text().get(start..).unwrap_or_default().trim().to_owned();
         summaries.push((document.name.as_str(), summary));
     }
@@ -102,17 +107,34 @@ impl Task<'_> {
                 "All of the text of {name} is struck out or hidden"
             )));
         }
-        let mut points = points::Points::new(self);
         let SummaryPlan { length, focus, .. } = self.asked.plan;
         writer.label(format!("the summary of {}", self.document.name));
+        let (mut shown, mut cues) = (Vec::new(), &[][..]);
         if *length != SummaryLength::Brief {
-            points.note_shown(self.open(writer).await?);
+            shown.extend(self.open(writer).await?.map(Vetted::without_sources));
             if focus.is_empty() {
                 let kind = self.kind(writer).await?;
-                points.note_shown(self.give_facts(writer, kind).await?);
+                if kind.is_none() {
+                    shown.extend(self.give_purpose(writer).await);
+                }
+                shown.extend(self.give_facts(writer, kind).await?);
+                cues = kind.map_or(cues, |it| &it.main_points);
             }
         }
-        self.read(writer, &mut points).await
+        // Without a kind's cues, code knows no better than a small model.
+        let picks_too = *length == SummaryLength::Standard
+            && !cues.is_empty()
+            && self.talk.is_none()
+            && self.document.language.is_english()
+            && writer.traits.is_easily_distracted();
+        let headings = &headings::of(self.pages);
+        let choice = Choice::new(self, (headings, cues), shown, picks_too);
+        self.read(writer, &mut Points::new(self, headings, choice)).await
+    }
+
+    /// Whether its points stand under headings or speakers' names. A brief one is one paragraph.
+    fn has_labels(&self) -> bool {
+        self.asked.plan.length != SummaryLength::Brief
     }
 
     /// Has the author write a few words, unless it has written them before.

@@ -3,20 +3,27 @@
 use carrel_error::{ErrorCode, Result};
 use carrel_text::{self as text, Excerpt, Part};
 
-use super::{OTHER_KIND, Task};
+use super::{OTHER_KIND, Task, weights::prose};
 use crate::{
     budget::BYTES_PER_TOKEN,
     cell::highest,
     checklist::Checklist,
+    english::{List, Word, words},
     headings,
     prompts::{self, given_text},
-    vetted::Vetted,
+    vetted::{Vetted, is_quotable},
     writer::Writer,
 };
 
 const SENTENCE_TOKENS: usize = 60;
 /// The sentence is checked against so many of the first pages.
 const OPENING_PAGES: usize = 3;
+const WRITINGS: List =
+    List("article briefing document guide manual memo memorandum note policy report review study");
+const TELLING: List = List(
+    "analyses analyzes assesses covers describes discusses examines explains outlines presents \
+     provides reviews sets summarises summarizes",
+);
 
 impl<'a> Task<'a> {
     /// Adds one sentence on what it is, and gives that.
@@ -25,7 +32,7 @@ impl<'a> Task<'a> {
         let (beginning, pages) =
             (self.beginning(writer), &self.pages[..self.pages.len().min(OPENING_PAGES)]);
         let (evidence, mut sentence) = (writer.record.evidence(pages, ""), None);
-        for turns in self.brief.openings(&beginning) {
+        for turns in self.brief.openings(&beginning, self.talk.is_some()) {
             let reply = self.jot(writer, turns, SENTENCE_TOKENS).await?;
             let Some(worded) = Vetted::first_of(&reply, &evidence, writer.record.judge).await
             else {
@@ -42,6 +49,20 @@ impl<'a> Task<'a> {
             writer.record.add(sentence.clone(), "").await;
         }
         Ok(sentence)
+    }
+
+    /// Adds the sentence in which it says what it is for, if it has one: "This report examines…".
+    pub(super) async fn give_purpose(&self, writer: &mut Writer<'_>) -> Option<Vetted> {
+        let tells = |it: &[Word]| {
+            it[0].lower == "this" && WRITINGS.has(&it[1].lower) && TELLING.has(&it[2].lower)
+        };
+        let own = prose(&self.pages[..self.pages.len().min(OPENING_PAGES)])
+            .into_iter()
+            .find(|it| words(it.excerpt.text()).windows(3).any(tells) && is_quotable(it))?;
+        let sentence = Vetted::quoting(&own);
+        writer.record.separate();
+        writer.record.add(sentence.clone(), "").await;
+        Some(sentence)
     }
 
     /// The user's choice, or else the one that its words show. The model is asked only where the

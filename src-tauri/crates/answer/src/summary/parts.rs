@@ -15,18 +15,16 @@ pub(super) struct Part {
     pub excerpts: Range<usize>,
 }
 
-/// A document is cut into about so many parts, unless they would be shorter than this in tokens. The
-/// less a part holds, the more concrete its note, and the faster it is read.
-const PARTS: usize = 6;
+/// In tokens.
 const SHORTEST_PART: usize = 1000;
 
-/// Parts of at most `budget` tokens. Where they can, they start at one of the `breaks`, which are
-/// pages and bytes in order.
+/// About `count` parts unless they would be short, each of at most `budget` tokens. Where they can, they
+/// start at one of the `breaks`, which are pages and bytes in order.
 pub(super) async fn cut(
     writer: &mut Writer<'_>,
     pages: &[Excerpt],
     breaks: &[(u32, usize)],
-    budget: usize,
+    (count, budget): (usize, usize),
 ) -> Result<(Vec<Excerpt>, Vec<Part>)> {
     let divided = |page: &Excerpt| {
         let starts = breaks.iter().filter(|it| it.0 == page.page.number && it.1 > 0).map(|it| it.1);
@@ -36,7 +34,7 @@ pub(super) async fn cut(
     let (excerpts, pieces) =
         measure(writer, pages.iter().flat_map(divided).collect(), budget).await?;
     let total: usize = pieces.iter().map(|it| it.tokens).sum();
-    let count = PARTS.min(total / SHORTEST_PART).max(1);
+    let count = count.min(total / SHORTEST_PART).max(1);
     let goes_on = |_: &Part, next: &Part| {
         let next = &excerpts[next.excerpts.start];
         !breaks.contains(&(next.page.number, next.bytes().start))

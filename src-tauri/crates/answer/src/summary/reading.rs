@@ -18,19 +18,24 @@ use super::{
 use crate::{
     author::{Prompt, Sequel},
     corpus::may_fit,
+    english::capitalized,
     plan::SummaryLength,
     prompts,
     record::Record,
     writer::Writer,
 };
 
+/// A document is cut into about so many parts. The less a part holds, the more concrete its note, and
+/// the faster it is read. Talk changes its subject more often.
+const PARTS: usize = 8;
+const SPOKEN_PARTS: usize = 12;
 /// A standard summary is made of at most so many notes, and takes at least so many words of each.
 const MOST_NOTES: usize = 8;
 const WORDS_A_NOTE: usize = 35;
 /// Its points have about a word for so many bytes of the document, within these bounds. Talk takes
 /// several times as many to say the same.
 const BYTES_A_WORD: usize = 110;
-const SPOKEN_BYTES_A_WORD: usize = 400;
+const SPOKEN_BYTES_A_WORD: usize = 500;
 const WORDS: (usize, usize) = (100, 450);
 const NOTE_TOKENS: usize = 120;
 /// The note on a longer part may have one token for so many of it.
@@ -118,11 +123,13 @@ impl Task<'_> {
         let length = self.asked.plan.length;
         let most = match length {
             SummaryLength::Brief => 1,
+            SummaryLength::Standard if points.choice.has_picks() => usize::MAX,
             SummaryLength::Standard => (self.words() / WORDS_A_NOTE).clamp(2, MOST_NOTES),
             SummaryLength::Sections => usize::MAX,
         };
+        let count = if self.talk.is_some() { SPOKEN_PARTS } else { PARTS };
         let (excerpts, mut parts) =
-            parts::cut(writer, self.pages, &points.breaks(), budget).await?;
+            parts::cut(writer, self.pages, &points.breaks(), (count, budget)).await?;
         let mut words = if length == SummaryLength::Standard { self.words() } else { usize::MAX };
 
         for stage in 0.. {
@@ -152,7 +159,8 @@ impl Task<'_> {
                     progress: &progress,
                 };
                 // Notes on notes on talk drift from what was said, so code picks among the first ones.
-                let is_pooled = stage > 0 && self.is_spoken && length == SummaryLength::Standard;
+                let is_pooled =
+                    stage > 0 && self.talk.is_some() && length == SummaryLength::Standard;
                 let text =
                     if is_pooled { Ok(part.text.clone()) } else { self.note(writer, run).await };
                 let text = text.inspect_err(|_| {
@@ -190,7 +198,11 @@ impl Task<'_> {
     async fn note(&self, writer: &mut Writer<'_>, run: Run<'_>) -> Result<String> {
         let Run { text, source, pages, max_tokens, may_reuse, progress } = run;
         let (corpus, document) = (writer.record.corpus, &self.document.id);
-        let prompt = Prompt::without_thinking(self.brief.part(text, self.is_spoken));
+        let speakers = self.talk.as_ref().map(|it| it.main_speakers(pages)).unwrap_or_default();
+        let prompt = Prompt::without_thinking(match &speakers[..] {
+            [] => self.brief.part(text),
+            _ => self.brief.talk(text, &speakers, !writer.traits.is_easily_distracted()),
+        });
         let recipe = |model: &str| recipe(model, &prompt.turns, max_tokens);
         let stored = |model: &str| {
             Ok::<_, Error>(
@@ -228,8 +240,8 @@ impl Task<'_> {
     }
 
     /// About how many the points of a standard summary have.
-    fn words(&self) -> usize {
-        let bytes = if self.is_spoken { SPOKEN_BYTES_A_WORD } else { BYTES_A_WORD };
+    pub(super) fn words(&self) -> usize {
+        let bytes = if self.talk.is_some() { SPOKEN_BYTES_A_WORD } else { BYTES_A_WORD };
         (self.document.text_bytes / bytes).clamp(WORDS.0, WORDS.1)
     }
 
@@ -271,9 +283,7 @@ fn stretch(source: &[Excerpt]) -> String {
 }
 
 fn title(source: &[Excerpt]) -> String {
-    let stretch = stretch(source);
-    let mut letters = stretch.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+    capitalized(&stretch(source))
 }
 
 /// A summary that ends early shows the notes that it had, each sentence with its mark.

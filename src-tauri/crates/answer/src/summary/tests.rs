@@ -17,6 +17,10 @@ fn log(subjects: &[&str]) -> Shelf {
     Shelf::new(&[("log", &Vec::from_iter(pages.iter().map(String::as_str)))])
 }
 
+fn fact((title, cue): (&str, &str)) -> KeyColumn {
+    KeyColumn { title: title.into(), cues: cue.split_terminator(',').map(String::from).collect() }
+}
+
 #[test]
 fn a_summary_says_what_it_is_then_gives_key_facts_then_points_under_their_headings() {
     let questions = [
@@ -93,27 +97,108 @@ fn a_sentence_whose_source_is_too_long_to_quote_is_written_again_from_that() {
 }
 
 #[test]
-fn a_transcripts_participants_are_counted_by_code_and_its_talk_is_never_quoted() {
-    let talk = "P Mira: Well the boiler costs $900, you know.\nP Tomas: Then we buy the boiler.\n"
-        .repeat(3);
-    let kinds = [checklist("Meeting", "you know", &["Participants: Who are the participants?"])];
+fn a_transcript_gives_who_spoke_what_was_settled_and_each_view_under_its_own_speaker() {
+    let talk =
+        "P Mira: Well the old boiler costs $900 a year, you know.\nP Tomas: The roof leaks badly in spring and in autumn.\n"
+            .repeat(3)
+            + "P Tomas: Have we agreed to wait?\nP Mira: We agreed to sell it. Good.";
+    let questions = [
+        "Participants: Who are the participants?",
+        "Subjects: What were the subjects?",
+        "Decisions: What was decided?",
+    ];
+    let key_facts =
+        [("Participants", ""), ("Subjects", ""), ("Decisions", "agreed to")].map(fact).into();
+    let kinds = [Checklist { key_facts, ..checklist("Meeting", "you know", &questions) }];
     check_on(
         &Shelf::sketched("a", &[&talk]),
         Case {
             task: Task::SummarizeAs(&SummaryPlan::default(), &kinds),
-            script: &["", "The boiler costs $90. Tomas wants to buy the boiler."],
+            script: &[
+                "",
+                "Mira said that the boiler costs $900 a year. Tomas said that the roof leaks badly in spring and in autumn. \
+                 Tomas said that the boiler is old and costs $900.",
+            ],
             expected: "#### Key facts
 
                 - **Participants:** Mira; Tomas [a 1] [a 1]
+                - **Subjects:** boiler costs; roof leaks [a 1] [a 1]
+                - **Decisions:** Mira: “We agreed to sell it.” [a 1]
 
                 #### Main points
 
-                Tomas wants to buy the boiler. [a 1]
+                **Mira.** The boiler costs $900 a year. [a 1]
+
+                **Tomas.** The roof leaks badly in spring and in autumn. [a 1]
                 = Done
                 read a: 1",
             ..CASE
         },
     );
+}
+
+#[test]
+fn each_part_of_a_long_transcript_is_asked_about_its_main_speaker() {
+    let page = |name, thing| {
+        format!(
+            "P {name}: {}\nP Ana: Yes.\n",
+            format!("The {thing} needs a lot of work. ").repeat(4)
+        )
+        .repeat(5)
+    };
+    let author = check_on(
+        &Shelf::sketched("a", &[&page("Mira", "roof"), &page("Tomas", "well")]),
+        Case {
+            task: Task::Summarize(SummaryLength::Brief),
+            script: &[
+                "Mira said that it leaks.",
+                "Tomas said so.",
+                "Tomas said that the well needs work.",
+            ],
+            context: 440,
+            expected: "Tomas said that the well needs work. [a 2]\n= Done\nread a: 1 2",
+            ..CASE
+        },
+    );
+    for (prompt, name) in author.prompts.iter().zip(["Mira", "Tomas"]) {
+        assert!(prompt.turns[1].content.ends_with(&format!("starts with \"{name} said that\".")));
+    }
+}
+
+#[test]
+fn for_a_small_model_code_picks_the_points_by_the_kinds_cues_and_the_model_may_word_them() {
+    let deed = "H1 Deed\nH2 {1.} Flour\nP The miller weighs the flour sacks on the mill's old scales. \
+        The miller shall indemnify the baker against every claim over spoilt flour, whenever it is made.\n\
+        H2 {2.} Bread\nP For example, the baker shall indemnify a miller for mouldy rye bread. \
+        The baker has the exclusive right to sell bread made from the mill's flour.";
+    let main_points = vec!["shall indemnify".into(), "exclusive".into()];
+    let kinds = [Checklist { main_points, ..checklist("Deed", "deed", &[]) }];
+    check_on(
+        &Shelf::sketched("a", &[deed]),
+        Case {
+            task: Task::SummarizeAs(&SummaryPlan::default(), &kinds),
+            script: &["", "The miller shall indemnify the baker against every claim over spoilt flour."],
+            expected: "The document is headed “Deed”. [a 1]
+
+                **Flour.** “The miller weighs the flour sacks on the mill's old scales.” [a 1] \
+                The miller shall indemnify the baker against every claim over spoilt flour. [a 1]
+
+                **Bread.** “The baker has the exclusive right to sell bread made from the mill's flour.” [a 1]
+                = Done
+                read a: 1",
+            ..CASE
+        },
+    );
+}
+
+#[test]
+fn a_document_of_no_kind_says_what_it_is_for_in_its_own_words() {
+    check(Case {
+        documents: &[("a", &["Mills are old. This report examines the well.\n\nThe well is dry."])],
+        script: &["", "The well is dry."],
+        expected: "“This report examines the well.” [a 1]\n\nThe well is dry. [a 1]\n= Done\nread a: 1",
+        ..CASE
+    });
 }
 
 #[test]
@@ -195,35 +280,38 @@ fn cues_and_headings_find_a_name_a_figure_and_a_clause() {
         "P Mill Ltd is formed under the laws of Wales.\nH1 {1.} Pay\nP The miller gets a tenth of the flour.\n\
          H1 {2.} Other\nP This deed is governed by the laws of the Isle of Man, and no other.",
         "H1 Bread\nTH Item | 2031\nT Net sales | $40",
-        "H1 Consolidated statement\nTH Item | 2030 | 2031 (unaudited)\nT Net sales growth | $5 | $6\nT Net sales | 70 | 90",
+        "H1 Consolidated statement\nTH Item | 2030 | 2031 (unaudited)\nT Net sales growth | $5 | $6\nT Net sales | 70 | 90\n\
+         P We plan:\nTH Item | Plan\nT Mills | 2 to 3\nT Wells | 4",
     ];
     let facts = [
         ("Law", "governed … laws of"),
         ("Sales", "net sales"),
         ("Pay", "fee of"),
         ("Cap", "not exceed"),
+        ("Plan", "we plan"),
     ];
     let questions = [
         "Law: Which law governs?",
         "Sales: What were the sales?",
         "Pay: Quote the fee.",
         "Cap: Quote the cap.",
+        "Plan: Quote the plan.",
     ];
-    let key_facts =
-        facts.map(|(title, cue)| KeyColumn { title: title.into(), cues: vec![cue.into()] }).into();
+    let key_facts = facts.map(fact).into();
     let kinds = [Checklist { key_facts, ..checklist("Deed", "deed", &questions) }];
     check_on(
         &Shelf::sketched("a", &report),
         Case {
             task: Task::SummarizeAs(&SummaryPlan::default(), &kinds),
             // Asked to word the clause, it makes a figure up.
-            script: &["", "The miller gets $9.", "The miller gets a tenth of the flour."],
+            script: &["", "The miller gets $9.", "", "The miller gets a tenth of the flour."],
             expected: "#### Key facts
 
                 - **Law:** Isle of Man [a 1]
-                - **Sales:** $90 (2031) [a 3]
+                - **Sales:** $90 (2031), up 28.6% from $70 [a 3]
                 - **Pay:** “The miller gets a tenth of the flour.” [a 1]
                 - **Cap:** not found
+                - **Plan:** “We plan:” Mills: 2 to 3; Wells: 4 [a 3]
 
                 #### Main points
 

@@ -4,7 +4,7 @@ use super::{Form, Survey, Test, comparing::Comparison};
 use crate::{
     cell::{Column, Kind},
     corpus::Source,
-    english::{List, terms},
+    english::{List, capitalized, terms},
     phrasing::{ASKING, AUXILIARIES, DETERMINERS, bare, names_documents, pieces, singular},
 };
 
@@ -196,9 +196,4 @@ fn about_one(noun: &str, predicate: &[String]) -> String {
     };
     let parts = [auxiliary, "this", noun, &verb, &after];
     Vec::from_iter(parts.into_iter().filter(|it| !it.is_empty())).join(" ")
-}
-
-fn capitalized(text: &str) -> String {
-    let mut characters = text.chars();
-    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
 }

@@ -34,6 +34,8 @@ struct File {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     signs: Vec<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    main_points: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     key_facts: Vec<KeyColumn>,
     columns: Vec<Entry>,
 }
@@ -110,7 +112,7 @@ impl Checklists {
     }
 
     pub fn to_toml(checklist: Checklist) -> Result<String> {
-        let Checklist { name, signs, key_facts, columns, .. } = checklist;
+        let Checklist { name, signs, main_points, key_facts, columns, .. } = checklist;
         let entry = |Column { title, question, kind, options }| Entry {
             title,
             question,
@@ -118,12 +120,13 @@ impl Checklists {
             options,
         };
         let columns = columns.into_iter().map(entry).collect();
-        toml::to_string(&File { name, signs, key_facts, columns }).map_err(Error::failed)
+        toml::to_string(&File { name, signs, main_points, key_facts, columns })
+            .map_err(Error::failed)
     }
 }
 
 fn parse(text: &str) -> Result<Checklist> {
-    let File { name, signs, key_facts, columns } =
+    let File { name, signs, main_points, key_facts, columns } =
         toml::from_str(text).map_err(|error| Error::failed(error.message()))?;
     let column = |Entry { title, question, kind, options }| {
         let usual = Column::asking(&question);
@@ -132,7 +135,7 @@ fn parse(text: &str) -> Result<Checklist> {
         Column { title, question, kind: kind.unwrap_or(usual), options }.checked()
     };
     let columns = columns.into_iter().map(column).collect::<Result<_>>()?;
-    let checklist = Checklist { name, columns, signs, key_facts, is_own: false };
+    let checklist = Checklist { name, columns, signs, key_facts, main_points, is_own: false };
     match checklist
         .key_facts
         .iter()

@@ -1,0 +1,151 @@
+//! A key fact that is a row of a financial statement, with how it has moved.
+
+use std::cmp::Reverse;
+
+use carrel_error::Result;
+use carrel_text::{Amount, Line, Sign, Table, is_number};
+use rust_decimal::Decimal;
+
+use super::{Cell, Outcome, Value};
+use crate::{
+    arithmetic::{Operation, rounded},
+    english::{List, terms, words, year},
+    vetted::Vetted,
+};
+
+/// A table under one of these is of the whole business, and not of a segment.
+const OF_STATEMENTS: List = List("consolidated statement statements");
+const LENGTHS: List = List("months weeks");
+/// From so many thousands on, a figure is told in millions.
+const MANY_THOUSANDS: u32 = 100_000;
+
+impl Cell<'_, '_> {
+    /// The latest figure of the row that a cue labels, with its column's name.
+    pub(super) fn cued_figure(&self) -> Result<Option<Outcome>> {
+        let labels =
+            Vec::from_iter(self.asking.cues.unwrap_or_default().iter().map(|it| terms(it)));
+        let pages = if labels.is_empty() { Vec::new() } else { self.pages()? };
+        let mut found = Vec::new();
+        for excerpt in &pages {
+            for block in &excerpt.page.structure.blocks {
+                let Some(table) = excerpt.page.table(block.bytes.start) else { continue };
+                let is_whole =
+                    OF_STATEMENTS.is_in(&words(&excerpt.page.surroundings(block.bytes.start)));
+                for line in &table.lines {
+                    let label = terms(&without_brackets(&line.label));
+                    let Some(cue) = labels.iter().position(|it| *it == label) else { continue };
+                    let Some((year, text, value)) = latest(&table, line) else { continue };
+                    // Of a quarter and its year, the year.
+                    let size = line.figures().map(|it| it.1.value().abs()).max();
+                    let stated =
+                        excerpt.at(line.bytes.clone()).map(|row| Vetted::by_code(text, &[row]));
+                    found.extend(stated.map(|it| {
+                        (
+                            (Reverse(year), !is_whole, cue, Reverse(size.filter(|_| is_whole))),
+                            it,
+                            value,
+                        )
+                    }));
+                }
+            }
+        }
+        Ok(found
+            .into_iter()
+            .min_by_key(|it| it.0)
+            .map(|(_, stated, value)| Outcome::Stated(stated, Some(value))))
+    }
+}
+
+/// `None` unless its column names a year, since a figure says nothing without its period.
+fn latest(table: &Table, line: &Line) -> Option<(u16, String, Value)> {
+    // Only a table's first and last rows have the currency's sign.
+    let mut units = table.lines.iter().flat_map(Line::figures).filter_map(|it| it.1.unit);
+    let currency = units.find(|it| it.is_money());
+    let money = line.figures().filter(|it| it.1.unit.is_none_or(|unit| unit.is_money()));
+    let dated = Vec::from_iter(money.filter_map(|(entry, amount)| {
+        let column = table.columns.get(entry.column)?;
+        let year = words(column).iter().filter_map(|it| year(&it.term)).max()?;
+        let sign = if amount.sign == Sign::Plus { Sign::Plus } else { Sign::Minus };
+        Some((year, column, Amount { sign, unit: amount.unit.or(currency), ..amount.clone() }))
+    }));
+    let at = (0..dated.len()).min_by_key(|&at| Reverse(dated[at].0))?;
+    let (year, column, amount) = &dated[at];
+    let mut text = format!("{} ({})", readable(amount), without_brackets(column).trim());
+
+    // Only the same period of the year before can be compared: "13 Weeks Ended May 3, 2030".
+    let period = |name: &str| {
+        let name = without_brackets(name);
+        let mut all = Vec::from_iter(words(&name).into_iter().map(|it| it.lower));
+        // The day of the month may differ, and the number of weeks or months may not.
+        let length = all.iter().position(|it| LENGTHS.has(it)).unwrap_or(0);
+        let rest = all.split_off(length);
+        all.extend(rest.into_iter().filter(|it| !is_number(it)));
+        all
+    };
+    let beside = [at + 1, at.wrapping_sub(1)].into_iter().filter_map(|at| dated.get(at));
+    let mut before = beside.filter(|it| it.0 + 1 == *year && period(it.1) == period(column));
+    text.extend(before.next().and_then(|it| movement(&it.2, amount)));
+    Some((*year, text, Value::of(amount)?))
+}
+
+/// ", up 18.3% from $8.6 million". A percentage of a loss would mislead.
+fn movement(before: &Amount, now: &Amount) -> Option<String> {
+    let (earlier, change) = (readable(before), Operation::PercentChange.apply(&[before, now])?);
+    let percent = rounded(change.number, 1);
+    Some(match change.sign {
+        _ if percent.is_zero() || [before, now].iter().any(|it| it.sign == Sign::Minus) => {
+            format!(", against {earlier} a year earlier")
+        }
+        Sign::Minus => format!(", down {percent}% from {earlier}"),
+        _ => format!(", up {percent}% from {earlier}"),
+    })
+}
+
+/// "$10,208.6 million", for "$10,208,580 thousand".
+fn readable(amount: &Amount) -> Amount {
+    if amount.scale != Some(3) || amount.number < MANY_THOUSANDS.into() {
+        return amount.clone();
+    }
+    let number = rounded(amount.number / Decimal::ONE_THOUSAND, 1);
+    Amount { number, scale: Some(6), ..amount.clone() }
+}
+
+/// "Net income (loss)" is "Net income".
+fn without_brackets(label: &str) -> String {
+    label.split('(').map(|it| it.split_once(')').map_or(it, |it| it.1)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Corpus;
+    use crate::testing::Shelf;
+
+    fn told(columns: &str, figures: &str) -> String {
+        let shelf =
+            Shelf::sketched("a", &[&format!("TH (in thousands) | {columns}\nT Sales | {figures}")]);
+        let table = shelf.sources()[0].excerpts(&shelf).unwrap()[0].page.table(0).unwrap();
+        latest(&table, &table.lines[0]).unwrap().1
+    }
+
+    #[test]
+    fn a_figure_is_compared_only_with_the_same_period_of_the_year_before() {
+        let weeks = "13 Weeks Ended May 3, 2031 | 13 Weeks Ended May 4, 2030";
+        assert_eq!(
+            told(weeks, "$150,040 | 200,000"),
+            "$150.0 million (13 Weeks Ended May 3, 2031), down 25.0% from $200 million"
+        );
+        assert_eq!(
+            told(&weeks.replacen("13", "52", 1), "$90 | 70"),
+            "$90 thousand (52 Weeks Ended May 3, 2031)"
+        );
+        assert_eq!(
+            told("June 30, 2031 | December 31, 2030", "$90 | 70"),
+            "$90 thousand (June 30, 2031)"
+        );
+        assert_eq!(
+            told("2031 | 2030", "$90 | (70)"),
+            "$90 thousand (2031), against −$70 thousand a year earlier"
+        );
+    }
+}

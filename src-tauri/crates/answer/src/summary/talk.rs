@@ -1,0 +1,92 @@
+//! A transcript's summary says who said what. Code picks the speakers, and checks each statement
+//! against that speaker's own words alone.
+
+use std::{cmp::Reverse, collections::BTreeMap, slice};
+
+use carrel_text::{self as text, Excerpt};
+
+use crate::{check::without_list_mark, english::capitalized, vetted::Vetted, writer::Writer};
+
+/// In bytes. A shorter turn only asks, agrees or interrupts.
+const SHORTEST_TURN: usize = 80;
+/// A main speaker has at least one in so many of a part's words.
+const LEAST_SHARE: usize = 4;
+
+pub(super) struct Talk {
+    turns: Vec<(String, Excerpt)>,
+}
+
+impl Talk {
+    /// `None` unless the document is a transcript.
+    pub fn of(pages: &[Excerpt]) -> Option<Self> {
+        (!text::speakers(pages).is_empty()).then(|| Self { turns: text::turns(pages) })
+    }
+
+    /// Those who say much in `source`, or else the one who says the most.
+    pub fn main_speakers(&self, source: &[Excerpt]) -> Vec<&str> {
+        let mut lengths = BTreeMap::<&str, usize>::new();
+        for (name, said) in self.within(source) {
+            let length = said.text().len();
+            *lengths.entry(name).or_default() += if length < SHORTEST_TURN { 1 } else { length };
+        }
+        let mut lengths = Vec::from_iter(lengths);
+        lengths.sort_by_key(|it| Reverse(it.1));
+        let total: usize = lengths.iter().map(|it| it.1).sum();
+        let count = lengths.iter().filter(|it| it.1 * LEAST_SHARE >= total).count().max(1);
+        lengths.into_iter().take(count).map(|it| it.0).collect()
+    }
+
+    /// The speaker that a sentence reports, and what it has them say: "Mira said that rent is due."
+    fn reported<'s>(&self, sentence: &'s str) -> Option<(&str, &'s str)> {
+        let (start, statement) = without_list_mark(sentence).split_once(" that")?;
+        let statement = statement.strip_prefix([' ', ','])?.trim_start();
+        let name = start.trim_start_matches("The ").rsplit_once(' ')?.0;
+        Some((&self.turns.iter().find(|it| it.0.eq_ignore_ascii_case(name))?.0, statement))
+    }
+
+    fn said_by(&self, speaker: &str, source: &[Excerpt]) -> Vec<Excerpt> {
+        self.within(source).filter(|it| it.0 == speaker).map(|it| it.1).collect()
+    }
+
+    pub fn is_about_a_speaker(&self, sentence: &str) -> bool {
+        self.turns.iter().any(|it| sentence.starts_with(&it.0))
+    }
+
+    /// Who says what stands there.
+    pub fn speaker_of(&self, said: &Excerpt) -> Option<&str> {
+        self.within(slice::from_ref(said)).next().map(|it| it.0)
+    }
+
+    /// Checks a sentence. One that reports a speaker can rest only on their turns. If it `gets_label`, it
+    /// is given without "Mira said that".
+    pub async fn vet(
+        &self,
+        writer: &mut Writer<'_>,
+        sentence: &str,
+        source: &[Excerpt],
+        gets_label: bool,
+    ) -> Option<Vetted> {
+        let Some((speaker, statement)) = self.reported(sentence) else {
+            let evidence = writer.record.evidence(source, "");
+            return Vetted::new(sentence, &evidence, writer.record.judge).await;
+        };
+        let evidence = writer.record.evidence(&self.said_by(speaker, source), "");
+        let statement = capitalized(statement).replace(" and that ", " and ");
+        let vetted = Vetted::new(&statement, &evidence, writer.record.judge).await?;
+        let text = if gets_label { vetted.text } else { without_list_mark(sentence).into() };
+        Some(Vetted { text, ..vetted })
+    }
+
+    fn within(&self, source: &[Excerpt]) -> impl Iterator<Item = (&str, Excerpt)> {
+        source.iter().flat_map(|part| {
+            let first = self.turns.partition_point(|it| it.1.page.number < part.page.number);
+            let on_page =
+                self.turns[first..].iter().take_while(|it| it.1.page.number == part.page.number);
+            on_page.filter_map(|(name, said)| {
+                let (own, all) = (said.bytes(), part.bytes());
+                let shared = own.start.max(all.start)..own.end.min(all.end);
+                Some((name.as_str(), said.at(Some(shared).filter(|it| !it.is_empty())?)?))
+            })
+        })
+    }
+}
