@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { PDFDocument } from "pdf-lib";
 import { expect, test } from "vitest";
 import { Key } from "webdriverio";
-import { audit } from "./harness/audit";
+import { audit, auditBoth } from "./harness/audit";
 import { Machine } from "./harness/machine";
 import { pdf } from "./harness/pdf";
 import { Window } from "./harness/window";
@@ -16,17 +16,6 @@ const clauses = (days: number, more: string[]) => [
 ];
 const DRAFT = clauses(60, ["4. Bicycles are kept in the yard behind the building."]).join("\n\n");
 const SIGNED = clauses(14, []).flatMap((line) => [line, ""]);
-
-/** At the usual width, and in a narrow window. */
-async function auditBoth(window: Window, screen: string) {
-  const { width, height } = await window.browser.getWindowSize();
-  await audit(window, screen);
-  await window.browser.setWindowSize(480, 700);
-  await window.gone(".panes > .sidebar");
-  await audit(window, `narrow ${screen}`);
-  await window.browser.setWindowSize(width, height);
-  await window.find(".panes > .sidebar");
-}
 
 test("a folder of contracts becomes a comparison, a timeline, notes and a Word memo", async () => {
   const machine = new Machine();
@@ -46,7 +35,7 @@ test("a folder of contracts becomes a comparison, a timeline, notes and a Word m
   await window.command("compare two");
   await window.choose("Old version", "draft.md");
   await window.choose("New version", "signed.pdf");
-  await audit(window, "choose versions");
+  await auditBoth(window, "choose versions");
   await window.press("Compare");
   await window.find(".change");
   expect(await window.texts(".change[data-kind='changed'] :is(del, ins)")).toEqual(["60", "14"]);
@@ -87,7 +76,7 @@ test("a folder of contracts becomes a comparison, a timeline, notes and a Word m
   await window.press("New note");
   await window.fill("Title", "Repairs");
   await (await window.find(".dialog textarea")).addValue("The landlord may not repair the roof.");
-  await audit(window, "new note");
+  await auditBoth(window, "new note");
   await window.press("Save");
   await window.find(".note-card:last-child .claim-mark:not([data-verdict='supported'])");
   await window.gone(".toast");
@@ -118,7 +107,7 @@ test("a folder of contracts becomes a comparison, a timeline, notes and a Word m
   await window.browser.keys(Key.ArrowLeft);
   expect(await window.text("[aria-label='Chats'] .listing-main")).toBe("Timeline of Bakery");
   await window.command("help and keys");
-  await audit(window, "help");
+  await auditBoth(window, "help");
 });
 
 test("the library draws only the rows in view, and a document can be renamed there", async () => {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { audit } from "./harness/audit";
+import { audit, auditBoth } from "./harness/audit";
 import { Machine } from "./harness/machine";
 import { pdf } from "./harness/pdf";
 import { Window } from "./harness/window";
@@ -20,11 +20,12 @@ test("a contract offers questions, its key facts lead to their page, and its kin
   const window = await Window.open(machine, [machine.save("supply.pdf", await pdf(CONTRACT))]);
   await window.setUp();
   expect(await window.text(".first-questions")).toContain("terminate this agreement?");
-  await audit(window, "overview");
+  await auditBoth(window, "overview");
 
   await window.press("Summarize");
   await window.find(".reply[data-state='done']");
   expect(await window.text(".markdown ul")).toContain("Law: Scotland");
+  await auditBoth(window, "key facts");
   await (await window.find("//li[contains(., 'Law:')]//button[contains(., 'p. 2')]")).click();
   expect(await window.find(".viewer [data-page='2'] mark")).toBeDefined();
   await audit(window, "summary");

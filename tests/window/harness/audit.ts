@@ -61,3 +61,14 @@ export async function audit({ browser }: Window, screen: string) {
     expect.soft(await browser.execute(faults, dark), `${screen}, in ${theme}`).toEqual([]);
   }
 }
+
+/** At the usual width, and in a narrow window. */
+export async function auditBoth(window: Window, screen: string) {
+  const { width, height } = await window.browser.getWindowSize();
+  await audit(window, screen);
+  await window.browser.setWindowSize(480, 700);
+  await window.gone(".panes > .sidebar");
+  await audit(window, `narrow ${screen}`);
+  await window.browser.setWindowSize(width, height);
+  await window.find(".panes > .sidebar");
+}

@@ -9,6 +9,8 @@ pub(crate) const BYTES_PER_TOKEN: usize = 4;
 /// What is worth waiting for, in seconds: all of the documents, a question's passages and a cell's.
 const WHOLE_SECONDS: f64 = 30.0;
 const PASSAGES_SECONDS: f64 = 12.0;
+/// Further passages mislead a small model about as often as they help it, so they are worth less waiting.
+const FEW_PASSAGES_SECONDS: f64 = 6.0;
 const CELL_SECONDS: f64 = 2.0;
 /// Shortening a sentence takes about so many tokens each way.
 const SHORTENING: (f64, f64) = (130.0, 30.0);
@@ -43,7 +45,9 @@ impl Traits {
     }
 
     pub(crate) fn passage_tokens(&self) -> usize {
-        self.read_in(PASSAGES_SECONDS).clamp(LEAST_PASSAGES, self.span() / 2)
+        let seconds =
+            if self.is_easily_distracted() { FEW_PASSAGES_SECONDS } else { PASSAGES_SECONDS };
+        self.read_in(seconds).clamp(LEAST_PASSAGES, self.span() / 2)
     }
 
     pub(crate) fn cell_tokens(&self) -> usize {

@@ -16,6 +16,7 @@ use crate::{
 pub(crate) const LONGEST_QUOTE: usize = 330;
 /// A key fact is quoted even so, and cut only here.
 const LONGEST_FACT: usize = 520;
+const LONGEST_MARK: usize = "(xviii".len();
 /// A sentence that has one of the first as its first word, or of the second among its first few, needs
 /// the one before it.
 const LEANING: List =
@@ -121,9 +122,12 @@ pub(crate) fn stands_alone(quote: &Quote) -> bool {
     let is_prose = page.blocks_in(quote.excerpt.bytes()).iter().all(|it| {
         matches!(it.kind, BlockKind::Paragraph | BlockKind::Clause { .. } | BlockKind::Item)
     });
+    // A list's "(a)" would have closed by then.
+    let is_aside = said.starts_with('(') && said.find(')').is_none_or(|end| end > LONGEST_MARK);
     is_prose
         && !said.starts_with(char::is_lowercase)
         && !said.starts_with(['"', '“'])
+        && !is_aside
         && (text::ends_sentence(&said) || said.ends_with(';'))
         && !quote.excerpt.citation().cut.start
         && !leans(&said)

@@ -1,6 +1,6 @@
 //! Starting an engine worker with settings that suit the machine.
 
-use std::{fs, time::Instant};
+use std::{fs, io, time::Instant};
 
 use carrel_error::Result;
 use carrel_job::{Job, blocking};
@@ -57,7 +57,6 @@ impl Runtime {
         Ok(Turn::map(turn, |turn| turn.insert(runner)))
     }
 
-    /// The old worker gives its memory back first.
     pub(crate) async fn replace(
         &self,
         old: Option<&mut Runner>,
@@ -66,18 +65,31 @@ impl Runtime {
         options: &Options,
         job: &Job,
     ) -> Result<Runner> {
-        let mut told = None;
-        if let Some(old) = old {
-            old.engine.end().await;
-            told = old.told;
-        }
-        self.slot.show(None);
+        let told = old.as_ref().and_then(|it| it.told);
+        let _lock = self.make_room(old, job).await?;
         let runner = self.start_runner(model, purpose, options, job).await?;
         self.slot.show(Some(runner.describe()));
         Ok(Runner { told, ..runner })
     }
 
-    /// No other model may be in memory.
+    /// Ends the old worker, and waits for the governor. While the lock is held no other process loads
+    /// a model: two that checked free memory at the same moment would both find enough.
+    pub(crate) async fn make_room(
+        &self,
+        old: Option<&mut Runner>,
+        job: &Job,
+    ) -> Result<io::Result<fs::File>> {
+        if let Some(old) = old {
+            old.engine.end().await;
+        }
+        self.slot.show(None);
+        job.unless_stopped(self.governor.wait_out(job)).await?;
+        let path = self.load_lock.clone();
+        let lock = move || fs::File::create(path).and_then(|file| file.lock().map(|()| file));
+        job.unless_stopped(blocking(lock)).await
+    }
+
+    /// Follows [`Self::make_room`].
     async fn start_runner(
         &self,
         model: Installed,
@@ -85,13 +97,6 @@ impl Runtime {
         options: &Options,
         job: &Job,
     ) -> Result<Runner> {
-        job.unless_stopped(self.governor.wait_out(job)).await?;
-        // Two processes that checked free memory at the same moment would both find enough.
-        let lock_path = self.load_lock.clone();
-        let lock = blocking(move || {
-            fs::File::create(lock_path).and_then(|file| file.lock().map(|()| file))
-        });
-        let _lock = job.unless_stopped(lock).await?;
         let fitted = self.models.fit_or_refuse(&model, purpose, options)?;
         let checked = model.clone();
         self.models

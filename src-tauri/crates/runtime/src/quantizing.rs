@@ -136,12 +136,10 @@ impl Runtime {
         job: &Job,
     ) -> Result<Installed> {
         let mut turn = self.slot.claim(job).await?;
-        if let Some(mut old) = turn.take() {
-            old.engine.end().await;
-        }
-        self.slot.show(None);
-        job.unless_stopped(self.governor.wait_out(job)).await?;
+        let lock = self.make_room(turn.take().as_mut(), job).await?;
         let fitted = self.models.fit_or_refuse(source, Purpose::Exact, &options_for(source))?;
+        // Quantizing takes minutes, and another process should not wait for that.
+        drop(lock);
         let Launch { workers, name, load } = Launch::new(&self.models, source, &fitted);
         let (source, id, effort) = (source.clone(), id.to_owned(), self.governor.effort());
         let (runtime, watched) = (tokio::runtime::Handle::current(), job.clone());

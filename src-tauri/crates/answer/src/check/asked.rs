@@ -1,7 +1,7 @@
 //! Faults that show only beside the question: a sentence can stand in its source, and still not
 //! bear out what it passes for as an answer.
 
-use carrel_text::{self as text, Doubt, Excerpt, Fact, Sort};
+use carrel_text::{self as text, Amount, Bound, Doubt, Excerpt, Fact, Sort};
 
 use super::{names::Names, review::Review, statement::FRAMING};
 use crate::{
@@ -53,7 +53,28 @@ impl Review<'_> {
         asks_for_more
             && (self.only_repeats(question)
                 || self.skips_sum(question)
-                || self.name_stands_apart(question))
+                || self.name_stands_apart(question)
+                || self.skips_bound(question)
+                || self.is_of_another_case(question))
+    }
+
+    /// "Which cost more than $6?" Rows that merely have a 6 don't show that anyone compared them with it.
+    fn skips_bound(&self, question: &str) -> bool {
+        let is_bound = |it: &Amount| matches!(it.bound, Some(Bound::Least | Bound::Most));
+        let are_rows = self.quotes.iter().all(|it| it.page.table_at(it.bytes().start).is_some());
+        are_rows
+            && text::amounts(question).iter().any(is_bound)
+            && !text::amounts(&self.cited()).iter().any(is_bound)
+    }
+
+    /// "What happens when you hold the button?" is not answered by what pressing it twice does.
+    fn is_of_another_case(&self, question: &str) -> bool {
+        let asked = words(question);
+        let case = asked.iter().skip(1).skip_while(|it| !List("if when").has(&it.lower)).skip(1);
+        let (said, cited) =
+            (terms(self.statement), terms(&format!("{} {}", self.cited(), self.headings())));
+        case.filter(|it| it.is_telling())
+            .any(|it| said.contains(&it.term) && !cited.contains(&it.term))
     }
 
     /// "The rent is due monthly", for "Which rent is due monthly?". One half of an "or" is an answer.

@@ -132,6 +132,7 @@ impl Review<'_> {
         } else if !self.doubts.is_empty()
             || grounds.quotes.is_empty()
             || self.is_unattributed()
+            || self.mixes_rows()
             || self.misses_question()
         {
             (unproved, false)
@@ -173,6 +174,18 @@ impl Review<'_> {
             && held as f64 >= WORDS_FOUND * own.len().max(1) as f64
             && foreign::denies(self.statement, self.language)
                 == foreign::denies(&cited, self.language)
+    }
+
+    /// Whether it takes words from a row of a table that it doesn't name, beside one that it does.
+    fn mixes_rows(&self) -> bool {
+        let said = terms(self.statement);
+        let is_named = |row: &Excerpt| {
+            let table = row.page.table(row.bytes().start)?;
+            let name = terms(&table.lines[table.line_at(row.bytes().start)?].entries.first()?.text);
+            (!name.is_empty()).then(|| !name.is_disjoint(&said))
+        };
+        let named = Vec::from_iter(self.quotes.iter().filter_map(is_named));
+        self.results.is_empty() && named.contains(&true) && named.contains(&false)
     }
 
     /// A comment bears out only what is said to be from a comment.

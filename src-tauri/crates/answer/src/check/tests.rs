@@ -298,6 +298,22 @@ fn a_sentence_that_stands_in_the_source_is_not_supported_as_the_answer_to_anothe
 }
 
 #[test]
+fn an_answer_is_not_supported_by_another_row_another_case_or_a_bound_that_nobody_compared() {
+    let page = "P Press the button twice to start a timer.\n\
+        TH Code | Fault\nT 88 | Boiler overheated\nT 6 | Grinder blocked\n\
+        P Members\nTH Member | Visits\nT Mira | 6\nT Tomas | 3";
+    marks(
+        &[page],
+        &Judgement::Follows,
+        "Code 88 means that the boiler is overheated. => Supported
+        Code 88 means that the grinder is blocked. => Unsure
+        What happens when you press the button twice? Pressing the button twice starts a timer. => Supported
+        What happens when you hold the button? When you hold the button, it starts a timer. => Unsure
+        Which members made more than 6 visits? The member Mira made those visits. => Unsure",
+    );
+}
+
+#[test]
 fn an_answer_is_cited_where_its_own_name_stands_and_not_where_its_questions_words_do() {
     let pages = ["F Harbour Mills Trading Company\nP Sales rose.", "P The one bakery is at Ely."];
     let question = "Where is the bakery of Harbour Mills Trading Company?";

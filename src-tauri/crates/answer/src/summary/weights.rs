@@ -16,13 +16,18 @@ use crate::{
 const SUMMING_UP: List =
     List("abstract concluding conclusion conclusions executive highlights summary");
 const ASIDE: List = List("about definitions glossary related");
+/// A sentence that starts so is about a special case.
+const SUPPOSING: [&str; 4] = ["If ", "In the event", "For purposes", "For the purpose"];
 /// A writer says what a text is about in so many of its first sentences.
 const LEAD: usize = 8;
 /// A sentence with fewer telling words says too little alone. With more, it gains nothing.
 const TELLING_WORDS: (usize, usize) = (6, 20);
 
+/// Beyond so many, only a sentence with a cue is picked.
+const FEWEST_PICKS: usize = 5;
+
 /// Factors of a sentence's weight.
-const CUED: f64 = 1.6;
+const CUED: f64 = 3.0;
 const SUMS_UP: f64 = 1.25;
 const OPENS_SECTION: f64 = 1.2;
 const HAS_FIGURE: f64 = 1.2;
@@ -93,6 +98,9 @@ impl<'a> Weights<'a> {
                 break;
             };
             let (own, _, cue, quote) = open.remove(at);
+            if picks.len() >= FEWEST_PICKS && !cue.is_some_and(|it| self.cues.contains(&it)) {
+                break;
+            }
             open.retain(|it| {
                 (it.0.intersection(&own).count() as f64) < SAME_POINT * it.0.len() as f64
             });
@@ -125,6 +133,7 @@ impl<'a> Weights<'a> {
         let is_aside = page.table_at(start).is_some()
             || summaries.any(|it| it.holds(source))
             || self.is_under(ASIDE, source)
+            || SUPPOSING.iter().any(|it| source.text().starts_with(it))
             || self.headings.iter().any(|it| is_attached(it) && it.holds(source));
         let follows = |it: &Heading| {
             it.page == page.number
