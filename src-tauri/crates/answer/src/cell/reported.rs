@@ -9,13 +9,14 @@ use rust_decimal::Decimal;
 use super::{Cell, Outcome, Value};
 use crate::{
     arithmetic::{Operation, rounded},
-    english::{List, terms, words, year},
+    english::{List, Word, terms, words, year},
     vetted::Vetted,
 };
 
 /// A table under one of these is of the whole business, and not of a segment.
 const OF_STATEMENTS: List = List("consolidated statement statements");
 const LENGTHS: List = List("months weeks");
+const OF_A_YEAR: List = List("12 52 53 twelve");
 /// From so many thousands on, a figure is told in millions.
 const MANY_THOUSANDS: u32 = 100_000;
 
@@ -34,30 +35,31 @@ impl Cell<'_, '_> {
                 for line in &table.lines {
                     let label = terms(&without_brackets(&line.label));
                     let Some(cue) = labels.iter().position(|it| *it == label) else { continue };
-                    let Some((year, text, value)) = latest(&table, line) else { continue };
-                    // Of a quarter and its year, the year.
-                    let size = line.figures().map(|it| it.1.value().abs()).max();
-                    let stated =
-                        excerpt.at(line.bytes.clone()).map(|row| Vetted::by_code(text, &[row]));
-                    found.extend(stated.map(|it| {
-                        (
-                            (Reverse(year), !is_whole, cue, Reverse(size.filter(|_| is_whole))),
-                            it,
-                            value,
-                        )
-                    }));
+                    let Some((age, text, value)) = latest(&table, line) else { continue };
+                    let Some(row) = excerpt.at(line.bytes.clone()) else { continue };
+                    found.push((
+                        (age.0, !is_whole, age.1, cue),
+                        Vetted::by_code(text, &[row]),
+                        value,
+                    ));
                 }
             }
         }
-        Ok(found
-            .into_iter()
-            .min_by_key(|it| it.0)
-            .map(|(_, stated, value)| Outcome::Stated(stated, Some(value))))
+        let best = found.into_iter().min_by_key(|it| it.0);
+        Ok(best.map(|(_, stated, value)| Outcome::Stated(stated, Some(value))))
     }
 }
 
+/// The latest year is the least, and a whole year is less than a part of it.
+type Age = (Reverse<u16>, bool);
+
+fn age(year: u16, column: &str) -> Age {
+    let is_part = |it: &[Word]| LENGTHS.has(&it[1].lower) && !OF_A_YEAR.has(&it[0].lower);
+    (Reverse(year), words(column).windows(2).any(is_part))
+}
+
 /// `None` unless its column names a year, since a figure says nothing without its period.
-fn latest(table: &Table, line: &Line) -> Option<(u16, String, Value)> {
+fn latest(table: &Table, line: &Line) -> Option<(Age, String, Value)> {
     // Only a table's first and last rows have the currency's sign.
     let mut units = table.lines.iter().flat_map(Line::figures).filter_map(|it| it.1.unit);
     let currency = units.find(|it| it.is_money());
@@ -68,7 +70,7 @@ fn latest(table: &Table, line: &Line) -> Option<(u16, String, Value)> {
         let sign = if amount.sign == Sign::Plus { Sign::Plus } else { Sign::Minus };
         Some((year, column, Amount { sign, unit: amount.unit.or(currency), ..amount.clone() }))
     }));
-    let at = (0..dated.len()).min_by_key(|&at| Reverse(dated[at].0))?;
+    let at = (0..dated.len()).min_by_key(|&at| age(dated[at].0, dated[at].1))?;
     let (year, column, amount) = &dated[at];
     let mut text = format!("{} ({})", readable(amount), without_brackets(column).trim());
 
@@ -85,7 +87,7 @@ fn latest(table: &Table, line: &Line) -> Option<(u16, String, Value)> {
     let beside = [at + 1, at.wrapping_sub(1)].into_iter().filter_map(|at| dated.get(at));
     let mut before = beside.filter(|it| it.0 + 1 == *year && period(it.1) == period(column));
     text.extend(before.next().and_then(|it| movement(&it.2, amount)));
-    Some((*year, text, Value::of(amount)?))
+    Some((age(*year, column), text, Value::of(amount)?))
 }
 
 /// ", up 18.3% from $8.6 million". A percentage of a loss would mislead.
@@ -118,8 +120,7 @@ fn without_brackets(label: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Corpus;
-    use crate::testing::Shelf;
+    use crate::{Corpus, testing::Shelf};
 
     fn told(columns: &str, figures: &str) -> String {
         let shelf =
@@ -136,7 +137,10 @@ mod tests {
             "$150.0 million (13 Weeks Ended May 3, 2031), down 25.0% from $200 million"
         );
         assert_eq!(
-            told(&weeks.replacen("13", "52", 1), "$90 | 70"),
+            told(
+                &weeks.replace("13 Weeks Ended May 4, 2030", "52 Weeks Ended May 3, 2031"),
+                "$20 | 90"
+            ),
             "$90 thousand (52 Weeks Ended May 3, 2031)"
         );
         assert_eq!(

@@ -4,8 +4,6 @@
 //! repeats another, or rests on boilerplate, is left out. A small model takes what comes first for what
 //! matters most, so where a kind of document says what matters, code picks the sentences.
 
-use std::cmp::Reverse;
-
 use carrel_error::Result;
 use carrel_text::{self as text, Excerpt, Heading, key_sentences};
 
@@ -51,6 +49,7 @@ struct Thought {
     sound: Vec<Vetted>,
     failed: Vec<Vetted>,
     place: usize,
+    weight: f64,
 }
 
 impl<'a> Choice<'a> {
@@ -168,7 +167,7 @@ impl<'a> Choice<'a> {
         let mut thoughts = Vec::new();
         for (place, sentences) in text::sentences(note).chunk_by(|_, next| leans(next)).enumerate()
         {
-            let mut thought = Thought { sound: Vec::new(), failed: Vec::new(), place };
+            let (mut sound, mut failed) = (Vec::new(), Vec::new());
             // One that leans on a sentence that did not pass may not stand.
             let mut may_stand = !leans(sentences[0]);
             for sentence in sentences.iter().map(|it| self.without_heading(it)) {
@@ -178,15 +177,13 @@ impl<'a> Choice<'a> {
                     None => Vetted::new(sentence, &evidence, writer.record.judge).await,
                 };
                 may_stand &= worded.as_ref().is_some_and(Vetted::passes);
-                if may_stand { &mut thought.sound } else { &mut thought.failed }.extend(worded);
+                if may_stand { &mut sound } else { &mut failed }.extend(worded);
             }
-            thoughts.push(thought);
-        }
-        thoughts.sort_by_cached_key(|Thought { sound, failed, .. }| {
-            let first = sound.iter().chain(failed).next();
+            let first = sound.iter().chain(&failed).next();
             let weight = first.map(|it| self.weights.of(&it.text, it.source(source).as_ref()));
-            Reverse(weight.map(f64::to_bits))
-        });
+            thoughts.extend(weight.map(|weight| Thought { sound, failed, place, weight }));
+        }
+        thoughts.sort_by(|a, b| b.weight.total_cmp(&a.weight));
         thoughts
     }
 

@@ -5,12 +5,19 @@ use std::{cmp::Reverse, collections::BTreeMap, slice};
 
 use carrel_text::{self as text, Excerpt};
 
-use crate::{check::without_list_mark, english::capitalized, vetted::Vetted, writer::Writer};
+use crate::{
+    check::without_list_mark,
+    english::{List, capitalized},
+    vetted::Vetted,
+    writer::Writer,
+};
 
 /// In bytes. A shorter turn only asks, agrees or interrupts.
 const SHORTEST_TURN: usize = 80;
 /// A main speaker has at least one in so many of a part's words.
 const LEAST_SHARE: usize = 4;
+/// After any other verb, such as "doubted", the statement is not what the speaker holds.
+const SAYING: List = List("added explained noted said stated");
 
 pub(super) struct Talk {
     turns: Vec<(String, Excerpt)>,
@@ -40,7 +47,8 @@ impl Talk {
     fn reported<'s>(&self, sentence: &'s str) -> Option<(&str, &'s str)> {
         let (start, statement) = without_list_mark(sentence).split_once(" that")?;
         let statement = statement.strip_prefix([' ', ','])?.trim_start();
-        let name = start.trim_start_matches("The ").rsplit_once(' ')?.0;
+        let (name, _) =
+            start.trim_start_matches("The ").rsplit_once(' ').filter(|it| SAYING.has(it.1))?;
         Some((&self.turns.iter().find(|it| it.0.eq_ignore_ascii_case(name))?.0, statement))
     }
 
@@ -49,7 +57,9 @@ impl Talk {
     }
 
     pub fn is_about_a_speaker(&self, sentence: &str) -> bool {
-        self.turns.iter().any(|it| sentence.starts_with(&it.0))
+        self.turns
+            .iter()
+            .any(|it| sentence.strip_prefix(&it.0).is_some_and(|it| it.starts_with(' ')))
     }
 
     /// Who says what stands there.

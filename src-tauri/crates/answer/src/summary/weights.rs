@@ -46,6 +46,7 @@ const GOING_ON: List = List(
      specifically then therefore third thus whereas",
 );
 const SIGNPOSTS: List = List("below figure following follows rows table");
+const ITSELF: List = List("agreement lease paper report study");
 
 #[derive(Clone)]
 pub(super) struct Weights<'a> {
@@ -53,6 +54,14 @@ pub(super) struct Weights<'a> {
     cues: Vec<&'a str>,
     /// By how often the document's prose has each term.
     terms: HashMap<String, f64>,
+}
+
+struct Candidate<'a> {
+    quote: Quote,
+    terms: Terms,
+    /// The factor of where it stands.
+    place: f64,
+    cue: Option<&'a str>,
 }
 
 impl<'a> Weights<'a> {
@@ -82,39 +91,46 @@ impl<'a> Weights<'a> {
 
     /// The weightiest sentences that stand alone, each on something else, and the best first.
     pub fn pick(mut self, prose: Vec<Quote>, count: usize) -> Vec<Quote> {
-        let weighed =
-            prose.into_iter().filter(|it| stands_alone(it) && !points_elsewhere(it)).map(|quote| {
-                let own = &quote.excerpt;
-                (terms(own.text()), self.of_place(own), self.cue_in(own), quote)
-            });
-        let mut open = Vec::from_iter(weighed.filter(|it| it.0.len() >= TELLING_WORDS.0));
+        let apt = prose.into_iter().filter(|it| stands_alone(it) && !points_elsewhere(it));
+        let mut open = Vec::from_iter(apt.map(|quote| Candidate {
+            terms: terms(quote.excerpt.text()),
+            place: self.of_place(&quote.excerpt),
+            cue: self.cue_in(&quote.excerpt),
+            quote,
+        }));
+        open.retain(|it| it.terms.len() >= TELLING_WORDS.0);
         let mut picks = Vec::new();
         while picks.len() < count {
-            let weights = open.iter().map(|(own, place, cue, _)| {
-                let is_cued = cue.is_some_and(|it| self.cues.contains(&it));
-                self.of_terms(own) * place * if is_cued { CUED } else { 1.0 }
+            // Each cue counts once.
+            let is_cued = |it: &Candidate| it.cue.is_some_and(|cue| self.cues.contains(&cue));
+            let weights = open.iter().map(|it| {
+                self.of_terms(&it.terms) * it.place * if is_cued(it) { CUED } else { 1.0 }
             });
-            let Some((at, _)) = weights.enumerate().max_by(|a, b| a.1.total_cmp(&b.1)) else {
+            let best = weights.enumerate().max_by(|a, b| a.1.total_cmp(&b.1));
+            let best = best.map(|it| open.remove(it.0));
+            let Some(pick) = best.filter(|it| picks.len() < FEWEST_PICKS || is_cued(it)) else {
                 break;
             };
-            let (own, _, cue, quote) = open.remove(at);
-            if picks.len() >= FEWEST_PICKS && !cue.is_some_and(|it| self.cues.contains(&it)) {
-                break;
-            }
-            open.retain(|it| {
-                (it.0.intersection(&own).count() as f64) < SAME_POINT * it.0.len() as f64
-            });
-            let heading = self.headings.iter().rfind(|it| it.holds(&quote.excerpt));
-            for (_, place, _, other) in &mut open {
-                if heading.is_some_and(|it| it.holds(&other.excerpt)) {
-                    *place *= SAME_SECTION;
-                }
-            }
-            own.into_iter().for_each(|term| *self.terms.entry(term).or_default() *= SAID);
-            self.cues.retain(|it| Some(*it) != cue);
-            picks.push(quote);
+            self.lessen(&pick, &mut open);
+            picks.push(pick.quote);
         }
         picks
+    }
+
+    /// Makes what a pick has said count for less.
+    fn lessen(&mut self, pick: &Candidate, open: &mut Vec<Candidate>) {
+        let shared = |it: &Candidate| it.terms.intersection(&pick.terms).count() as f64;
+        open.retain(|it| shared(it) < SAME_POINT * it.terms.len() as f64);
+        let section = self.headings.iter().rfind(|it| it.holds(&pick.quote.excerpt));
+        for other in open {
+            if section.is_some_and(|it| it.holds(&other.quote.excerpt)) {
+                other.place *= SAME_SECTION;
+            }
+        }
+        for term in &pick.terms {
+            self.terms.entry(term.clone()).and_modify(|weight| *weight *= SAID);
+        }
+        self.cues.retain(|it| Some(*it) != pick.cue);
     }
 
     fn of_terms(&self, own: &Terms) -> f64 {
@@ -178,10 +194,8 @@ fn points_elsewhere(quote: &Quote) -> bool {
     // "The $5 million increase was due to…" is about what the last sentence named.
     let is_unnamed =
         |it: &[Word]| List("decrease increase").has(&it[0].lower) && it[1].lower == "was";
-    opening.first().is_some_and(|it| it.lower == "this")
-        && opening
-            .get(1)
-            .is_none_or(|it| !List("agreement lease paper report study").has(&it.lower))
+    let points_back = matches!(opening, [first, second, ..] if first.lower == "this" && !ITSELF.has(&second.lower));
+    points_back
         || GOING_ON.is_in(&opening[..opening.len().min(3)])
         || SIGNPOSTS.is_in(&all)
         || opening.windows(2).any(is_unnamed)
