@@ -47,7 +47,10 @@ async function save() {
 export function keepPlace(): () => void {
   let timer: ReturnType<typeof setTimeout> | undefined;
   return useDesks.subscribe((state, before) => {
-    if (openChat(state) !== openChat(before)) return attempt(savePlace());
+    if (openChat(state) !== openChat(before)) {
+      attempt(savePlace());
+      return;
+    }
     timer ??= setTimeout(() => {
       timer = undefined;
       attempt(savePlace());
