@@ -161,6 +161,48 @@ fn a_contracts_summary_gives_its_key_facts_and_the_user_can_choose_a_kind_of_the
 }
 
 #[test]
+fn a_kind_of_the_users_own_says_which_points_matter() {
+    let desk = Desk::new();
+    let filler =
+        (1..9).map(|bay| format!("The staff sweep loading bay {bay} on weekday mornings."));
+    let file = desk.file(
+        "order.md",
+        format!(
+            "# Order\n\n{}\n\nA discount of 12% is given on flour that is paid for within a week.",
+            Vec::from_iter(filler).join("\n\n")
+        ),
+    );
+    let own = "name = 'Order'\nmain_points = ['discount']\n[[columns]]\ntitle = 'Date'\n\
+        question = 'When was it placed?'\ntype = 'date'";
+    desk.text(&["checklists", "add", &desk.file("order.toml", own)]);
+    let reply = desk.reply(&["summarize", &file, "--kind", "order"]);
+    assert_mentions(reply["answer"].as_str().unwrap(), "12%");
+}
+
+#[test]
+fn a_transcripts_summary_names_who_spoke_and_quotes_what_they_settled() {
+    let desk = Desk::new();
+    let turns = [
+        "Mira: Welcome, everyone. The first thing on the agenda of this meeting is the old boiler.",
+        "Tomas: Thank you. I think the old boiler costs us $900 a year in repairs.",
+        "Mira: That is more than we set aside for it.",
+        "Tomas: Have we agreed to wait for the spring?",
+        "Mira: No. We agreed to sell the old boiler in October.",
+        "Tomas: Okay. I'll send the buyer a photograph of it.",
+        "Mira: Good, then the roof can wait.",
+        "Tomas: Yeah, it has been dry so far.",
+    ];
+    let file = desk.file("talk.txt", turns.join("\n\n"));
+    let reply = desk.reply(&["summarize", &file]);
+    let text = reply["answer"].as_str().unwrap();
+    assert_eq!(reply["key_facts"][0]["kind"], "Meeting");
+    assert_mentions(text, "**Participants:** Mira; Tomas");
+    assert_mentions(text, "**Decisions:** Mira: “We agreed to sell the old boiler in October.”");
+    assert_mentions(text, "**Next steps:** Tomas: “I'll send the buyer a photograph of it.”");
+    assert_quotes_are_on_their_pages(&desk, &file, &reply);
+}
+
+#[test]
 fn an_outline_and_key_sentences_need_no_model() {
     let desk = Desk::new();
     let text = format!("1. The Parties\n\n{}\u{c}Annex B\n\n{} {}", LEASE[0], LEASE[1], LEASE[2]);

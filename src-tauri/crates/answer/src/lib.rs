@@ -35,6 +35,7 @@ mod refusal;
 mod scope;
 mod summary;
 mod survey;
+mod talk;
 #[cfg(test)]
 mod testing;
 #[cfg(test)]

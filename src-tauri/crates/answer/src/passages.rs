@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use carrel_error::Result;
-use carrel_text::{Block, BlockKind, Opening, Span, sentences};
+use carrel_text::{Opening, Span, sentences};
 
 use crate::corpus::{Corpus, Match};
 
@@ -76,10 +76,8 @@ impl Chosen {
 /// If `span` opens its page in the middle of a sentence: the start of that, on the page before.
 fn sentence_start(corpus: &dyn Corpus, span: &Span) -> Result<Option<Span>> {
     let page = corpus.page(&span.document, span.page, span.reading)?;
-    let is_prose = |it: &&Block| {
-        matches!(it.kind, BlockKind::Paragraph | BlockKind::Clause { .. } | BlockKind::Item)
-    };
-    let first = page.structure.blocks.iter().find(is_prose).filter(|it| it.marker.is_none());
+    let first =
+        page.structure.blocks.iter().find(|it| it.is_prose()).filter(|it| it.marker.is_none());
     let goes_on = first.is_some_and(|it| {
         span.bytes.contains(&it.bytes.start)
             && page.text[it.bytes.clone()].starts_with(char::is_lowercase)

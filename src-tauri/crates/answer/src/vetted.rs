@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use carrel_text::{self as text, BlockKind, Excerpt, Verdict, shortened};
+use carrel_text::{self as text, Block, Excerpt, Verdict, shortened};
 
 use crate::{
     check::{Evidence, Finding, Quote, Setting, asserted, without_list_mark},
@@ -119,9 +119,7 @@ pub(crate) fn is_quotable(quote: &Quote) -> bool {
 
 pub(crate) fn stands_alone(quote: &Quote) -> bool {
     let (Excerpt { page, .. }, said) = (&quote.excerpt, own_words(quote));
-    let is_prose = page.blocks_in(quote.excerpt.bytes()).iter().all(|it| {
-        matches!(it.kind, BlockKind::Paragraph | BlockKind::Clause { .. } | BlockKind::Item)
-    });
+    let is_prose = page.blocks_in(quote.excerpt.bytes()).iter().all(Block::is_prose);
     // A list's "(a)" would have closed by then.
     let is_aside = said.starts_with('(') && said.find(')').is_none_or(|end| end > LONGEST_MARK);
     is_prose

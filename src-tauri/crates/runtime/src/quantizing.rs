@@ -138,14 +138,18 @@ impl Runtime {
         let mut turn = self.slot.claim(job).await?;
         let lock = self.make_room(turn.take().as_mut(), job).await?;
         let fitted = self.models.fit_or_refuse(source, Purpose::Exact, &options_for(source))?;
-        // Quantizing takes minutes, and another process should not wait for that.
-        drop(lock);
         let Launch { workers, name, load } = Launch::new(&self.models, source, &fitted);
         let (source, id, effort) = (source.clone(), id.to_owned(), self.governor.effort());
         let (runtime, watched) = (tokio::runtime::Handle::current(), job.clone());
         let write = move |target: &Path| {
             let order = Quantize { source: load, target: target.into(), bits, calibration };
-            let work = Engine::quantize(&workers, &name, order, effort, reporter(&watched));
+            let (mut lock, mut report) = (Some(lock), reporter(&watched));
+            // By its first word the worker has taken its memory. Other processes wait only for that.
+            let on_event = |event| {
+                drop(lock.take());
+                report(event);
+            };
+            let work = Engine::quantize(&workers, &name, order, effort, on_event);
             Ok::<_, Error>(runtime.block_on(watched.unless_stopped(work))??)
         };
         self.models

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::{BlockKind, Excerpt, ends_sentence, sentences, stems};
+use crate::{Excerpt, ends_sentence, sentences, stems};
 
 /// A sentence with fewer telling words says too little alone, and one with more is hard to take in.
 const TELLING_WORDS: std::ops::RangeInclusive<usize> = 6..=40;
@@ -21,9 +21,7 @@ struct Candidate<'a> {
 pub fn key_sentences(pages: &[Excerpt], count: usize) -> Vec<Excerpt> {
     let mut candidates = Vec::<Candidate>::new();
     for (page, whole) in pages.iter().enumerate() {
-        let prose = whole.page.blocks_in(whole.bytes()).iter().filter(|block| {
-            matches!(block.kind, BlockKind::Paragraph | BlockKind::Clause { .. } | BlockKind::Item)
-        });
+        let prose = whole.page.blocks_in(whole.bytes()).iter().filter(|it| it.is_prose());
         let texts = prose.flat_map(|block| {
             let start = block.marker.as_ref().map_or(block.bytes.start, |marker| marker.end);
             let own = whole.bytes();

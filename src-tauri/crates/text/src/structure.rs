@@ -75,6 +75,13 @@ pub enum BlockKind {
     Furniture,
 }
 
+impl Block {
+    /// Whether it is the document's own running text, as a heading, a table or a comment is not.
+    pub fn is_prose(&self) -> bool {
+        matches!(self.kind, BlockKind::Paragraph | BlockKind::Clause { .. } | BlockKind::Item)
+    }
+}
+
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Grid {
     /// Each is one line of the text.

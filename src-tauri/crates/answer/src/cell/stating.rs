@@ -1,14 +1,14 @@
 //! A key fact that takes a sentence: the model's if that passes the check, or else the document's own.
 
 use carrel_error::Result;
-use carrel_text::{self as text, Excerpt, Line};
+use carrel_text::{self as text, Line};
 
 use super::{Cell, Clause, Kind, Outcome};
 use crate::{
     check::Quote,
     corpus::excerpts_at,
-    english::overlap,
     prompts,
+    talk::Talk,
     vetted::{LONGEST_QUOTE, Vetted, is_quotable},
 };
 
@@ -29,10 +29,11 @@ impl Cell<'_, '_> {
         let mut cued = self.cued_clauses(&pages);
         cued.retain(|it| may_hold(&it.said));
         self.writer.meet_author().await?;
-        let is_spoken = !text::speakers(&pages).is_empty();
+        let talk = Talk::of(&pages);
+        let is_spoken = talk.is_some();
         // A small model can't tell what talk has settled from what it has only suggested.
-        if is_spoken && self.writer.traits.is_easily_distracted() {
-            let said = as_spoken(&cued, &pages);
+        if let Some(talk) = talk.filter(|_| self.writer.traits.is_easily_distracted()) {
+            let said = as_spoken(&cued, &talk);
             return Ok(said.map_or(Outcome::NotFound, |it| Outcome::Stated(it, None)));
         }
         self.find(may_hold).await?;
@@ -125,13 +126,9 @@ fn with_its_rows(clause: &Clause) -> Option<Vetted> {
 }
 
 /// The first few that are statements and not long, each in its speaker's words.
-fn as_spoken(clauses: &[Clause], pages: &[Excerpt]) -> Option<Vetted> {
-    let turns = text::turns(pages);
+fn as_spoken(clauses: &[Clause], talk: &Talk) -> Option<Vetted> {
     let spoken = |clause: &Clause| {
-        let (own, page) = (clause.excerpt().bytes(), clause.excerpt().page.number);
-        let (speaker, turn) =
-            turns.iter().find(|it| it.1.page.number == page && overlap(it.1.bytes(), own))?;
-        let excerpt = turn.at(own.start.max(turn.bytes().start)..own.end)?;
+        let (speaker, excerpt) = talk.spoken(clause.excerpt())?;
         let quoted = Vetted::quoting(&Quote { excerpt, lead: None });
         Some(Vetted { text: format!("{speaker}: {}", quoted.text), ..quoted })
     };

@@ -105,10 +105,11 @@ impl<'a> Choice<'a> {
                 chosen.extend(taken.map(|it| (thought.place, it)));
             }
         }
+        let evidence = Evidence::new(source, "");
         for Thought { failed, place, .. } in thoughts {
             for worded in failed {
                 if !is_full(&chosen) {
-                    let other = self.replace(writer, worded, source, chosen.is_empty()).await?;
+                    let other = self.replace(writer, worded, &evidence, chosen.is_empty()).await?;
                     chosen.extend(other.and_then(|it| self.take(it, source)).map(|it| (place, it)));
                 }
             }
@@ -170,7 +171,9 @@ impl<'a> Choice<'a> {
             let (mut sound, mut failed) = (Vec::new(), Vec::new());
             // One that leans on a sentence that did not pass may not stand.
             let mut may_stand = !leans(sentences[0]);
-            for sentence in sentences.iter().map(|it| self.without_heading(it)) {
+            // Only one sentence can stand for a pick.
+            let wanted = if self.has_picks() { &sentences[..1] } else { sentences };
+            for sentence in wanted.iter().map(|it| self.without_heading(it)) {
                 let worded = match &self.task.talk {
                     _ if !is_sentence(sentence) => None,
                     Some(talk) => talk.vet(writer, sentence, source, self.task.has_labels()).await,
@@ -193,10 +196,10 @@ impl<'a> Choice<'a> {
         &self,
         writer: &mut Writer<'_>,
         failed: Vetted,
-        source: &[Excerpt],
+        evidence: &Evidence<'_>,
         is_needed: bool,
     ) -> Result<Option<Vetted>> {
-        let grounds = Evidence::new(source, "").grounds(&failed.text, false);
+        let grounds = evidence.grounds(&failed.text, false);
         let own = grounds.quotes.into_iter().next().filter(|_| grounds.first_share >= SAME_POINT);
         let may_stand = is_needed && failed.is_faultless() && !leans(&failed.text);
         match own {

@@ -9,7 +9,6 @@ mod opening;
 mod parts;
 mod points;
 mod reading;
-mod talk;
 #[cfg(test)]
 mod tests;
 mod weights;
@@ -20,7 +19,7 @@ use carrel_error::{Error, Result};
 use carrel_text::{self as text, Citation, Excerpt, Span, as_markdown};
 
 pub use self::facts::{KeyFact, KeyFacts};
-use self::{choice::Choice, points::Points, talk::Talk};
+use self::{choice::Choice, points::Points};
 use crate::{
     answer::{Answer, Ending},
     author::{Prompt, Turn},
@@ -29,6 +28,7 @@ use crate::{
     headings,
     plan::{SummaryLength, SummaryPlan},
     prompts::{self, Brief},
+    talk::Talk,
     vetted::Vetted,
     writer::{Desk, Writer},
 };

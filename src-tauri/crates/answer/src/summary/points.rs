@@ -117,7 +117,8 @@ impl<'a> Points<'a> {
             return None;
         }
         if let Some(talk) = &self.task.talk {
-            let text = talk.speaker_of(source).filter(|_| !talk.is_about_a_speaker(&point.text))?;
+            let (text, _) =
+                talk.spoken(source).filter(|_| !talk.is_about_a_speaker(&point.text))?;
             return Some(Label { order: 0, text });
         }
         // A heading that comes again and again says less than the one above it.

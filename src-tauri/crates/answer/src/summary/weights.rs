@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use carrel_text::{BlockKind, Excerpt, Heading, Part, amounts};
+use carrel_text::{Block, Excerpt, Heading, Part, amounts};
 
 use crate::{
     check::{Evidence, Quote},
@@ -181,9 +181,7 @@ fn starts_with(first_words: List, heading: &Heading) -> bool {
 pub(super) fn prose(pages: &[Excerpt]) -> Vec<Quote> {
     let is_prose = |Quote { excerpt, .. }: &Quote| {
         let blocks = excerpt.page.blocks_in(excerpt.bytes());
-        blocks.iter().all(|it| {
-            matches!(it.kind, BlockKind::Paragraph | BlockKind::Clause { .. } | BlockKind::Item)
-        }) && !excerpt.is_boilerplate()
+        blocks.iter().all(Block::is_prose) && !excerpt.is_boilerplate()
     };
     Evidence::new(pages, "").quotes().filter(is_prose).collect()
 }

@@ -1,5 +1,5 @@
-//! A transcript's summary says who said what. Code picks the speakers, and checks each statement
-//! against that speaker's own words alone.
+//! Who said what in a transcript. Code picks the speakers, and checks each statement against that
+//! speaker's own words alone.
 
 use std::{cmp::Reverse, collections::BTreeMap, slice};
 
@@ -19,7 +19,7 @@ const LEAST_SHARE: usize = 4;
 /// After any other verb, such as "doubted", the statement is not what the speaker holds.
 const SAYING: List = List("added explained noted said stated");
 
-pub(super) struct Talk {
+pub(crate) struct Talk {
     turns: Vec<(String, Excerpt)>,
 }
 
@@ -62,9 +62,10 @@ impl Talk {
             .any(|it| sentence.strip_prefix(&it.0).is_some_and(|it| it.starts_with(' ')))
     }
 
-    /// Who says what stands there.
-    pub fn speaker_of(&self, said: &Excerpt) -> Option<&str> {
-        self.within(slice::from_ref(said)).next().map(|it| it.0)
+    /// Who says what stands there, and those words without the speaker's name before them.
+    pub fn spoken(&self, said: &Excerpt) -> Option<(&str, Excerpt)> {
+        let (speaker, start) = self.within(slice::from_ref(said)).next()?;
+        Some((speaker, said.at(start.bytes().start..said.bytes().end)?))
     }
 
     /// Checks a sentence. One that reports a speaker can rest only on their turns. If it `gets_label`, it
