@@ -10,6 +10,7 @@ mod ffi;
 mod kernels;
 mod llama;
 mod quantizing;
+mod redo;
 mod stretches;
 
 pub use llama::Llama;

@@ -11,7 +11,8 @@ use carrel_engine::{
 };
 
 use crate::{
-    ffi::{Context, ContextOptions, Part, Placement, Redo, Sampler, Sequence, Weights},
+    ffi::{Context, ContextOptions, Part, Placement, Sampler, Sequence, Weights},
+    redo::Redo,
     stretches::Stretches,
 };
 

@@ -13,11 +13,7 @@ impl Kernels {
         match *self {}
     }
 
-    pub unsafe fn by_token(&self, _: &llama_cpp_sys_2::ggml_tensor) -> Option<(usize, usize)> {
-        match *self {}
-    }
-
-    pub unsafe fn skip_tokens(&self, _: &mut llama_cpp_sys_2::ggml_tensor, _: usize) {
+    pub fn begin(&self, _: crate::redo::Redo, _tokens: usize) {
         match *self {}
     }
 

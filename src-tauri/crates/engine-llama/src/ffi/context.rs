@@ -5,7 +5,8 @@ use std::{ops::Range, ptr::NonNull, rc::Rc};
 use carrel_engine::{EngineError, Mask, Result, Token};
 use llama_cpp_sys_2 as sys;
 
-use super::{Importance, Redo, Sampler, Weights, hooks::Hooks, log};
+use super::{Importance, Sampler, Weights, hooks::Hooks, log};
+use crate::redo::Redo;
 
 #[derive(Debug, Clone, Copy)]
 pub struct ContextOptions {
@@ -100,7 +101,7 @@ impl Context {
                 "llama.cpp was given a batch that it can't take".into(),
             ));
         }
-        self.hooks.outputs.borrow_mut().begin(redo, tokens.len());
+        self.hooks.begin(redo, tokens.len());
         let wanted = tokens.len().saturating_sub(last)..tokens.len();
         let mut flags: Vec<i8> = (0..tokens.len()).map(|at| wanted.contains(&at).into()).collect();
         // SAFETY: the batch is within the limit and its ids are valid. llama.cpp only reads it.

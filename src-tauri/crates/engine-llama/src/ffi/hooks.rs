@@ -4,15 +4,14 @@ use std::{cell::RefCell, ffi::c_void};
 
 use llama_cpp_sys_2 as sys;
 
-use super::{Importance, Placement, Weights, redo::KeptOutputs};
-use crate::kernels::Kernels;
+use super::{Importance, Placement, Weights};
+use crate::{kernels::Kernels, redo::Redo};
 
 /// What Carrel does to the nodes of one context.
 #[derive(Debug)]
 pub struct Hooks {
     kernels: Option<Kernels>,
     streamed: bool,
-    pub outputs: RefCell<KeptOutputs>,
     /// Set while a model is calibrated.
     pub importance: Option<RefCell<Importance>>,
 }
@@ -23,9 +22,12 @@ impl Hooks {
         Self {
             kernels: Kernels::new().filter(|_| is_mapped),
             streamed: placement == Placement::Streamed,
-            outputs: RefCell::default(),
             importance: calibrating.then(RefCell::default),
         }
+    }
+
+    pub fn begin(&self, redo: Redo, tokens: usize) {
+        self.kernels.iter().for_each(|kernels| kernels.begin(redo, tokens));
     }
 
     pub fn has_own_attention(&self, weights: &Weights) -> bool {
@@ -54,16 +56,10 @@ unsafe extern "C" fn on_node(
         let (hooks, node) = (&*hooks.cast::<Hooks>(), &mut *node);
         let importance = hooks.importance.as_ref().filter(|_| Importance::concerns(node));
         if asking {
-            let is_kept = hooks.kernels.as_ref().is_some_and(|kernels| {
+            if let Some(kernels) = &hooks.kernels {
                 kernels.substitute(node);
-                hooks.outputs.borrow().before(node, kernels)
-            });
-            return (hooks.streamed && super::experts::before(node))
-                || importance.is_some()
-                || is_kept;
-        }
-        if let Some(kernels) = &hooks.kernels {
-            hooks.outputs.borrow_mut().after(node, kernels);
+            }
+            return (hooks.streamed && super::experts::before(node)) || importance.is_some();
         }
         if let Some(importance) = importance {
             importance.borrow_mut().add(node);

@@ -11,7 +11,6 @@ mod importance;
 mod log;
 mod probe;
 mod quantizer;
-mod redo;
 mod sampler;
 mod weights;
 
@@ -20,6 +19,5 @@ pub use context::{Context, ContextOptions, Part, Sequence};
 pub use importance::Importance;
 pub use probe::probe;
 pub use quantizer::quantize;
-pub use redo::Redo;
 pub use sampler::Sampler;
 pub use weights::{Placement, Weights};

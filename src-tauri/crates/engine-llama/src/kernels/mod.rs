@@ -10,20 +10,29 @@ mod delta_rule;
 mod lanes;
 mod product;
 mod rows;
+mod sparing;
 mod words;
 
 use std::{
+    cell::RefCell,
     ffi::{c_int, c_void},
     sync::atomic::{AtomicUsize, Ordering},
 };
 
 use llama_cpp_sys_2::{self as sys, ggml_tensor as Tensor};
 
+use self::sparing::{KeptOutputs, Output, Sparing};
+use crate::redo::Redo;
+
 /// Exists only on a processor that has their instructions.
 #[derive(Debug)]
 pub struct Kernels {
     /// For [`Thread::claim`]. One node is computed at a time.
     claimed: AtomicUsize,
+    /// How many threads are through with a node whose output is kept.
+    finished: AtomicUsize,
+    /// Only used while no thread computes.
+    kept: RefCell<KeptOutputs>,
 }
 
 impl Kernels {
@@ -31,14 +40,24 @@ impl Kernels {
         let are_available = is_x86_feature_detected!("avx2")
             && is_x86_feature_detected!("fma")
             && is_x86_feature_detected!("f16c");
-        are_available.then(|| Self { claimed: AtomicUsize::new(0) })
+        are_available.then(|| Self {
+            claimed: 0.into(),
+            finished: 0.into(),
+            kept: RefCell::default(),
+        })
     }
 
     pub fn attend_with(&self, head_size: usize) -> bool {
         attention::HEAD_SIZES.contains(&head_size)
     }
 
-    /// Makes a node that a kernel can handle into a custom one.
+    /// Comes before the nodes of a batch of so many tokens.
+    pub fn begin(&self, redo: Redo, tokens: usize) {
+        self.kept.borrow_mut().begin(redo, tokens);
+    }
+
+    /// Makes a node that a kernel can handle into a custom one. A graph that is used again has to
+    /// be shown again.
     ///
     /// # Safety
     /// `node` is in a graph that only the CPU computes, with no weights repacked, and is not being
@@ -56,37 +75,13 @@ impl Kernels {
                 sys::GGML_OP_SSM_CONV => self.offer::<convolution::Convolution>(node),
                 _ => {}
             }
-        }
-    }
-
-    /// Of a node whose kernel can skip tokens: a name for it that is the same in every graph, and its
-    /// number of tokens. Its output is floats with no gaps, token after token.
-    ///
-    /// # Safety
-    /// `node` has been given to [`Self::substitute`].
-    pub unsafe fn by_token(&self, node: &Tensor) -> Option<(usize, usize)> {
-        if node.op != sys::GGML_OP_CUSTOM {
-            return None;
-        }
-        let [_, rows, layers, _] = shape(node);
-        // SAFETY: llama.cpp makes no custom nodes of its own. The weights, and a layer's keys, stay
-        // where they are.
-        unsafe {
-            match Custom::of(node).operation {
-                sys::GGML_OP_MUL_MAT => Some(((*node.src[0]).data as usize, rows * layers)),
-                sys::GGML_OP_FLASH_ATTN_EXT => Some(((*node.src[1]).data as usize, layers)),
-                _ => None,
+            // llama.cpp makes no custom nodes of its own.
+            if node.op == sys::GGML_OP_CUSTOM {
+                let custom = Custom::of(node);
+                let sparing = self.kept.borrow_mut().plan(node, custom.operation);
+                Custom { sparing, ..custom }.put_in(node);
             }
         }
-    }
-
-    /// Has such a node leave the output for its first so many tokens as it is, from now on.
-    ///
-    /// # Safety
-    /// [`Self::by_token`] gives it at least so many, and it is not being computed.
-    pub unsafe fn skip_tokens(&self, node: &mut Tensor, skipped: usize) {
-        // SAFETY: by this function's contract.
-        Custom { skipped, ..unsafe { Custom::of(node) } }.put_in(node);
     }
 
     unsafe fn offer<K: Kernel>(&self, node: &mut Tensor) {
@@ -100,7 +95,7 @@ impl Kernels {
                 kernels: self,
                 operation,
                 parameters,
-                skipped: 0,
+                sparing: Sparing::None,
             }
             .put_in(node);
         }
@@ -126,7 +121,7 @@ trait Kernel: Sized {
     /// `node` is, or was, of the kernel's operation, with these parameters.
     unsafe fn describe(node: &Tensor, parameters: Parameters) -> Option<Self>;
 
-    /// The same without its first so many tokens, for a kernel that [`Kernels::by_token`] names.
+    /// The same without its first so many tokens, for a kernel that has an [`Output`].
     fn after(self, _skipped: usize) -> Self {
         self
     }
@@ -168,8 +163,11 @@ struct Custom {
     kernels: *const Kernels,
     operation: sys::ggml_op,
     parameters: Parameters,
-    skipped: usize,
+    sparing: Sparing,
 }
+
+// A node's parameters have 64 bytes.
+const _: () = assert!(size_of::<Custom>() <= 64);
 
 impl Custom {
     unsafe fn of(node: &Tensor) -> Self {
@@ -179,19 +177,41 @@ impl Custom {
 
     fn put_in(self, node: &mut Tensor) {
         node.op = sys::GGML_OP_CUSTOM;
-        // SAFETY: the parameters have 64 bytes, and ggml copies them out with no need of alignment.
+        // SAFETY: it fits, and ggml copies it out with no need of alignment.
         unsafe { node.op_params.as_mut_ptr().cast::<Self>().write_unaligned(self) };
     }
 }
 
-unsafe extern "C" fn compute<K: Kernel>(node: *mut Tensor, _: c_int, count: c_int, _: *mut c_void) {
+unsafe extern "C" fn compute<K: Kernel>(
+    node: *mut Tensor,
+    number: c_int,
+    count: c_int,
+    _: *mut c_void,
+) {
     // SAFETY: `offer` made this node. ggml calls this once on each of its threads, when the sources
-    // are computed.
+    // are computed. The kernel leaves known tokens alone, and only the last thread sees all output.
     unsafe {
-        let custom = Custom::of(&*node);
-        let claimed = &(*custom.kernels).claimed;
-        if let Some(kernel) = K::describe(&*node, custom.parameters) {
-            kernel.after(custom.skipped).run(&Thread { count: count as usize, claimed });
+        let (node, custom) = (&*node, Custom::of(&*node));
+        let Some(kernel) = K::describe(node, custom.parameters) else { return };
+        let thread = Thread { count: count as usize, claimed: &(*custom.kernels).claimed };
+        let (output, finished) = (node.data.cast::<f32>(), &(*custom.kernels).finished);
+        let floats = |tokens| Output::of(node, custom.operation).map_or(0, |it| it.width * tokens);
+        match custom.sparing {
+            Sparing::None => kernel.run(&thread),
+            Sparing::All => {}
+            Sparing::Keep(kept, tokens) => {
+                kernel.run(&thread);
+                if finished.fetch_add(1, Ordering::AcqRel) + 1 == thread.count {
+                    finished.store(0, Ordering::Relaxed);
+                    output.copy_to_nonoverlapping(kept, floats(tokens));
+                }
+            }
+            Sparing::Known(kept, tokens) => {
+                if number == 0 {
+                    output.copy_from_nonoverlapping(kept, floats(tokens));
+                }
+                kernel.after(tokens).run(&thread);
+            }
         }
     }
 }

@@ -44,8 +44,7 @@ impl Kernel for LongRow {
     }
 }
 
-/// llama.cpp clears a state by scaling it by zero. It does so to each place that a state moves to, as
-/// it does before a draft.
+/// llama.cpp clears a state by scaling it by zero.
 pub struct Zeros {
     output: *mut f32,
     length: usize,
