@@ -137,11 +137,12 @@ async fn drafts_that_go_wrong_at_any_place_leave_a_greedy_reply_as_it_was() {
         // The state that drafts have left can be read on from, as if there had been none.
         let write =
             |prompt: &Prompt, max_tokens| Generate { max_tokens, ..Generate::read(prompt.clone()) };
-        let reply = engine.generate(write(&prompt, 66), &stop, drop).await.unwrap().tokens;
+        let next = carrel_engine::DraftCosts::WRITTEN + 1;
+        let reply = engine.generate(write(&prompt, next + 4), &stop, drop).await.unwrap().tokens;
         engine.draft_costs(prompt.clone(), &stop).await.unwrap();
-        prompt.tokens.extend(&reply[..62]);
+        prompt.tokens.extend(&reply[..next]);
         let rest = engine.generate(write(&prompt, 4), &stop, drop).await.unwrap();
-        assert_eq!((rest.evaluated_tokens, &rest.tokens[..]), (1, &reply[62..]), "{kind}");
+        assert_eq!((rest.evaluated_tokens, &rest.tokens[..]), (1, &reply[next..]), "{kind}");
     }
 }
 

@@ -87,7 +87,7 @@ fn sentence_start(corpus: &dyn Corpus, span: &Span) -> Result<Option<Span>> {
     }
     let before = corpus.page(&span.document, span.page - 1, span.reading)?;
     // Footnotes may stand below it.
-    let blocks = before.structure.blocks.iter().filter(is_prose).map(|it| &it.bytes);
+    let blocks = before.structure.blocks.iter().filter(|it| it.is_prose()).map(|it| &it.bytes);
     let open = blocks.rev().find(|&it| !before.text[it.clone()].ends_with(['.', '!', '?']));
     Ok(open.map(|bytes| {
         let length = sentences(&before.text[bytes.clone()]).last().map_or(0, |it| it.len());

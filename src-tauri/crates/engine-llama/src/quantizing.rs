@@ -4,7 +4,10 @@ use std::time::Instant;
 
 use carrel_engine::{EngineError, Event, Listener, Quantize, Result};
 
-use crate::ffi::{self, Context, ContextOptions, Importance, Placement, Redo, Sequence, Weights};
+use crate::{
+    ffi::{self, Context, ContextOptions, Importance, Placement, Sequence, Weights},
+    redo::Redo,
+};
 
 /// The text is read in passages of this many tokens, each from an empty state.
 const PASSAGE: usize = 512;

@@ -8,9 +8,6 @@ use crate::{
     state::State,
 };
 
-/// How often each outcome of a draft is timed.
-const ROUNDS: usize = 5;
-
 /// Lower is better, and one is certainty. The logits of a whole `batch` are in memory at once.
 pub(crate) fn perplexity<M: Model>(
     state: &mut State<M>,
@@ -40,18 +37,16 @@ pub(crate) fn draft_costs<M: Model>(
     listener: &mut impl Listener,
 ) -> Result<DraftCosts> {
     const DRAFT: usize = DraftCosts::TOKENS;
-    // For each outcome: the tokens that are right, the model's own, and those of three plain steps.
-    let length = 1 + ROUNDS * (0..=DRAFT).map(|right| right + 4).sum::<usize>();
-    check(state, &prompt.tokens, length)?;
+    check(state, &prompt.tokens, DraftCosts::WRITTEN)?;
     let vocabulary = state.model.traits().vocabulary as Token;
     let mut reply = begin(state, prompt, listener)?;
-    while reply.len() < length {
+    while reply.len() < DraftCosts::WRITTEN {
         go_on(listener)?;
         reply.extend(state.next(&[], &[])?);
     }
 
     let (mut again, mut steps) = (begin(state, prompt, listener)?, vec![Vec::new(); DRAFT + 1]);
-    for right in (0..ROUNDS).flat_map(|_| 0..=DRAFT) {
+    for right in (0..DraftCosts::ROUNDS).flat_map(|_| 0..=DRAFT) {
         go_on(listener)?;
         let Some(coming) = reply.get(again.len()..again.len() + DRAFT) else { break };
         let spoil = |(at, token): (usize, &Token)| (token + Token::from(at >= right)) % vocabulary;

@@ -352,6 +352,11 @@ pub struct DraftCosts {
 
 impl DraftCosts {
     pub const TOKENS: usize = 4;
+    /// How often each outcome of a draft is timed.
+    pub(crate) const ROUNDS: usize = 5;
+    /// The tokens that measuring writes: a first one, and for each outcome those that are right, the
+    /// model's own, and those of three plain steps.
+    pub const WRITTEN: usize = 1 + Self::ROUNDS * (Self::TOKENS + 1) * (Self::TOKENS + 8) / 2;
 }
 
 #[derive(Debug, Serialize, Deserialize)]
