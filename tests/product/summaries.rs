@@ -14,7 +14,11 @@ use crate::{
 async fn a_long_summary_reads_every_page_in_order_and_cites_them_in_order() {
     let desk = Desk::new();
     let carrel = desk.core().await;
-    let chat = chat_about(&carrel, &desk.file("report.txt", long_report(18))).await;
+    // A point that reads like an earlier one is left out, so the last pages are on other work.
+    let report = long_report(18);
+    let (start, end) = report.split_at(report.len() * 2 / 3);
+    let end = end.replace("crew laid", "farmers planted").replace("pipe", "hedge");
+    let chat = chat_about(&carrel, &desk.file("report.txt", [start, &end].concat())).await;
     let pages = Arc::new(Mutex::new(Vec::<u32>::new()));
     let seen = Arc::clone(&pages);
     let job = Job::new(move |update| {

@@ -61,7 +61,7 @@ pub(crate) fn read<'a>(
     if is_lossy {
         reading.warn("Some characters could not be decoded, and are shown as \u{fffd}.");
     }
-    if is_guess {
+    if is_guess && !bytes.is_ascii() {
         reading.warn(format!(
             "The text's encoding was guessed to be {}. If accents or symbols look wrong, \
              save the file as UTF-8 and add it again.",
@@ -186,6 +186,7 @@ mod tests {
         assert!(warns(b"Rent,\xa3950", "a.csv"));
         assert!(warns(&[whole, b"\xff", whole].concat(), "a.txt"));
         assert!(!warns(whole, "a.txt") && !warns(b"Rent,950", "a.csv"));
+        assert!(!warns("One page.\u{c}".repeat(9).as_bytes(), "a.txt"));
         assert!(!warns(b"<meta charset=koi8-r><p>\xc4\xc1", "a.html"));
     }
 }
