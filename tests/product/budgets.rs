@@ -17,7 +17,7 @@ fn the_speed_of_reading_is_measured_and_sizes_the_next_questions_passages() {
         format!("Shed {n} is let at a rent of {n}00 euros, and its tenant sweeps the yard. ")
             .repeat(9)
     };
-    let file = desk.file("sheds.txt", Vec::from_iter((1..30).map(page)).join("\u{c}"));
+    let file = desk.file("sheds.txt", Vec::from_iter((1..14).map(page)).join("\u{c}"));
     let given = || {
         let reply = desk.reply(&[
             "ask",

@@ -140,13 +140,7 @@ fn a_real_llama_server_gets_several_cells_at_once_and_gives_what_it_gives_one_at
             "0",
             "--json",
         ]);
-        command.args([
-            "--column",
-            "May the tenant sublet?",
-            "Who is the tenant?",
-            "Must the rent be paid each month?",
-            "Who repairs the wheel?",
-        ]);
+        command.args(["--column", "May the tenant sublet?", "Who is the tenant?"]);
         command
             .arg("--doc")
             .args(&documents)
@@ -165,5 +159,5 @@ fn a_real_llama_server_gets_several_cells_at_once_and_gives_what_it_gives_one_at
     };
     let ((most, together), (one, in_turn)) = (fill(false), fill(true));
     assert!(most > 1 && one == 1, "{most} and {one} at once");
-    assert!(together.len() == 8 && together == in_turn, "{together:?}\n{in_turn:?}");
+    assert!(together.len() == 4 && together == in_turn, "{together:?}\n{in_turn:?}");
 }

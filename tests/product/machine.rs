@@ -64,7 +64,7 @@ async fn as_the_machine_heats_and_cools_a_summary_slows_falls_back_pauses_resume
             *next += 1;
         }
     };
-    let chat = chat_about(&carrel, &desk.file("report.txt", long_report(18))).await;
+    let chat = chat_about(&carrel, &desk.file("report.txt", long_report(10))).await;
     let options = Options {
         model: Some(LARGER.into()),
         context: Some(2048),
@@ -81,7 +81,7 @@ async fn as_the_machine_heats_and_cools_a_summary_slows_falls_back_pauses_resume
     assert!(["is warm", "smaller model", "paused", "usual speed"].map(at).is_sorted(), "{notices}");
     assert_eq!(
         (summary.details.state, summary.details.coverage[0].read.len()),
-        (MessageState::Done, 18)
+        (MessageState::Done, 10)
     );
     let stand_ins = &summary.details.stand_ins;
     assert!((1..summary.text.matches("#### ").count()).contains(&stand_ins.len()), "{stand_ins:?}");

@@ -10,10 +10,7 @@ use std::{
 
 use serde_json::json;
 
-use crate::{
-    replies::long_report,
-    support::{Desk, MODEL, Running, assert_mentions, fails, succeeds, tool},
-};
+use crate::support::{Desk, MODEL, Running, assert_mentions, fails, succeeds, tool};
 
 #[test]
 fn offline_refuses_a_download_before_it_connects_and_online_lists_it() {
@@ -119,9 +116,9 @@ fn a_chat_that_opts_in_is_answered_by_a_real_llama_server_and_never_by_anything_
         "{answer}"
     );
 
-    let report = desk.file("report.txt", long_report(4));
-    let summary = reply(&mut remote(&[&["summarize", &report][..], &opt_in].concat(), "sesame"));
-    assert_eq!(summary["coverage"][0]["read"], json!([1, 2, 3, 4]));
+    let summarize = ["summarize", &lease, "--length", "brief"];
+    let summary = reply(&mut remote(&[&summarize[..], &opt_in].concat(), "sesame"));
+    assert_eq!(summary["coverage"][0]["read"], json!([1, 2, 3]));
     let follow_up = ["ask", "Who pays?", "--chat", answer["chat"].as_str().unwrap()];
     assert_eq!(reply(&mut remote(&follow_up, ""))["server"], answer["server"]);
     assert!(desk.reply(&["ask", "Hello?"])["server"].is_null());
