@@ -106,16 +106,16 @@ export function Strip({ scroller, viewHeight, slots, reflows, goal, onPage, chil
   );
 }
 
-/** All lines of a passage are centred together, on a page that is wider than the view. */
+/** On a page that is wider than the view, a passage is centred, or shown from its lines' starts. */
 function bringIntoView(scroller: HTMLElement, first: Element) {
   first.scrollIntoView({ block: "center", inline: "nearest" });
   const marks = scroller.querySelectorAll(".page-image [data-sought='true']");
   const lines = Array.from(marks, (mark) => mark.getBoundingClientRect());
   if (lines.length === 0) return;
-  const middle =
-    (Math.min(...lines.map(({ left }) => left)) + Math.max(...lines.map(({ right }) => right))) / 2;
+  const start = Math.min(...lines.map(({ left }) => left));
+  const spare = scroller.clientWidth - (Math.max(...lines.map(({ right }) => right)) - start);
   scroller.scrollBy({
-    left: middle - scroller.getBoundingClientRect().left - scroller.clientWidth / 2,
+    left: start - scroller.getBoundingClientRect().left - Math.max(spare, 0) / 2,
   });
 }
 

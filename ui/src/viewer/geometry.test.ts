@@ -58,5 +58,5 @@ test("a passage is zoomed until it is easy to read, or fills the pane, but never
   const page = { width: 400, height: 532, reflows: false };
   const zoom = (width: number, pixels: number) =>
     readableZoom([{ x: 0, y: 0, width, height: pixels / 500 }], page, 400);
-  expect([zoom(0.3, 8), zoom(0.625, 8), zoom(1, 8), zoom(0.8, 20)]).toEqual([2, 1.6, 1.5, 1]);
+  expect([zoom(0.3, 8), zoom(0.625, 8), zoom(1, 8), zoom(0.8, 20)]).toEqual([2, 1.6, 1.35, 1]);
 });

@@ -15,7 +15,7 @@ export const CAPTION = 32;
 export const MARGINS = 22;
 const WIDEST_PAGE = 960;
 /** The height of a line of print, in pixels: one that is easy to read, and one that just can be. */
-const [EASY_LINE, LEAST_LINE] = [16, 12];
+const [EASY_LINE, LEAST_LINE] = [16, 11];
 const MOST_ZOOM = 3;
 /** WebKit lays out nothing taller than 2^25 pixels. */
 const TALLEST_STRIP = 32_000_000;

@@ -135,8 +135,8 @@ impl Entry {
     fn in_words(&self, texts: &[Text; 2], own: &Edit) -> Option<String> {
         let phrase = |near: &[Edit]| {
             let [old, new] = [0, 1].map(|at| {
-                let start = near[0][at].start.saturating_sub(AROUND).max(own[at].start);
-                let end = own[at].end.min(near[near.len() - 1][at].end + AROUND);
+                let edited = near[0][at].start..near[near.len() - 1][at].end;
+                let Range { start, end } = with_context(&texts[at], edited, &own[at]);
                 let gap = |token| if token > start { texts[at].gap(token) } else { String::new() };
                 let words = String::from_iter((start..end).map(|it| gap(it) + texts[at].word(it)));
                 quoted(words.trim_matches([' ', '.', ',', ';', ':']))
@@ -151,6 +151,16 @@ impl Entry {
         }
         (!phrases.is_empty()).then(|| phrases.join("; "))
     }
+}
+
+/// The `edited` tokens with a few of their `clause` on each side, as far as their phrase goes.
+fn with_context(text: &Text, edited: Range<usize>, clause: &Range<usize>) -> Range<usize> {
+    let start = edited.start.saturating_sub(AROUND).max(clause.start);
+    let end = clause.end.min(edited.end + AROUND);
+    let parts = |at, bracket| [".", ",", ";", ":", bracket].contains(&text.word(at));
+    let phrase = (start..edited.start).rfind(|&at| parts(at, ")")).map_or(start, |at| at + 1)
+        ..(edited.end..end).find(|&at| parts(at, "(")).unwrap_or(end);
+    if phrase.is_empty() { start..end } else { phrase }
 }
 
 /// Whether what starts at the token `next` is a part of the clause that starts at `first`.

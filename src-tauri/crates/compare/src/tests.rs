@@ -168,3 +168,10 @@ fn any_two_texts_compare_and_a_text_never_differs_from_itself() {
         }
     }
 }
+
+#[test]
+fn a_change_is_quoted_with_the_words_of_its_own_phrase() {
+    let version = |count| format!("P Under the stock plan, {count} shares (the “Grant”) are sold.");
+    let changes = compared_with(&[&version(900)], &[&version(990)], &[]).changes;
+    assert_eq!(changes[0].summary, "“900 shares” became “990 shares”.");
+}

@@ -65,6 +65,6 @@ pub struct Layout {
 
 impl Default for Layout {
     fn default() -> Self {
-        Self { zoom_percent: 100, sidebar_hidden: false, sidebar_width: 248, viewer_percent: 42 }
+        Self { zoom_percent: 100, sidebar_hidden: false, sidebar_width: 248, viewer_percent: 48 }
     }
 }

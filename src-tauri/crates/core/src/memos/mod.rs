@@ -72,7 +72,10 @@ impl Memo {
     }
 
     fn add_note(&mut self, Note { title, quote, body, comment, .. }: &Note) {
-        self.add(MemoRole::Heading, title);
+        // A chat is often named as its first note is.
+        if !self.blocks.is_empty() || *title != self.title {
+            self.add(MemoRole::Heading, title);
+        }
         if let Some(quote) = quote {
             let source =
                 self.footnote(format!("{}, {}.", quote.file, wording::source_place(quote)));

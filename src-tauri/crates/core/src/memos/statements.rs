@@ -10,6 +10,9 @@ use crate::{
     wording,
 };
 
+/// Words that one of the last so many footnotes has are not quoted again.
+const NEARBY: usize = 2;
+
 impl Memo {
     /// Its own headings get the role `heading`.
     pub(super) fn add_statements(&mut self, message: &Message, heading: MemoRole) {
@@ -137,7 +140,13 @@ impl Reading<'_> {
             let cited =
                 claim.citations.iter().filter_map(|&at| self.message.details.citations.get(at));
             let doubts = claim.doubts.iter().map(|it| format!("Note: {it}."));
-            let footnote = Vec::from_iter(cited.map(wording::footnote).chain(doubts)).join(" ");
+            let has_seen = |words: &str| {
+                let is_quoted = claim.text.starts_with('“') && claim.text.contains(words);
+                is_quoted
+                    || self.memo.footnotes.iter().rev().take(NEARBY).any(|it| it.contains(words))
+            };
+            let sources = cited.map(|it| wording::footnote(it, has_seen));
+            let footnote = Vec::from_iter(sources.chain(doubts)).join(" ");
             if !footnote.is_empty() {
                 self.spans.push(self.memo.footnote(footnote));
             }
@@ -165,18 +174,19 @@ mod tests {
         let details = json!({
             "found": true,
             "citations": [{"document": "d", "file": "a.pdf", "page": 2, "quote": "Rent\nis $5."}],
-            "claims": [claim("Rent is **$5.**", "supported"), claim("It is due.", "unsure"), claim("See ![a](http://x).", "supported")],
+            "claims": [claim("Rent is **$5.**", "supported"), claim("It is due.", "unsure"), claim("See ![a](http://x).", "supported"), claim("“Rent is $5.”", "supported")],
         });
         let mut memo = Memo { title: "Rent".into(), ..Memo::default() };
-        let text = "### Terms\n\nRent is **$5.** It is due. So:\n\n- See ![a](http://x).";
+        let text =
+            "### Terms\n\nRent is **$5.** It is due. So:\n\n- See ![a](http://x).\n- “Rent is $5.”";
         memo.add_statements(&reply(text, details), MemoRole::Heading);
 
-        let source = "a.pdf, p. 2: “Rent is $5.”";
+        let (source, place) = ("a.pdf, p. 2: “Rent is $5.”", "a.pdf, p. 2.");
         assert_eq!(
             markdown::write(&memo),
             format!(
-                "# Rent\n\n## Terms\n\nRent is **$5.**[^1] It is due. *\\[unsure]*[^2] So:\n\n- See a.[^3]\n\n\
-                 *2 of 3 statements supported.*\n\n[^1]: {source}\n[^2]: {source}\n[^3]: {source}\n"
+                "# Rent\n\n## Terms\n\nRent is **$5.**[^1] It is due. *\\[unsure]*[^2] So:\n\n- See a.[^3]\n\n- “Rent is $5.”[^4]\n\n\
+                 *3 of 4 statements supported.*\n\n[^1]: {source}\n[^2]: {place}\n[^3]: {place}\n[^4]: {place}\n"
             )
         );
     }

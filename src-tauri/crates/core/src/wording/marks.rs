@@ -164,10 +164,15 @@ pub(super) fn with_sources(message: &Message) -> String {
     parts.join("\n\n")
 }
 
-/// A source, with the start of its words.
-pub(crate) fn footnote(citation: &Citation) -> String {
+/// A source, with the start of its words unless the reader `has_seen` those.
+pub(crate) fn footnote(citation: &Citation, has_seen: impl Fn(&str) -> bool) -> String {
     let quote = shortened(&one_line(citation), FOOTNOTE_CHARACTERS);
-    format!("{}, {}: “{quote}”", citation.file, source_place(citation))
+    let source = format!("{}, {}", citation.file, source_place(citation));
+    if has_seen(quote.trim_end_matches(['…', '.'])) {
+        format!("{source}.")
+    } else {
+        format!("{source}: “{quote}”")
+    }
 }
 
 fn one_line(citation: &Citation) -> String {
