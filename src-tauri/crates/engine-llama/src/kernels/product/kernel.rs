@@ -207,7 +207,25 @@ impl<W: Words> Block<W> {
                 dots[token] = [W::splat_halves(inputs[token].sums[group]); 2];
             }
         }
-        for step in 0..F::GROUP / 4 {
+        // In fours, because the compiler makes straight code of no longer loop.
+        self.add_four::<F, TOKENS>(&mut dots, inputs, group, 0);
+        if F::GROUP == 32 {
+            self.add_four::<F, TOKENS>(&mut dots, inputs, group, 4);
+        }
+        dots
+    }
+
+    /// Adds four of a group's words, from the `first` on.
+    #[inline(always)]
+    unsafe fn add_four<F: Format, const TOKENS: usize>(
+        &self,
+        dots: &mut [[W; 2]; TOKENS],
+        inputs: &[Input],
+        group: usize,
+        first: usize,
+    ) {
+        const { assert!(matches!(F::GROUP, 16 | 32)) };
+        for step in first..first + 4 {
             let at = group * F::GROUP / 4 + step;
             for token in 0..TOKENS {
                 let input = W::splat(inputs[token].bytes[at]);
@@ -219,7 +237,6 @@ impl<W: Words> Block<W> {
                 }
             }
         }
-        dots
     }
 }
 
