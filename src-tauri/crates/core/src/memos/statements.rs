@@ -185,7 +185,7 @@ mod tests {
         assert_eq!(
             markdown::write(&memo),
             format!(
-                "# Rent\n\n## Terms\n\nRent is **$5.**[^1] It is due. *\\[unsure]*[^2] So:\n\n- See a.[^3]\n\n- “Rent is $5.”[^4]\n\n\
+                "# Rent\n\n## Terms\n\nRent is **$5.**[^1] It is due. *\\[unsure]*[^2] So:\n\n- See a.[^3]\n- “Rent is $5.”[^4]\n\n\
                  *3 of 4 statements supported.*\n\n[^1]: {source}\n[^2]: {place}\n[^3]: {place}\n[^4]: {place}\n"
             )
         );
