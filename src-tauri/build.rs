@@ -1,12 +1,20 @@
 //! Builds the UI if it is missing, so that a plain `cargo build` gives a working app.
 
-use std::{path::Path, process::Command};
+use std::{env, path::Path, process::Command};
+
+/// What a main thread has on Linux and macOS. Windows would give it one or two megabytes.
+const STACK_BYTES: usize = 8 << 20;
 
 fn main() {
     println!("cargo:rerun-if-changed=../ui/dist");
     if !Path::new("../ui/dist/index.html").exists() {
         npm(&["ci"]);
         npm(&["run", "build"]);
+    }
+    match env::var("TARGET").unwrap_or_default().rsplit_once("-windows-") {
+        Some((_, "msvc")) => println!("cargo:rustc-link-arg-bins=/STACK:{STACK_BYTES}"),
+        Some(_) => println!("cargo:rustc-link-arg-bins=-Wl,--stack,{STACK_BYTES}"),
+        None => {}
     }
     tauri_build::build();
 }
