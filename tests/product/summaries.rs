@@ -144,6 +144,7 @@ fn a_contracts_summary_gives_its_key_facts_and_the_user_can_choose_a_kind_of_the
     let wanted = ["Harbour Mills Ltd (Seller); Mira Okafor (Buyer)", "2031-05-03", "Scotland"];
     assert_eq!(values, wanted.map(Some), "{text}");
     assert_mentions(text, "- **Date:** 3 May 2031");
+    assert_mentions(text, "- **Liability:** not found");
     let law = &reply["claims"][found["facts"][2]["claim"].as_u64().unwrap() as usize];
     assert_eq!(
         reply["citations"][law["citations"][0].as_u64().unwrap() as usize]["place"],

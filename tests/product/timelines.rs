@@ -27,6 +27,13 @@ fn a_collections_events_are_in_order_each_with_its_page_and_need_no_model() {
     let citations =
         json!([{"page": 2}, {"file": "letter.txt"}, {"page": 1}, {"file": "letter.txt"}]);
     assert_holds(&reply, &json!({"events": events, "citations": citations, "stats": null}));
+
+    let copy =
+        desk.file("copy.txt", "The rent rose in January 2030. The rent rose in January 2030.");
+    let both = desk.json(&["timeline", &files[1], &copy, "--quotes"]);
+    assert_eq!(both["answer"].as_str().unwrap().matches("rent rose").count(), 1);
+    assert_eq!(both["claims"][0]["citations"], json!([0, 1]));
+    assert_holds(&both, &json!({"events": [{"citation": 0}, {"citation": 1}, {"date": null}]}));
     let none = desk.file("none.txt", "Nothing happened.");
     assert_mentions(&desk.text(&["timeline", &none, "--quotes"]), "No sentence has a date");
 }

@@ -1,10 +1,10 @@
 //! The dated events of some documents, in order. Code finds them and their dates. The model only
 //! shortens a long sentence, and its words stand only if they pass the check.
 
-use std::{collections::HashSet, ops::Range};
+use std::{collections::HashMap, ops::Range};
 
 use carrel_error::Result;
-use carrel_text::{self as text, BlockKind, Date, Verdict, as_markdown, shortened};
+use carrel_text::{self as text, BlockKind, Date, Excerpt, Verdict, as_markdown, shortened};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
@@ -43,6 +43,8 @@ struct Found {
     said: String,
     bytes: Range<usize>,
     quote: Quote,
+    /// The same sentence in later documents, such as other versions.
+    copies: Vec<Excerpt>,
 }
 
 /// With `only_quotes`, no model is used.
@@ -90,18 +92,25 @@ async fn write(writer: &mut Writer<'_>, only_quotes: bool) -> Result<Ending> {
 
 /// By date, and those that could be two days last.
 async fn find(record: &mut Record<'_>) -> Result<Vec<Found>> {
-    let (corpus, mut all) = (record.corpus, Vec::new());
+    let (corpus, mut all) = (record.corpus, Vec::<Found>::new());
+    // For a date in a sentence: its event, and the last document that had it.
+    let mut seen = HashMap::new();
     for (at, source) in corpus.sources().iter().enumerate() {
         record.job.unless_stopped(tokio::task::yield_now()).await?;
         record.job.busy(format!("Going through document {} of {}", at + 1, corpus.sources().len()));
-        let mut seen = HashSet::new();
         for page in source.excerpts(corpus)? {
             if !text::dates_in(page.text(), source.language).is_empty() {
                 let evidence = Evidence::new(&[page], "");
-                let found = evidence.quotes().flat_map(Found::all_in);
-                all.extend(
-                    found.filter(|it| seen.insert((it.written().to_owned(), it.said.clone()))),
-                );
+                for found in evidence.quotes().flat_map(Found::all_in) {
+                    let key = (found.written().to_owned(), found.said.clone());
+                    let (event, last) = seen.entry(key).or_insert((all.len(), at));
+                    match all.get_mut(*event) {
+                        None => all.push(found),
+                        Some(first) if *last != at => first.copies.push(found.quote.excerpt),
+                        Some(_) => {}
+                    }
+                    *last = at;
+                }
             }
         }
         record.read.add_whole(source);
@@ -128,17 +137,20 @@ async fn word(writer: &mut Writer<'_>, found: &Found) -> Result<Option<(String, 
 }
 
 async fn add(record: &mut Record<'_>, found: &Found, worded: Option<(String, Verdict)>) {
-    let citation = found.quote.excerpt.citation();
+    let sources = [&found.quote.excerpt].into_iter().chain(&found.copies);
+    let citations = Vec::from_iter(sources.map(Excerpt::citation));
     let (text, verdict) = worded.unwrap_or_else(|| (found.quoted(), Verdict::Supported));
-    let is_misread = citation.doubtful.iter().any(|it| found.written().contains(it));
+    let is_misread = citations[0].doubtful.iter().any(|it| found.written().contains(it));
     let shown = found.date.map_or(found.written().into(), Date::in_words);
     record.edit(|draft| draft.append(&format!("- **{}:** ", as_markdown(&shown))));
     let verdict = if is_misread { Verdict::Unsure } else { verdict };
-    record.state(&format!("{}\n", as_markdown(&text)), verdict, vec![citation]);
+    record.state(&format!("{}\n", as_markdown(&text)), verdict, citations);
     record.settle().await;
-    let citation = record.draft.claims.last().map_or(0, |it| it.citations[0]);
-    let (date, written) = (found.date.map(|it| it.to_string()), found.written().into());
-    record.rest.events.get_or_insert_default().push(Event { date, written, text, citation });
+    let (date, written) = (found.date.map(|it| it.to_string()), found.written().to_owned());
+    let event = Event { date, written, text, citation: 0 };
+    let cited = record.draft.claims.last().into_iter().flat_map(|it| &it.citations);
+    let events = cited.map(|&citation| Event { citation, ..event.clone() });
+    record.rest.events.get_or_insert_default().extend(events);
 }
 
 impl Found {
@@ -159,6 +171,7 @@ impl Found {
             said: said.into(),
             bytes,
             quote: quote.clone(),
+            copies: Vec::new(),
         };
         text::dates_in(said, page.language).into_iter().filter(tells).map(found).collect()
     }

@@ -37,8 +37,9 @@ impl Cell<'_, '_> {
             return Ok(said.map_or(Outcome::NotFound, |it| Outcome::Stated(it, None)));
         }
         self.find(may_hold).await?;
-        // A reranker finds a sentence on any subject, and a hurried model believes it.
-        if self.is_hurried() && self.asking.cues.is_some_and(|it| !it.is_empty()) {
+        // A reranker finds a sentence on any subject, and a small or hurried model believes it.
+        let is_credulous = self.is_hurried() || self.writer.traits.is_easily_distracted();
+        if is_credulous && self.asking.cues.is_some_and(|it| !it.is_empty()) {
             self.clauses.all.clear();
         }
         self.clauses.all.retain(|it| !cued.iter().any(|own| own.excerpt() == it.excerpt()));
