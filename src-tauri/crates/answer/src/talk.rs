@@ -7,7 +7,7 @@ use carrel_text::{self as text, Excerpt};
 
 use crate::{
     check::without_list_mark,
-    english::{List, capitalized},
+    english::{List, capitalized, terms},
     vetted::Vetted,
     writer::Writer,
 };
@@ -82,7 +82,7 @@ impl Talk {
             return Vetted::new(sentence, &evidence, writer.record.judge).await;
         };
         let evidence = writer.record.evidence(&self.said_by(speaker, source), "");
-        let statement = capitalized(statement).replace(" and that ", " and ");
+        let statement = without_echo(capitalized(statement).replace(" and that ", " and "));
         let vetted = Vetted::new(&statement, &evidence, writer.record.judge).await?;
         let text = if gets_label { vetted.text } else { without_list_mark(sentence).into() };
         Some(Vetted { text, ..vetted })
@@ -99,5 +99,32 @@ impl Talk {
                 Some((name.as_str(), said.at(Some(shared).filter(|it| !it.is_empty())?)?))
             })
         })
+    }
+}
+
+/// Talk says things twice, and a model follows it. A last clause with no word of its own goes.
+fn without_echo(statement: String) -> String {
+    let adds_nothing = |(start, last): &(&str, &str)| {
+        let own = terms(last);
+        !own.is_empty() && own.is_subset(&terms(start))
+    };
+    match statement.rsplit_once(", and ").filter(adds_nothing) {
+        Some((start, _)) => format!("{start}."),
+        None => statement,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_last_clause_goes_only_if_it_adds_nothing() {
+        assert_eq!(
+            without_echo("The roof is old, and the roof is old.".into()),
+            "The roof is old."
+        );
+        let two = "The roof is old, and the roof leaks.";
+        assert_eq!(without_echo(two.into()), two);
     }
 }
