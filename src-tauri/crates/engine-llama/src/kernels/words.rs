@@ -25,7 +25,8 @@ pub trait Words: Copy {
     /// Multiplies unsigned bytes by signed ones, and adds each pair into a half.
     unsafe fn dot_bytes(self, signed: Self) -> Self;
     /// Adds that to each half, wrapping around. It is assembly because the compiler would reorder a
-    /// chain of these until it spills.
+    /// chain of these until it spills. The scratch register has a type, without which LLVM may choose
+    /// one that is no vector.
     unsafe fn add_dot_bytes(self, unsigned: Self, signed: Self) -> Self;
     /// Multiplies halves, and adds each pair into its word.
     unsafe fn dot_halves(self, other: Self) -> Self;
@@ -63,10 +64,11 @@ impl Words for __m256i {
     #[inline]
     #[target_feature(enable = "avx2")]
     unsafe fn add_dot_bytes(mut self, unsigned: Self, signed: Self) -> Self {
+        let _pairs: Self;
         asm!(
             "vpmaddubsw {pairs}, {}, {}",
             "vpaddw {sum}, {sum}, {pairs}",
-            in(ymm_reg) unsigned, in(ymm_reg) signed, pairs = out(ymm_reg) _, sum = inout(ymm_reg) self,
+            in(ymm_reg) unsigned, in(ymm_reg) signed, pairs = out(ymm_reg) _pairs, sum = inout(ymm_reg) self,
             options(pure, nomem, nostack, preserves_flags),
         );
         self
@@ -116,10 +118,11 @@ impl Words for __m512i {
     #[inline]
     #[target_feature(enable = "avx512bw")]
     unsafe fn add_dot_bytes(mut self, unsigned: Self, signed: Self) -> Self {
+        let _pairs: Self;
         asm!(
             "vpmaddubsw {pairs}, {}, {}",
             "vpaddw {sum}, {sum}, {pairs}",
-            in(zmm_reg) unsigned, in(zmm_reg) signed, pairs = out(zmm_reg) _, sum = inout(zmm_reg) self,
+            in(zmm_reg) unsigned, in(zmm_reg) signed, pairs = out(zmm_reg) _pairs, sum = inout(zmm_reg) self,
             options(pure, nomem, nostack, preserves_flags),
         );
         self
