@@ -3,9 +3,12 @@
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Hashable, Iterable
+from datetime import date
 
 LONGEST_ANSWER = 150
 SHARE_NEEDED = 0.8
+YEARS = frozenset(range(1990, 2031))
 SPELLED = "zero one two three four five six seven eight nine ten eleven twelve"
 AS_DIGITS = {word: str(number) for number, word in enumerate(SPELLED.split())}
 
@@ -42,6 +45,30 @@ def is_right(reply: str, expected: list[str]) -> bool:
     )
 
 
+def gives_figure(reply: str, value: float, among: int) -> bool:
+    """Whether the value, to within rounding, is one of at most so many numbers that aren't years.
+
+    >>> gives_figure("It fell by 12.14% in 2019.", 12.1, among=1)
+    True
+    >>> gives_figure("It was 680, and 774 before.", 680, among=1)
+    False
+    """
+    numbers = {float(word) for word in words(reply) if re.fullmatch(r"[0-9.]+", word)}
+    said = numbers - (YEARS - {value})
+    rounding = max(0.006, 0.004 * value)
+    return len(said) <= among and any(abs(number - value) <= rounding for number in said)
+
+
+def gives_date(line: str, day: date) -> bool:
+    """Whether it has the date in ISO form, or in English words in any order.
+
+    >>> [gives_date(it, date(2018, 12, 9)) for it in ("9th of December, 2018", "December 2018")]
+    [True, False]
+    """
+    parts = (rf"\b0?{day.day}(?!\d)", f"{day:%B}", f"{day.year}")
+    return day.isoformat() in line or all(re.search(part, line, re.IGNORECASE) for part in parts)
+
+
 def is_on(page: str, quote: str) -> bool:
     """Whether the quote stands there, however its lines and words are broken.
 
@@ -52,6 +79,16 @@ def is_on(page: str, quote: str) -> bool:
     return bool(quote) and quote in page
 
 
+def f1(ours: Iterable[Hashable], theirs: Iterable[Hashable]) -> float:
+    """Twice the items that they share, over the items of both.
+
+    >>> f1("aab", "b")
+    0.5
+    """
+    first, second = Counter(ours), Counter(theirs)
+    return 2 * (first & second).total() / max(1, first.total() + second.total())
+
+
 def rouge(size: int, summary: str, references: list[str]) -> float:
     """The F1 of shared runs of `size` words, against the reference that it is highest for.
 
@@ -59,11 +96,8 @@ def rouge(size: int, summary: str, references: list[str]) -> float:
     0.5
     """
 
-    def runs(text: str) -> Counter[tuple[str, ...]]:
+    def runs(text: str) -> list[tuple[str, ...]]:
         each = words(text)
-        return Counter(tuple(each[at : at + size]) for at in range(len(each) - size + 1))
-
-    def f1(ours: Counter[tuple[str, ...]], theirs: Counter[tuple[str, ...]]) -> float:
-        return 2 * (ours & theirs).total() / max(1, ours.total() + theirs.total())
+        return [tuple(each[at : at + size]) for at in range(len(each) - size + 1)]
 
     return max(f1(runs(summary), runs(reference)) for reference in references)
