@@ -21,7 +21,7 @@ impl Model for Mlx {
     fn load(_: &Load) -> Result<Self> {
         Err(EngineError::Model(
             "this build of Carrel has no MLX, which needs Apple Silicon, or Linux on x86-64 and a \
-             build made by scripts/run. Use `--engine llama`"
+             build made by scripts/run"
                 .into(),
         ))
     }

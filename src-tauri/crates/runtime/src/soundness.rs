@@ -98,7 +98,7 @@ async fn check(engine: &mut Engine, job: &Job) -> Result<()> {
 
 fn with_way_left(error: Error, model: &Installed) -> Error {
     let error = error.about(&model.id);
-    if model.engine == EngineKind::Llama || error.message.contains("--engine llama") {
+    if model.engine == EngineKind::Llama {
         return error;
     }
     let way = "llama.cpp may work in place of MLX: choose it under Models, or add `--engine llama`";

@@ -4,6 +4,8 @@
 //! repeats another, or rests on boilerplate, is left out. A small model takes what comes first for what
 //! matters most, so where a kind of document says what matters, code picks the sentences.
 
+use std::sync::LazyLock;
+
 use carrel_error::Result;
 use carrel_text::{self as text, Excerpt, Heading, key_sentences};
 
@@ -105,7 +107,7 @@ impl<'a> Choice<'a> {
                 chosen.extend(taken.map(|it| (thought.place, it)));
             }
         }
-        let evidence = Evidence::new(source, "");
+        let evidence = LazyLock::new(|| Evidence::new(source, ""));
         for Thought { failed, place, .. } in thoughts {
             for worded in failed {
                 if !is_full(&chosen) {
