@@ -57,7 +57,7 @@ impl Graph {
         self.tensor(sys::GGML_TYPE_F32, shape, |it| it)
     }
 
-    /// Has ggml compute `node`, and then the kernel: on ggml's threads, and narrow on this one.
+    /// Has ggml compute `node`, and then the kernel: narrow on this thread, and at last on ggml's.
     fn check(&mut self, node: *mut Tensor, tolerance: f32) {
         let (context, threads) = (self.context, self.random.i32(2..5));
         // SAFETY: the node and its sources are in the context, and hold floats.
@@ -75,7 +75,7 @@ impl Graph {
             kernels.substitute(&mut *node);
             assert_eq!((*node).op, sys::GGML_OP_CUSTOM);
             let largest = expected.iter().fold(0.0, |most, it| it.abs().max(most));
-            for (threads, narrow) in [(threads, false), (threads, false), (1, true)] {
+            for (threads, narrow) in [(1, true), (threads, false), (threads, false)] {
                 ONLY_AVX2.set(narrow);
                 for (at, (got, wanted)) in compute(threads).into_iter().zip(&expected).enumerate() {
                     assert!(
@@ -126,6 +126,25 @@ fn a_product_is_that_of_ggml_for_each_format_and_batch() {
                 it * it * it
             });
         }
+    }
+}
+
+#[test]
+fn a_token_alone_has_the_very_product_that_it_has_in_a_batch() {
+    for kind in FORMATS {
+        let mut graph = Graph::new(u64::from(kind as u8));
+        let (width, rows) = (if kind == sys::GGML_TYPE_Q4_0 { 576 } else { 768 }, 160);
+        let (weights, inputs) =
+            (graph.tensor(kind, [width, rows, 1], |it| it), graph.floats([width, 3, 1]));
+        // SAFETY: the shapes fit, and each node is computed before its first token's floats are read.
+        let [in_batch, alone] = unsafe {
+            [inputs, sys::ggml_view_1d(graph.context, inputs, width as i64, 0)].map(|inputs| {
+                let node = sys::ggml_mul_mat(graph.context, weights, inputs);
+                graph.check(node, 2e-3);
+                std::slice::from_raw_parts((*node).data.cast::<f32>(), rows)
+            })
+        };
+        assert_eq!(in_batch, alone);
     }
 }
 

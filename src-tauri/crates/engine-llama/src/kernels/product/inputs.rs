@@ -5,7 +5,26 @@
 
 use std::arch::x86_64::*;
 
-use super::formats::{BLOCK, Format};
+use super::{
+    Product,
+    formats::{BLOCK, Format},
+};
+use crate::kernels::words::Words;
+
+/// Every token's first block, then every token's second, and so on.
+#[inline(always)]
+pub unsafe fn round<'a, F: Format>(product: &Product, room: &'a mut Vec<Input>) -> &'a [Input] {
+    let Product { inputs, width, tokens, .. } = *product;
+    let count = width.div_ceil(BLOCK) * tokens;
+    room.resize(room.len().max(count), Input::ZERO);
+    for token in 0..tokens {
+        let values = std::slice::from_raw_parts(inputs.add(token * width), width);
+        for (block, values) in values.chunks(BLOCK).enumerate() {
+            room[block * tokens + token].round::<F>(values);
+        }
+    }
+    &room[..count]
+}
 
 /// One block of one token.
 #[derive(Clone, Copy)]
@@ -21,11 +40,17 @@ pub struct Input {
 }
 
 impl Input {
-    pub const ZERO: Self = Self { bytes: [0; BLOCK / 4], sums: [[0; 2]; 16], scale: [0.0; 8] };
+    const ZERO: Self = Self { bytes: [0; BLOCK / 4], sums: [[0; 2]; 16], scale: [0.0; 8] };
+
+    /// What a group's two sums of 16 bits start from.
+    #[inline(always)]
+    pub unsafe fn start<W: Words, F: Format>(&self, group: usize) -> W {
+        W::splat_halves(if F::CENTER == 0 { [0; 2] } else { self.sums[group] })
+    }
 
     /// Takes a block, or the groups that end a row.
     #[inline(always)]
-    pub unsafe fn round<F: Format>(&mut self, values: &[f32]) {
+    unsafe fn round<F: Format>(&mut self, values: &[f32]) {
         // For each four words: the sum of their first two bytes, and that of their last two.
         let mut sixteens = [[0; 2]; 16];
         let scaled = if F::SMALL { F::GROUP } else { BLOCK };

@@ -3,9 +3,13 @@
 //! ggml is quick at these only on a repacked copy of the weights. This kernel is quicker on the
 //! file's own bytes, so a model is mapped and not loaded.
 
+mod batch;
 mod formats;
 mod inputs;
 mod kernel;
+mod lone;
+mod panels;
+mod sums;
 
 use llama_cpp_sys_2::{self as sys, ggml_tensor as Tensor};
 
@@ -40,8 +44,10 @@ impl Kernel for Product {
             _ => return None,
         };
         let [width, rows, 1, 1] = shape(weights) else { return None };
+        let tokens = shape(inputs)[1..].iter().product();
         // SAFETY: only reads the tensor's shape.
         let handled = unsafe { sys::ggml_is_contiguous(weights) }
+            && tokens > 0
             && is_dense(inputs)
             && is_dense(node)
             && rows.is_multiple_of(kernel::GRAIN);
@@ -52,7 +58,7 @@ impl Kernel for Product {
             output: node.data.cast(),
             rows,
             width,
-            tokens: shape(inputs)[1..].iter().product(),
+            tokens,
         })
     }
 
