@@ -149,7 +149,7 @@ test("on a dark desktop, a document is added, asked about and opened at its cita
   await write("lease");
   await window.find(".composer textarea:focus");
   await write(QUESTION.toLowerCase().slice(0, -1));
-  await tabBackTo(".reply .citation");
+  await tabBackTo(".reply:not([aria-busy]) .citation");
   await type(Key.Enter);
   expect(await window.text(".viewer [data-page]:has(mark)")).not.toBe("");
 });

@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { Key } from "webdriverio";
 import { audit } from "./harness/audit";
 import { Machine } from "./harness/machine";
+import { serverBeginning } from "./harness/server";
 import { Window } from "./harness/window";
 
 const LEASE = `<h1>Lease</h1>
@@ -166,4 +167,22 @@ test("a figure leads to each of its cells, and a draft is marked with no model i
   await window.press("Stop");
   expect(await window.outcome()).toBe("stopped");
   expect(await window.text(`${LAST} .draft-frame`)).toContain("The landlord must mend the roof.");
+});
+
+test("a sentence has its mark and leads to its place while the reply is still written", async () => {
+  const machine = new Machine();
+  const window = await Window.open(machine, [machine.save("lease.html", LEASE)]);
+  await window.setUp();
+  await window.find(".chip[data-state='ready']");
+  const [{ id }] = (await window.invoke("list_chats")) as [{ id: string }];
+  const roof = "The landlord repairs the roof and the outer walls.";
+  const server = await serverBeginning(`${roof} The tenant may sublet the flat. The yard`);
+  await machine.run("chats", "set", id, "--server", server);
+
+  await window.ask("What does the lease say of the roof?");
+  const verdicts = ".reply[aria-busy] .verdict";
+  await expect.poll(() => window.texts(verdicts)).toEqual(["", "contradicted"]);
+  await (await window.find(".reply[aria-busy] .citation")).click();
+  expect(await window.text(".viewer mark.passage")).toContain(roof);
+  await audit(window, "marks while writing");
 });

@@ -6,7 +6,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use carrel_core::{Job, Update};
+use carrel_core::{Job, WordedUpdate, wording};
 use specta::{Type, Types, datatype::DataType};
 use tauri::{
     AppHandle, Manager, WebviewWindow, Wry,
@@ -39,7 +39,7 @@ impl Jobs {
 /// The argument of a command that does long work: the UI's channel for its updates.
 pub struct Task {
     app: AppHandle,
-    updates: Channel<Update>,
+    updates: Channel<WordedUpdate>,
 }
 
 impl<'de> CommandArg<'de, Wry> for Task {
@@ -53,7 +53,7 @@ impl<'de> CommandArg<'de, Wry> for Task {
 
 impl Type for Task {
     fn definition(types: &mut Types) -> DataType {
-        Channel::<Update>::definition(types)
+        Channel::<WordedUpdate>::definition(types)
     }
 }
 
@@ -75,7 +75,7 @@ impl Task {
     pub async fn run_unasked<T, F: Future<Output = T>>(self, work: impl FnOnce(Job) -> F) -> T {
         let Self { app, updates } = self;
         let id = updates.id();
-        let job = Job::new(move |update| drop(updates.send(update)));
+        let job = Job::new(move |update| drop(updates.send(wording::worded(update))));
         app.state::<Jobs>().running().insert(id, job.clone());
         let result = work(job).await;
         app.state::<Jobs>().running().remove(&id);

@@ -21,6 +21,7 @@ export function Transcript({ desk, ready }: { desk: Desk; ready: boolean }) {
   const { scroller, content, away, ...follow } = useFollow(reply?.job, sought === null);
   const soughtAt = messages.findIndex(({ id }) => id === sought);
   const { start, end, ...stretch } = useStretch(scroller, messages.length, soughtAt, reply?.job);
+  const named = (chat?.documents.length ?? 0) > 1;
   const atTheEnd = end === messages.length;
   useLayoutEffect(() => {
     if (sought !== null)
@@ -61,7 +62,7 @@ export function Transcript({ desk, ready }: { desk: Desk; ready: boolean }) {
         <div ref={content} className="messages column">
           {exchanges}
           {atTheEnd && reply?.question && <Question text={reply.question} />}
-          {atTheEnd && reply && <ReplyInProgress reply={reply} />}
+          {atTheEnd && reply && <ReplyInProgress reply={reply} named={named} />}
           {atTheEnd && <Notices notices={desk.notices} />}
         </div>
       </div>

@@ -80,19 +80,19 @@ export const commands = {
 	listModels: () => __TAURI_INVOKE<ModelList>("list_models"),
 	measureMachine: () => __TAURI_INVOKE<null>("measure_machine"),
 	/**  Gives nothing if a picker is closed. */
-	quantizeModel: (source: ModelSource, bits: number, ownText: boolean, task: Channel<Update>) => __TAURI_INVOKE<Quantized | null>("quantize_model", { source, bits, ownText, task }),
-	examine: (task: Channel<Update>) => __TAURI_INVOKE<Diagnosis>("examine", { task }),
-	installSearchModels: (task: Channel<Update>) => __TAURI_INVOKE<null>("install_search_models", { task }),
+	quantizeModel: (source: ModelSource, bits: number, ownText: boolean, task: Channel<WordedUpdate>) => __TAURI_INVOKE<Quantized | null>("quantize_model", { source, bits, ownText, task }),
+	examine: (task: Channel<WordedUpdate>) => __TAURI_INVOKE<Diagnosis>("examine", { task }),
+	installSearchModels: (task: Channel<WordedUpdate>) => __TAURI_INVOKE<null>("install_search_models", { task }),
 	selectModel: (id: string) => __TAURI_INVOKE<ModelEntry>("select_model", { id }),
 	removeModel: (id: string) => __TAURI_INVOKE<null>("remove_model", { id }),
 	/**  It becomes the model in use, unless it is only to stand in for that. */
-	installModel: (id: string, precision: Precision | null, select: boolean, task: Channel<Update>) => __TAURI_INVOKE<null>("install_model", { id, precision, select, task }),
+	installModel: (id: string, precision: Precision | null, select: boolean, task: Channel<WordedUpdate>) => __TAURI_INVOKE<null>("install_model", { id, precision, select, task }),
 	/**  With no `precision`, the model is used where it lies. */
-	importModel: (folder: boolean, precision: Precision | null, task: Channel<Update>) => __TAURI_INVOKE<ModelEntry | null>("import_model", { folder, precision, task }),
+	importModel: (folder: boolean, precision: Precision | null, task: Channel<WordedUpdate>) => __TAURI_INVOKE<ModelEntry | null>("import_model", { folder, precision, task }),
 	foundModels: () => __TAURI_INVOKE<FoundModel[]>("found_models"),
-	linkFoundModel: (id: string, task: Channel<Update>) => __TAURI_INVOKE<ModelEntry>("link_found_model", { id, task }),
-	verifyModel: (id: string, task: Channel<Update>) => __TAURI_INVOKE<null>("verify_model", { id, task }),
-	updateModel: (id: string, task: Channel<Update>) => __TAURI_INVOKE<boolean>("update_model", { id, task }),
+	linkFoundModel: (id: string, task: Channel<WordedUpdate>) => __TAURI_INVOKE<ModelEntry>("link_found_model", { id, task }),
+	verifyModel: (id: string, task: Channel<WordedUpdate>) => __TAURI_INVOKE<null>("verify_model", { id, task }),
+	updateModel: (id: string, task: Channel<WordedUpdate>) => __TAURI_INVOKE<boolean>("update_model", { id, task }),
 	rollBackModel: (id: string) => __TAURI_INVOKE<null>("roll_back_model", { id }),
 	removeEarlierRevision: (id: string) => __TAURI_INVOKE<null>("remove_earlier_revision", { id }),
 	listNotes: (matter: Matter) => __TAURI_INVOKE<Note[]>("list_notes", { matter }),
@@ -110,24 +110,24 @@ export const commands = {
 	/**  By keywords it is instant. In full it goes by meaning too, and takes about a second. */
 	search: (query: string, depth: Depth, within: Matter | null) => __TAURI_INVOKE<Hit[]>("search", { query, depth, within }),
 	/**  A reply that is stopped or fails is still given. An error means that nothing was stored. */
-	ask: (chat: string, question: string, task: Channel<Update>) => __TAURI_INVOKE<Message>("ask", { chat, question, task }),
-	summarize: (chat: string, plan: SummaryPlan, task: Channel<Update>) => __TAURI_INVOKE<Message>("summarize", { chat, plan, task }),
+	ask: (chat: string, question: string, task: Channel<WordedUpdate>) => __TAURI_INVOKE<Message>("ask", { chat, question, task }),
+	summarize: (chat: string, plan: SummaryPlan, task: Channel<WordedUpdate>) => __TAURI_INVOKE<Message>("summarize", { chat, plan, task }),
 	/**  With `only_quotes`, it needs no model. */
-	timeline: (chat: string, onlyQuotes: boolean, task: Channel<Update>) => __TAURI_INVOKE<Message>("timeline", { chat, onlyQuotes, task }),
+	timeline: (chat: string, onlyQuotes: boolean, task: Channel<WordedUpdate>) => __TAURI_INVOKE<Message>("timeline", { chat, onlyQuotes, task }),
 	/**  Ends as `ask` does. */
-	checkDraft: (chat: string, draft: string, task: Channel<Update>) => __TAURI_INVOKE<Message>("check_draft", { chat, draft, task }),
+	checkDraft: (chat: string, draft: string, task: Channel<WordedUpdate>) => __TAURI_INVOKE<Message>("check_draft", { chat, draft, task }),
 	/**  The text of the files that were dropped or picked. They don't join the library. */
-	readOffers: (task: Channel<Update>) => __TAURI_INVOKE<string>("read_offers", { task }),
+	readOffers: (task: Channel<WordedUpdate>) => __TAURI_INVOKE<string>("read_offers", { task }),
 	summaryRequest: (plan: SummaryPlan) => __TAURI_INVOKE<string>("summary_request", { plan }),
 	/**  With no `reply`, it is the last. With a `question`, that is asked in the old one's place. */
-	retry: (chat: string, reply: number | null, question: string | null, task: Channel<Update>) => __TAURI_INVOKE<Message>("retry", { chat, reply, question, task }),
+	retry: (chat: string, reply: number | null, question: string | null, task: Channel<WordedUpdate>) => __TAURI_INVOKE<Message>("retry", { chat, reply, question, task }),
 	/**  Continues the chat's last reply. */
-	goOn: (chat: string, task: Channel<Update>) => __TAURI_INVOKE<Message>("go_on", { chat, task }),
+	goOn: (chat: string, task: Channel<WordedUpdate>) => __TAURI_INVOKE<Message>("go_on", { chat, task }),
 	given: (chat: string, reply: number) => __TAURI_INVOKE<Given>("given", { chat, reply }),
 	/**  The chats whose summary was being written when the app ended. */
 	abandonedSummaries: () => __TAURI_INVOKE<string[]>("abandoned_summaries"),
 	/**  Gives false if the chat's documents don't fit the model's context, or there is no model. */
-	readAhead: (chat: string, task: Channel<Update>) => __TAURI_INVOKE<boolean>("read_ahead", { chat, task }),
+	readAhead: (chat: string, task: Channel<WordedUpdate>) => __TAURI_INVOKE<boolean>("read_ahead", { chat, task }),
 	listReviews: () => __TAURI_INVOKE<ReviewEntry[]>("list_reviews"),
 	getReview: (id: string) => __TAURI_INVOKE<Review>("get_review", { id }),
 	createReview: (name: string, documents: Document[], columns: Column[]) => __TAURI_INVOKE<Review>("create_review", { name, documents, columns }),
@@ -148,7 +148,7 @@ export const commands = {
 	searchCells: (query: string, within: Matter | null) => __TAURI_INVOKE<CellHit[]>("search_cells", { query, within }),
 	editCell: (row: number, column: number, edit: CellEdit) => __TAURI_INVOKE<CellView>("edit_cell", { row, column, edit }),
 	/**  Answers the open cells. */
-	fillReview: (id: string, task: Channel<Update>) => __TAURI_INVOKE<null>("fill_review", { id, task }),
+	fillReview: (id: string, task: Channel<WordedUpdate>) => __TAURI_INVOKE<null>("fill_review", { id, task }),
 	/**  Asks where to save it. */
 	exportReview: (id: string, format: TableFormat) => __TAURI_INVOKE<null>("export_review", { id, format }),
 	deleteReview: (id: string) => __TAURI_INVOKE<null>("delete_review", { id }),
@@ -1359,6 +1359,12 @@ export type WatchedFolder = {
 	/**  It can't be found now, as when its disk is unplugged. */
 	missing: boolean,
 };
+
+/**  An update as the window gets it. */
+export type WordedUpdate = {
+	/**  Of a sentence that is a claim. It counts in that sentence's own text and citations. */
+	mark?: Mark | null,
+} & Update;
 
 /**  What Carrel says about a reply, so that each display says the same. It is not stored. */
 export type Wording = {

@@ -18,11 +18,11 @@ export const CitedText = memo(function CitedText({ message, chat, ...props }: Pr
   // Each line of a list of documents starts with its file.
   const named = props.named ?? (message.coverage.length > 1 && !message.matches);
   const insets = message.wording.marks.map((mark, claim) => {
-    const citations = mark.citations.flatMap((index) => message.citations[index] ?? []);
     const onKeep = chat
       ? () => attempt(keep({ kind: "reply", chat, message: message.id, claim }))
       : undefined;
-    return { offset: mark.offset, content: <ClaimMark {...{ mark, citations, named, onKeep }} /> };
+    const content = <ClaimMark {...{ mark, named, onKeep }} among={message.citations} />;
+    return { offset: mark.offset, content };
   });
   return <Markdown text={message.text} insets={insets} asWritten={message.is_draft} />;
 });

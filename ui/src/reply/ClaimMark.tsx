@@ -6,14 +6,16 @@ import "./marks.css";
 
 interface Props {
   mark: Mark;
-  citations: Citation[];
+  /** Those that the mark has indices into. */
+  among: Citation[];
   /** Whether a place needs its file's name. */
   named: boolean;
   onKeep?: () => void;
 }
 
 /** What stands after a claim: its verdict, its places, and what is amiss in the cited text. */
-export function ClaimMark({ mark, citations, named, onKeep }: Props) {
+export function ClaimMark({ mark, among, named, onKeep }: Props) {
+  const citations = mark.citations.flatMap((index) => among[index] ?? []);
   const [first, ...others] = citations;
   // With no source, each doubt only says so again.
   const doubts = mark.verdict === "no_source" ? [] : mark.doubts;

@@ -1,8 +1,16 @@
 import { expect, test } from "vitest";
-import type { Update } from "../ipc/bindings";
+import type { Mark, Update, WordedUpdate } from "../ipc/bindings";
 import { applyUpdate, newReply } from "./live";
 
-const after = (...updates: Update[]) => updates.reduce(applyUpdate, newReply(1, [], "Why?"));
+const after = (...updates: WordedUpdate[]) => updates.reduce(applyUpdate, newReply(1, [], "Why?"));
+const sentence = (text: string, isClaim = true): WordedUpdate => ({
+  kind: "sentence",
+  text,
+  citations: [],
+  verdict: null,
+  doubts: [],
+  mark: isClaim ? ({ offset: text.trimEnd().length } as Mark) : null,
+});
 
 test("text that turns out to be thinking leaves the answer", () => {
   expect(
@@ -16,12 +24,16 @@ test("text that turns out to be thinking leaves the answer", () => {
 
 test("a finished sentence is not shown twice", () => {
   const text = "Because. ";
-  expect(
-    after(
-      { kind: "text", text },
-      { kind: "sentence", text, citations: [], verdict: null, doubts: [] },
-    ).text,
-  ).toBe(text);
+  expect(after({ kind: "text", text }, sentence(text)).text).toBe(text);
+});
+
+test("each mark follows its own sentence, and goes with text that is withdrawn", () => {
+  const updates: WordedUpdate[] = [
+    { kind: "text", text: "Law: Law. Rent [Page 2]. Law. More" },
+    ...[sentence("Law: ", false), sentence("Law. "), sentence("Rent. "), sentence("Law. ")],
+  ];
+  expect(after(...updates).marks.map(({ mark }) => mark.offset)).toEqual([9, 29]);
+  expect(after(...updates, { kind: "text_was_thinking" })).toMatchObject({ marks: [], checked: 0 });
 });
 
 test("the first word ends the progress, and a notice stays", () => {

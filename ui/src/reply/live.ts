@@ -1,5 +1,11 @@
-import type { Citation, Message, Update } from "../ipc/bindings";
+import type { Citation, Mark, Message, WordedUpdate } from "../ipc/bindings";
 import type { Progress } from "../ipc/job";
+
+/** A mark, with its offset in the whole text, and the citations that it counts in. */
+export interface LiveMark {
+  mark: Mark;
+  citations: Citation[];
+}
 
 /** A reply that is being written. */
 export interface LiveReply {
@@ -17,8 +23,13 @@ export interface LiveReply {
   sections: { title: string; text: string }[];
   thinking: string;
   text: string;
+  /** How much of `text` is finished sentences, whose claims have their `marks`. */
+  checked: number;
+  marks: LiveMark[];
   stopping: boolean;
 }
+
+const UNWRITTEN = { text: "", checked: 0, marks: [] };
 
 export const newReply = (
   job: number,
@@ -35,11 +46,11 @@ export const newReply = (
   passages: [],
   sections: [],
   thinking: "",
-  text: "",
+  ...UNWRITTEN,
   stopping: false,
 });
 
-export function applyUpdate(reply: LiveReply, update: Update): LiveReply {
+export function applyUpdate(reply: LiveReply, update: WordedUpdate): LiveReply {
   switch (update.kind) {
     case "progress":
       return { ...reply, progress: update };
@@ -54,15 +65,24 @@ export function applyUpdate(reply: LiveReply, update: Update): LiveReply {
       return { ...reply, progress, sections: [], text: reply.text + update.text };
     }
     case "taken_back":
-      return { ...reply, text: "" };
+      return { ...reply, ...UNWRITTEN };
     case "text_was_thinking":
-      return { ...reply, thinking: reply.thinking + reply.text, text: "" };
+      return { ...reply, thinking: reply.thinking + reply.text, ...UNWRITTEN };
     case "passages":
       return { ...reply, passages: update.passages };
     case "section":
       return { ...reply, sections: [...reply.sections, update] };
-    // A sentence's words have already come as text, and a cell belongs to a review table.
-    case "sentence":
+    case "sentence": {
+      const { text, mark, citations } = update;
+      // Its words have already come as text. If a page marker was among them, its mark must wait.
+      const start = reply.text.indexOf(text.trimEnd(), reply.checked);
+      if (start < 0) return reply;
+      const marks = mark
+        ? [...reply.marks, { mark: { ...mark, offset: start + mark.offset }, citations }]
+        : reply.marks;
+      return { ...reply, checked: start + text.trimEnd().length, marks };
+    }
+    // It belongs to a review table.
     case "cell":
       return reply;
   }

@@ -3,21 +3,21 @@ import { useEffect, useRef, useState } from "react";
 const PACE_MS = 160;
 
 /**
- * Growing text, a few times a second. Drawing every token would take half a core from the model on
- * a machine with no graphics processor.
+ * Something that grows, a few times a second. Drawing every token would take half a core from the
+ * model on a machine with no graphics processor.
  */
-export function usePaced(text: string): string {
-  const [shown, setShown] = useState(text);
+export function usePaced<T>(latest: T): T {
+  const [shown, setShown] = useState(latest);
   const shownAt = useRef(-Infinity);
   useEffect(() => {
-    if (text === shown) return;
+    if (latest === shown) return;
     const show = () => {
       shownAt.current = performance.now();
-      setShown(text);
+      setShown(latest);
     };
     const wait = shownAt.current + PACE_MS - performance.now();
     const timer = setTimeout(show, Math.max(wait, 0));
     return () => clearTimeout(timer);
-  }, [text, shown]);
+  }, [latest, shown]);
   return shown;
 }

@@ -1,6 +1,7 @@
 //! Chats, and what a reply is made of.
 
 use carrel_answer::{Claim, Coverage, Event, KeyFacts, Listed, StandIn, Stats, SummaryPlan, Value};
+use carrel_job::Update;
 use carrel_runtime::{Options, Server};
 use carrel_text::{Citation, Verdict};
 use serde::{Deserialize, Serialize};
@@ -149,6 +150,16 @@ pub struct Mark {
     pub explanation: String,
     /// What is amiss, a phrase each.
     pub doubts: Vec<String>,
+}
+
+/// An update as the window gets it.
+#[derive(Debug, Clone, PartialEq, Serialize, Type)]
+pub struct WordedUpdate {
+    #[serde(flatten)]
+    pub update: Update,
+    /// Of a sentence that is a claim. It counts in that sentence's own text and citations.
+    #[specta(optional)]
+    pub mark: Option<Mark>,
 }
 
 /// Any text, with its sentences marked.

@@ -3,7 +3,7 @@
 use carrel_text::{Drawn, DrawnCell, Run, Standing, shortened, some_of};
 
 use super::{ending, verdicts};
-use crate::api::{Citation, Claim, Cuts, Doubt, Mark, Message, Verdict};
+use crate::api::{Citation, Claim, Cuts, Doubt, Mark, Message, Update, Verdict, WordedUpdate};
 
 /// So much of a quote stands in a line of text, to show what the document says instead.
 const QUOTED_CHARACTERS: usize = 160;
@@ -113,17 +113,37 @@ pub(super) fn in_text(message: &Message) -> Vec<Mark> {
     let mut offset = 0;
     let mark = |(claim, text): (&Claim, &str)| {
         offset += text.encode_utf16().count();
-        let verdict = verdicts::of(claim);
-        Mark {
-            offset,
-            citations: sources(claim, &message.details.citations),
-            verdict,
-            label: verdicts::label(verdict).into(),
-            explanation: verdicts::explanation(verdict).into(),
-            doubts: claim.doubts.iter().map(Doubt::to_string).collect(),
-        }
+        mark_at(offset, claim, &message.details.citations)
     };
     claims(message).map(mark).collect()
+}
+
+/// Gives a checked sentence the mark that it will have in the finished reply.
+pub fn worded(update: Update) -> WordedUpdate {
+    let Update::Sentence { text, citations, verdict: verdict @ Some(_), doubts } = &update else {
+        return WordedUpdate { update, mark: None };
+    };
+    let claim = Claim {
+        text: text.trim_end().into(),
+        citations: (0..citations.len()).collect(),
+        supported: *verdict == Some(Verdict::Supported),
+        verdict: *verdict,
+        doubts: doubts.clone(),
+    };
+    let mark = mark_at(claim.text.encode_utf16().count(), &claim, citations);
+    WordedUpdate { update, mark: Some(mark) }
+}
+
+fn mark_at(offset: usize, claim: &Claim, citations: &[Citation]) -> Mark {
+    let verdict = verdicts::of(claim);
+    Mark {
+        offset,
+        citations: sources(claim, citations),
+        verdict,
+        label: verdicts::label(verdict).into(),
+        explanation: verdicts::explanation(verdict).into(),
+        doubts: claim.doubts.iter().map(Doubt::to_string).collect(),
+    }
 }
 
 /// The indices of one citation for each of a claim's places, or of only the closest.

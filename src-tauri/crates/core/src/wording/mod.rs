@@ -16,7 +16,7 @@ pub(crate) use changes::change_tally;
 pub use changes::{change_heading, explanation_request};
 pub use coverage::coverage;
 pub use folders::passed_over;
-pub use marks::{cited, cited_message, quote, quote_with_header, source_place};
+pub use marks::{cited, cited_message, quote, quote_with_header, source_place, worded};
 pub(crate) use marks::{claims, footnote, marked, marks, places_by_verdict};
 pub use sentences::SENTENCES;
 pub use verdicts::tally;
