@@ -131,7 +131,7 @@ test("a chat of 1,000 messages draws only a stretch of them, scrolls to its star
   await window.setUp();
   await window.find(".chip[data-state='ready']");
   // With Offline on, a chat that is set to a server stores each question and fails at once.
-  const [{ id }] = (await window.invoke("list_chats")) as [{ id: string }];
+  const id = await window.chatId();
   await machine.run("network", "offline");
   await machine.run("chats", "set", id, "--server", "http://127.0.0.1:9");
   for (let from = 0; from < 500; from += 50)

@@ -12,7 +12,7 @@ test("an Arabic reply that was cut off goes on, runs from the right, and opens i
   const window = await Window.open(machine, [machine.save("lease.md", LEASE)]);
   await window.setUp();
   await window.find(".chip[data-state='ready']");
-  const [{ id }] = (await window.invoke("list_chats")) as [{ id: string }];
+  const id = await window.chatId();
   const answerWith = async (text: string, finish?: string) =>
     machine.run("chats", "set", id, "--server", await serverSaying(text, finish));
 
@@ -42,7 +42,7 @@ test("an English reply about a Chinese document cites its sentence, and says wha
   const window = await Window.open(machine, [lease]);
   await window.setUp();
   await window.find(".chip[data-state='ready']");
-  const [{ id }] = (await window.invoke("list_chats")) as [{ id: string }];
+  const id = await window.chatId();
   const server = await serverSaying("The tenant pays a rent of 12,000 yuan each month.");
   await machine.run("chats", "set", id, "--server", server);
 

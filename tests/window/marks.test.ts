@@ -174,7 +174,7 @@ test("a sentence has its mark and leads to its place while the reply is still wr
   const window = await Window.open(machine, [machine.save("lease.html", LEASE)]);
   await window.setUp();
   await window.find(".chip[data-state='ready']");
-  const [{ id }] = (await window.invoke("list_chats")) as [{ id: string }];
+  const id = await window.chatId();
   const roof = "The landlord repairs the roof and the outer walls.";
   const server = await serverBeginning(`${roof} The tenant may sublet the flat. The yard`);
   await machine.run("chats", "set", id, "--server", server);

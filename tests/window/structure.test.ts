@@ -17,7 +17,7 @@ test("a citation is named by its clause and opens at that very place, and tables
   const window = await Window.open(machine, [machine.save("lease.html", LEASE)]);
   await window.setUp();
   await window.find(".chip[data-state='ready']");
-  const [{ id }] = (await window.invoke("list_chats")) as [{ id: string }];
+  const id = await window.chatId();
   const url = await serverSaying(`${TWICE} Zennor: 77.`);
   await machine.run("chats", "set", id, "--server", url);
 

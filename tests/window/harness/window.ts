@@ -173,6 +173,12 @@ export class Window {
     );
   }
 
+  /** The first chat's id, by which commands name it. */
+  async chatId(): Promise<string> {
+    const [{ id }] = (await this.invoke("list_chats")) as [{ id: string }];
+    return id;
+  }
+
   async choose(label: string, option: string) {
     await (await this.find(`//select[@id=//label[.="${label}"]/@for]`)).selectByVisibleText(option);
   }
