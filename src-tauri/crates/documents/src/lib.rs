@@ -45,7 +45,7 @@ pub use reader::Reader;
 pub use serve::serve;
 
 /// Raise it when a file would now give other text or structure: vaults then read theirs again.
-pub const READER_VERSION: u32 = 3;
+pub const READER_VERSION: u32 = 4;
 
 /// The name of the worker's executable.
 pub const WORKER: &str = "carrel-documents";

@@ -5,6 +5,7 @@ use super::{fragments::Fragment, writing};
 
 /// Eight spaces of a typewriter.
 const WIDEST_SPACE: f32 = 4.9;
+/// Of a line of prose. One that plainly goes on with a sentence may have two less.
 const FEWEST_WORDS: usize = 6;
 
 pub(super) fn correct(fragments: Vec<Fragment>) -> Vec<Fragment> {
@@ -13,7 +14,10 @@ pub(super) fn correct(fragments: Vec<Fragment>) -> Vec<Fragment> {
     let is_prose = |at: usize| {
         let around = [at.checked_sub(1), Some(at).filter(|at| at + 1 < lines.len())];
         let mut pairs = around.into_iter().flatten().map(|at| (lines[at], lines[at + 1]));
-        is_typed_words(lines[at])
+        let goes_on = at > 0
+            && matches!(lines[at - 1], [above] if !writing::ends_sentence(above.last_word()))
+            && lines[at][0].first_word().starts_with(char::is_lowercase);
+        is_typed_words(lines[at], FEWEST_WORDS - if goes_on { 2 } else { 0 })
             && !pairs.clone().any(|(above, below)| share_columns(above, below))
             && pairs.any(|(above, below)| runs_on(above, below))
     };
@@ -36,7 +40,7 @@ pub(super) fn correct(fragments: Vec<Fragment>) -> Vec<Fragment> {
 }
 
 /// Words in type of one width, with no gap or rule between them that only a table would have.
-fn is_typed_words(line: &[Fragment]) -> bool {
+fn is_typed_words(line: &[Fragment], fewest: usize) -> bool {
     let words = line.iter().flat_map(|fragment| &fragment.words);
     let mut widths = words.map(|it| (it.right - it.left) / it.text.chars().count() as f32);
     let is_near = |pair: &[Fragment]| {
@@ -46,7 +50,7 @@ fn is_typed_words(line: &[Fragment]) -> bool {
     line.len() > 1
         && !line[line.len() - 1].is_figure()
         && line.windows(2).all(is_near)
-        && widths.clone().count() >= FEWEST_WORDS
+        && widths.clone().count() >= fewest
         && widths.next().is_some_and(|first| widths.all(|width| (width / first - 1.0).abs() < 0.05))
 }
 

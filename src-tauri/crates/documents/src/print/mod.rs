@@ -5,8 +5,9 @@
 //! order only where it is plainly wrong. Distances are in ems, the size of the type.
 //!
 //! A page goes through `fragments`, `line_numbers`, `gaps`, `order`, `rows`, `merged`, `blocks` and
-//! `paragraphs`. `furniture` and `hyphens` need the whole document, so `sheet` writes the text only
-//! when every page has been laid out. `structure` then tells its blocks, and `columns` aligns them.
+//! `paragraphs`. `furniture`, `old_pages` and `hyphens` need the whole document, so `sheet` writes
+//! the text only when every page has been laid out. `structure` then tells its blocks, and `columns`
+//! aligns them.
 
 mod blocks;
 mod columns;
@@ -18,6 +19,7 @@ mod hyphens;
 mod line_numbers;
 mod marks;
 mod merged;
+mod old_pages;
 mod order;
 mod paragraphs;
 mod rows;
@@ -126,6 +128,7 @@ impl Sheet {
 /// Writes the pages of one document.
 pub(crate) fn write(mut sheets: Vec<Sheet>) -> Vec<Page> {
     furniture::mark(&mut sheets);
+    old_pages::mark(&mut sheets);
     let vocabulary = Vocabulary::of(&sheets);
     let (body, _) = sheet::body_size(sheets.iter().flat_map(|sheet| &sheet.lines));
     let mut open_table = None;

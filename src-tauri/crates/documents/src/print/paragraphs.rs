@@ -92,7 +92,9 @@ fn joint_before(rows: &[Row], at: usize, usual_pitch: f32) -> Joint {
     let nearly_full = a.ems() > NARROWEST_COLUMN
         || a.last_word().ends_with('-')
         || room < 0.5 * (a.right - a.left);
-    let after_title = a.left > b.left + 6.0 * b.size || is_in_capitals(a) && !is_in_capitals(b);
+    // A clause's first line may be indented deeply, and still takes most of the width.
+    let is_set_right = a.left - b.left > (6.0 * b.size).max(0.5 * (a.right - a.left));
+    let after_title = is_set_right || is_in_capitals(a) && !is_in_capitals(b);
 
     if is_mid_sentence(a, b) && nearly_full && pitch < 1.6 * usual_pitch {
         Joint::Wrap

@@ -262,6 +262,51 @@ fn running_headers_and_page_numbers_are_furniture_but_an_invoices_number_is_not(
 }
 
 #[test]
+fn a_deeply_indented_first_line_runs_on_and_a_date_at_the_right_does_not() {
+    let lines = [
+        "                                           Leeds, on the third of May",
+        "The parties have met, and have agreed on all that stands below here.",
+        "",
+        "               3.2 The tenant will pay the landlord an annual fee of",
+        "900 pounds, which falls due on the first working day of every March.",
+    ];
+    let text = page(&[column(72.0, 100.0, &lines)]).text;
+    assert!(text.contains("May\nThe parties") && text.contains("fee of 900 pounds"), "{text}");
+}
+
+#[test]
+fn a_few_long_words_that_a_typewriter_spread_over_the_line_are_no_row() {
+    let lines = [
+        "A party may seek the relief of a restraining order,",
+        "preliminary     injunction,    permanent  injunction",
+    ];
+    assert!(!page(&[column(72.0, 100.0, &lines)]).text.contains('|'));
+}
+
+#[test]
+fn the_page_numbers_of_an_earlier_printing_part_no_sentence_and_a_chapters_number_stays() {
+    let read = |last: &str, next: &str| {
+        let old_page = |at: u8| {
+            let y = 60.0 + 200.0 * f32::from(at);
+            [
+                column(
+                    72.0,
+                    y,
+                    &[&["Rent is due on the day that is set."; 8][..], &[last]].concat(),
+                ),
+                typed(150.0, y + 125.0, &format!("Page -{}-", at + 7)),
+                typed(72.0, y + 150.0, next),
+            ]
+        };
+        blocks(&page(&Vec::from_iter((0..3).flat_map(old_page))))
+    };
+    let parted = read("Either party may end it upon thirty", "days of notice, for cause.");
+    assert!(parted[0].ends_with("upon thirty days of notice, for cause."), "{parted:?}");
+    assert_eq!(parted[1], "Furniture Page -7-");
+    assert!(!read("It ends.", "Notice is given.").concat().contains("Furniture"));
+}
+
+#[test]
 fn glyphs_scattered_anyhow_are_all_written_and_all_have_a_place() {
     let mut random = fastrand::Rng::with_seed(2);
     for _ in 0..300 {

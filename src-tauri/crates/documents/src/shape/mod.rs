@@ -19,7 +19,7 @@ const IN_CAPITALS: u8 = 3;
 /// The level of a line that merely reads like a title. It must not end the clause around it.
 const GUESSED: u8 = 5;
 const CAPTION: u8 = 6;
-/// So many numbered titles with no text between them are no headings.
+/// So many numbered titles with no text between them are no headings. After a colon, one less will do.
 const FEWEST_LISTED: usize = 3;
 
 /// The blocks of one page, as its text is written.
@@ -96,10 +96,12 @@ impl Blocks {
         let own = self.done.last().and_then(|last| sequence::number(text, last));
         let is_next = before.zip(own.as_ref()).is_some_and(|(a, b)| sequence::is_next(&a, b));
         self.listed = if is_next { listed + 1 } else { 1 };
-        if self.listed >= FEWEST_LISTED {
+        let lead = self.done.iter().nth_back(self.listed);
+        let is_led_in = lead.is_some_and(|it| text[it.bytes.clone()].ends_with(':'));
+        if self.listed >= FEWEST_LISTED - usize::from(is_led_in) {
             // Later in the count they are clauses that say nothing, such as "7. Reserved".
             let is_from_one = own.is_some_and(|own| own == [self.listed as u16]);
-            for block in self.done.iter_mut().rev().take(FEWEST_LISTED) {
+            for block in self.done.iter_mut().rev().take(self.listed.min(FEWEST_LISTED)) {
                 block.kind =
                     if is_from_one { BlockKind::Item } else { BlockKind::Clause { depth: level } };
             }

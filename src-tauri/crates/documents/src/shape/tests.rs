@@ -55,6 +55,12 @@ fn typed_numbers_make_clauses_and_items() {
 }
 
 #[test]
+fn two_numbered_titles_are_a_list_only_after_a_colon() {
+    check(&["Paragraph Diagnosis:", "Item {1.} Pneumonia", "Item {2.} Diabetes"]);
+    check(&["Paragraph It is agreed.", "H1 {1.} Reserved", "H1 {2.} Rent"]);
+}
+
+#[test]
 fn a_number_that_does_not_fit_the_count_is_no_clause() {
     check(&[
         "Clause2 {4.1} The nurse gives the following.",
