@@ -34,13 +34,20 @@ pub struct Checklist {
     pub is_own: bool,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Type)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Type)]
 #[serde(deny_unknown_fields)]
 pub struct KeyColumn {
     pub title: String,
-    /// How such a document usually words it, the surest first. "…" stands for any words.
+    /// How such a document usually words it, the surest first. "…" stands for some words, and "$"
+    /// for a sum of money.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub cues: Vec<String>,
+    /// Words of the headings that it stands under. With none, those of its title and question count.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub headings: Vec<String>,
+    /// Cues of a sentence or a heading that only looks like it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unless: Vec<String>,
 }
 
 impl Checklist {
@@ -71,12 +78,13 @@ impl Checklist {
         self.columns.iter().find(|it| it.heading() == title)
     }
 
-    /// Each with its cues.
-    pub(crate) fn key_columns(&self) -> Vec<(&Column, &[String])> {
+    /// Each with how it is found.
+    pub(crate) fn key_columns(&self) -> Vec<(&Column, KeyColumn)> {
+        let bare = |it| (it, KeyColumn::default());
         match &self.key_facts[..] {
-            [] => self.columns.iter().take(FIRST_COLUMNS).map(|it| (it, &[][..])).collect(),
+            [] => self.columns.iter().take(FIRST_COLUMNS).map(bare).collect(),
             all => {
-                all.iter().filter_map(|it| Some((self.column(&it.title)?, &it.cues[..]))).collect()
+                all.iter().filter_map(|it| Some((self.column(&it.title)?, it.clone()))).collect()
             }
         }
     }

@@ -29,6 +29,7 @@ mod phrasing;
 mod plan;
 mod preface;
 mod prompts;
+mod prose;
 mod question;
 mod record;
 mod refusal;

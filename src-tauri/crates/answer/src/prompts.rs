@@ -236,10 +236,9 @@ impl<'a> Brief<'a> {
     }
 
     /// For the start of a document, with no focus: a request, and another if that gives a wrong name.
-    pub fn openings(&self, text: &str, is_talk: bool) -> [Vec<Turn>; 2] {
-        let what = if is_talk { "meeting" } else { "document" };
+    pub fn openings(&self, text: &str, noun: &str) -> [Vec<Turn>; 2] {
         let request = format!(
-            "What kind of {what} is this, and on what subject? Answer in one short sentence that starts with \"This is\""
+            "What kind of {noun} is this, and on what subject? Answer in one short sentence that starts with \"This is\""
         );
         [".", " and has no names or figures."]
             .map(|end| after(text, &self.in_its_language(&format!("{request}{end}"))))

@@ -36,6 +36,8 @@ pub(crate) struct Case<'a> {
     /// In words, as is the next.
     pub context: usize,
     pub max_tokens: Option<usize>,
+    /// The model's, in billions of parameters.
+    pub size: f64,
     /// As [`described`] gives it, with any indent.
     pub expected: &'a str,
 }
@@ -46,6 +48,7 @@ pub(crate) const CASE: Case = Case {
     script: &[],
     context: 4000,
     max_tokens: None,
+    size: 1.0,
     expected: "",
 };
 
@@ -69,7 +72,7 @@ pub(crate) fn check_on(shelf: &Shelf, case: Case) -> Script {
             *sentences.lock().unwrap() += &text;
         }
     });
-    author.traits.max_tokens = case.max_tokens;
+    (author.traits.max_tokens, author.traits.size) = (case.max_tokens, Some(case.size));
     // It finds for all that code lets through.
     let judge = &Judgement::Follows;
     let desk = Desk {

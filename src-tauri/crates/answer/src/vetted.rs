@@ -1,21 +1,21 @@
 //! A sentence that is checked before it is shown, so that another can take its place.
 
-use std::ops::Range;
-
-use carrel_text::{self as text, Block, Excerpt, Verdict, shortened};
+use carrel_text::{self as text, Excerpt, Verdict};
 
 use crate::{
-    check::{Evidence, Finding, Quote, Setting, asserted, without_list_mark},
+    check::{Evidence, Finding, Setting, asserted, without_list_mark},
     draft::without_page_markers,
     english::{List, capitalized, words},
     judge::Judge,
+    prose::Sentence,
     refusal::is_refusal,
 };
 
 /// In characters. A longer sentence of the source is too much for a summary.
 pub(crate) const LONGEST_QUOTE: usize = 330;
-/// A key fact is quoted even so, and cut only here.
-const LONGEST_FACT: usize = 520;
+/// A point that code has picked, and a key fact, are quoted even so, and abridged only beyond these.
+pub(crate) const LONGEST_POINT: usize = 400;
+pub(crate) const LONGEST_FACT: usize = 620;
 const LONGEST_MARK: usize = "(xviii".len();
 /// A sentence that has one of the first as its first word, or of the second among its first few, needs
 /// the one before it.
@@ -56,10 +56,13 @@ impl Vetted {
         Self::new(first.filter(|it| text::ends_sentence(it))?, evidence, judge).await
     }
 
-    /// The source's own words, cut short if they are many.
-    pub fn quoting(quote: &Quote) -> Self {
-        let text = format!("“{}”", shortened(&own_words(quote), LONGEST_FACT));
-        Self::by_code(text, std::slice::from_ref(&quote.excerpt))
+    /// The source's own words, abridged if they have more than so many characters.
+    pub fn quoting(sentence: &Sentence, characters: usize) -> Self {
+        Self::by_code(format!("“{}”", sentence.abridged(characters)), &sentence.parts)
+    }
+
+    pub fn is_quote(&self) -> bool {
+        self.text.starts_with('“')
     }
 
     /// What code has read from these. It is unsure only where OCR was.
@@ -112,35 +115,21 @@ pub(crate) fn leans(sentence: &str) -> bool {
     all.first().is_some_and(|it| LEANING.has(&it.lower)) || (POINTING.is_in(&all) && !is_example)
 }
 
-/// Whether it is a sentence of prose that stands alone, and short enough to be quoted in full.
-pub(crate) fn is_quotable(quote: &Quote) -> bool {
-    stands_alone(quote) && own_words(quote).chars().count() <= LONGEST_QUOTE
+/// Whether it stands alone, and is short enough to be quoted in full.
+pub(crate) fn is_quotable(sentence: &Sentence) -> bool {
+    stands_alone(sentence) && sentence.said.chars().count() <= LONGEST_QUOTE
 }
 
-pub(crate) fn stands_alone(quote: &Quote) -> bool {
-    let (Excerpt { page, .. }, said) = (&quote.excerpt, own_words(quote));
-    let is_prose = page.blocks_in(quote.excerpt.bytes()).iter().all(Block::is_prose);
+pub(crate) fn stands_alone(sentence: &Sentence) -> bool {
+    let said = &sentence.said;
     // A list's "(a)" would have closed by then.
     let is_aside = said.starts_with('(') && said.find(')').is_none_or(|end| end > LONGEST_MARK);
-    is_prose
-        && !said.starts_with(char::is_lowercase)
+    sentence.is_prose
+        && sentence.is_whole()
         && !said.starts_with(['"', '“'])
         && !is_aside
-        && (text::ends_sentence(&said) || said.ends_with(';'))
-        && !quote.excerpt.citation().cut.start
-        && !leans(&said)
-}
-
-/// On one line, and without the number of its clause.
-fn own_words(quote: &Quote) -> String {
-    let unnumbered = |Excerpt { page, .. }: &Excerpt, bytes: &Range<usize>| {
-        let marker = page.blocks_in(bytes).first().and_then(|it| it.marker.as_ref());
-        page.live_words(&(marker.map_or(0, |it| it.end).clamp(bytes.start, bytes.end)..bytes.end))
-    };
-    let parts = Vec::from_iter(
-        quote.lead.iter().chain([&quote.excerpt]).map(|it| unnumbered(it, it.bytes())),
-    );
-    Vec::from_iter(parts.iter().flat_map(|it| it.split_whitespace())).join(" ")
+        && (text::ends_sentence(said) || sentence.is_bullet())
+        && !leans(said)
 }
 
 /// Without "The text states that". `None` for "The text describes a lease".

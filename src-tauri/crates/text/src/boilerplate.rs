@@ -19,7 +19,9 @@ const HEADINGS: &[&str] = &[
     "disclaimer",
     "effect of headings",
     "entire agreement",
+    "force majeure",
     "forward looking",
+    "further assurances",
     "headings",
     "keywords",
     "notices",
@@ -35,8 +37,12 @@ const HEADINGS: &[&str] = &[
 ];
 const PHRASES: &[&str] = &[
     "all rights reserved",
+    "authority to enter into",
     "check mark",
     "confidential treatment",
+    "duly and validly authorized",
+    "duly authorized",
+    "duly organized",
     "forward looking statements",
     "good and valuable consideration",
     "in counterparts",
@@ -46,6 +52,7 @@ const PHRASES: &[&str] = &[
     "intended recipient",
     "intentionally left blank",
     "material redacted",
+    "power and authority",
     "the entire agreement",
 ];
 

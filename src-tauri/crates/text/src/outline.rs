@@ -38,6 +38,16 @@ impl Heading {
         let opening = Opening { page: self.page, byte: self.bytes.start };
         excerpt.page.trail_at(excerpt.bytes().start).is_in(opening)
     }
+
+    /// Those of an outline that the excerpt starts under, with their indices, the outermost first.
+    pub fn over<'h>(outline: &'h [Self], excerpt: &Excerpt) -> Vec<(usize, &'h Self)> {
+        let index = |Step { opening, .. }: &Step| {
+            let place = (opening.page, opening.byte);
+            outline.binary_search_by_key(&place, |it| (it.page, it.bytes.start)).ok()
+        };
+        let steps = excerpt.page.trail_at(excerpt.bytes().start).steps;
+        steps.iter().filter_map(index).map(|at| (at, &outline[at])).collect()
+    }
 }
 
 /// Takes the pages of one document, in order.

@@ -1,14 +1,15 @@
 //! Finding the sentences of one document that a column's question is about.
 
 use carrel_error::Result;
-use carrel_text::{BlockKind, Citation, Excerpt, dates, is_number};
+use carrel_text::{BlockKind, Citation, Excerpt};
 
 use crate::{
     check::{Evidence, Quote},
     corpus::{Corpus, Depth, Match, excerpts_at},
-    english::{List, Word, terms, words},
+    english::{List, terms},
     foreign::is_english,
-    phrasing::{AUXILIARIES, Topic, bare},
+    headings::is_run_in_title,
+    phrasing::{Topic, bare},
 };
 
 /// The sentences of so many of the best passages are reranked, and so many more for their words.
@@ -20,8 +21,9 @@ const ALL_WORDS: f32 = 10.0;
 const MAIN_WORD: f32 = 2.0;
 /// With no reranker, a sentence that has half of the words stands at zero.
 const UNRANKED: f32 = -5.0;
-/// In words.
-const LONGEST_TITLE: usize = 9;
+/// The relevance of a clause that has a key fact's cue or heading, and the most bytes that it has.
+const CUED: f32 = 10.0;
+const LONGEST_CUED: usize = 1500;
 const OPENING_PAGES: u32 = 4;
 
 #[derive(Debug, Clone)]
@@ -52,7 +54,8 @@ impl Clause {
         let (mut all, mut title) = (Vec::new(), None::<Excerpt>);
         for quote in evidence.quotes().filter(is_body) {
             let said = quote.in_words();
-            if is_title(&said) && quote.excerpt.page.table_at(quote.excerpt.bytes().start).is_none()
+            if is_run_in_title(&said)
+                && quote.excerpt.page.table_at(quote.excerpt.bytes().start).is_none()
             {
                 title = Some(quote.excerpt);
                 continue;
@@ -66,6 +69,12 @@ impl Clause {
             all.push(Self { quote, title, said, relevance: 0.0, has_act: false });
         }
         all
+    }
+
+    pub fn cued(part: &Excerpt) -> Self {
+        let excerpt = part.part(&part.text()[..part.text().floor_char_boundary(LONGEST_CUED)]);
+        let quote = Quote { excerpt, lead: None };
+        Self { said: quote.in_words(), quote, title: None, relevance: CUED, has_act: false }
     }
 
     fn with_title(&self) -> String {
@@ -168,18 +177,4 @@ fn by_relevance(clauses: &mut [Clause]) {
 
 fn is_body(Quote { excerpt, .. }: &Quote) -> bool {
     excerpt.page.blocks_in(excerpt.bytes()).iter().any(|it| it.kind != BlockKind::Furniture)
-}
-
-/// "4.2 Notice of Termination." A label with its value, such as "Tenant: Mira Okafor", is none.
-fn is_title(said: &str) -> bool {
-    let all = words(said);
-    let is_capital = |it: &Word| said[it.bytes.clone()].starts_with(char::is_uppercase);
-    let worded = all.iter().skip_while(|it| it.lower.len() == 1 || is_number(&it.lower));
-    let is_numbered = all.first().is_some_and(|it| it.lower.len() == 1 || is_number(&it.lower));
-    (is_numbered || said.ends_with(['.', ':']))
-        && all.len() <= LONGEST_TITLE
-        && !said.contains(": ")
-        && !AUXILIARIES.is_in(&all)
-        && worded.filter(|it| it.is_telling()).all(is_capital)
-        && dates(said).is_empty()
 }

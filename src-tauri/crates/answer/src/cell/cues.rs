@@ -1,101 +1,97 @@
 //! Finding a key fact as a practised reader does: by its heading, and by the words that such documents
 //! use for it. No model is needed for that.
 
-use carrel_error::Result;
+use std::collections::HashSet;
+
 use carrel_text::{Excerpt, Heading, ends_sentence};
 
-use super::{Cell, Clause, Outcome, people::name_in};
+use super::Cell;
 use crate::{
-    check::Evidence,
-    cue::after,
-    english::{List, terms},
+    checklist::KeyColumn,
+    cue,
+    english::{List, Word, terms, words},
     headings,
     phrasing::Topic,
-    vetted::Vetted,
+    prose::{Prose, Sentence},
+    vetted::LONGEST_FACT,
 };
 
-/// The relevance of a clause that is found in this way.
-const CUED: f32 = 10.0;
 /// In bytes. A shorter text with no full stop is a label.
 const LONGEST_LABEL: usize = 200;
+/// These name no subject. "Payment Terms" is not on a contract's term.
+const IDLE_IN_HEADINGS: List = List("article section terms");
+
+/// Why a sentence is taken to give the fact, the surest first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Sign {
+    CueInAbstract,
+    CueUnderItsHeading,
+    FirstUnderItsHeading,
+    Cue,
+}
 
 impl Cell<'_, '_> {
-    /// The best first: those with a cue in an abstract, or else under a heading that names the subject, then
-    /// the first under such a heading, then those with a cue elsewhere. Parts of sentences go last.
-    pub(super) fn cued_clauses(&self, pages: &[Excerpt]) -> Vec<Clause> {
-        let (column, cues) = (self.asking.column, self.asking.cues.unwrap_or_default());
-        let wanted = terms(&format!("{} {}", column.title, Topic::of(&column.question).text));
-        let names_it = |heading: &Heading| {
-            let mut own = terms(headings::subject(heading));
-            own.retain(|it| {
-                it.len() > 1 && it.contains(char::is_alphabetic) && !List("articl section").has(it)
-            });
-            !own.is_empty() && 2 * own.intersection(&wanted).count() >= own.len()
-        };
+    /// The best first. Parts of sentences go last.
+    pub(super) fn cued<'p>(
+        &self,
+        pages: &[Excerpt],
+        prose: &'p Prose,
+    ) -> Vec<(Sign, &'p Sentence)> {
+        let Some(fact) = self.asking.fact else { return Vec::new() };
+        let names_it = self.naming(fact);
         let (headed, others): (Vec<_>, Vec<_>) =
-            headings::of(pages).into_iter().partition(names_it);
-        let leading =
-            others.iter().find(|it| headings::subject(it).eq_ignore_ascii_case("abstract"));
-        let may_hold = |page: &&Excerpt| {
-            headed.iter().any(|it| it.page == page.page.number)
-                || cues.iter().any(|cue| after(cue, &page.page.own_text(page.bytes())).is_some())
-        };
-        let all = Clause::all_of(&Evidence::new(
-            &Vec::from_iter(pages.iter().filter(may_hold).cloned()),
-            "",
-        ));
-        let first_under = |heading: &Heading| {
-            let is_text = |it: &Clause| {
-                ends_sentence(&it.said) || it.said.ends_with(':') || it.said.len() > LONGEST_LABEL
+            headings::all(pages).into_iter().partition(|it| names_it(headings::subject(it)));
+        let is_abstract = |it: &&Heading| headings::subject(it).eq_ignore_ascii_case("abstract");
+        let leading = others.iter().find(is_abstract);
+        let firsts = headed.iter().filter_map(|it| prose.under(it).next());
+        let firsts = HashSet::<_>::from_iter(firsts.map(Sentence::position));
+
+        let ranked = prose.sentences.iter().filter_map(|sentence| {
+            // A cue counts only if the quotation would show it.
+            let (shown, title) = (sentence.abridged(LONGEST_FACT), sentence.title.as_deref());
+            let cue = cue::first_in(&fact.cues, &shown);
+            let has_its_title = title.is_some_and(&names_it);
+            let is_headed =
+                || has_its_title || !Heading::over(&headed, sentence.start()).is_empty();
+            let is_text =
+                ends_sentence(&shown) || shown.contains(':') || shown.len() > LONGEST_LABEL;
+            let sign = match cue {
+                Some(_) if leading.is_some_and(|it| it.holds(sentence.start())) => {
+                    Sign::CueInAbstract
+                }
+                Some(_) if is_headed() => Sign::CueUnderItsHeading,
+                _ if has_its_title || is_text && firsts.contains(&sentence.position()) => {
+                    Sign::FirstUnderItsHeading
+                }
+                _ => cue.map(|_| Sign::Cue)?,
             };
-            all.iter().position(|it| {
-                it.excerpt().page.number >= heading.page
-                    && is_text(it)
-                    && heading.holds(it.excerpt())
-            })
-        };
-        let firsts = Vec::from_iter(headed.iter().filter_map(first_under));
-        let ranked = all.iter().enumerate().filter_map(|(at, clause)| {
-            let cue = cues.iter().position(|cue| {
-                after(cue, &clause.quote.excerpt.page.live_words(clause.excerpt().bytes()))
-                    .is_some()
-            });
-            let rank = match cue {
-                Some(_) if leading.is_some_and(|it| it.holds(clause.excerpt())) => 0,
-                Some(_) if headed.iter().any(|it| it.holds(clause.excerpt())) => 1,
-                _ if firsts.contains(&at) => 2,
-                _ => cue.map(|_| 3)?,
-            };
-            (!clause.excerpt().is_boilerplate())
-                .then(|| ((clause.citation().cut.start, rank, cue), clause))
+            let all = format!("{} {}", title.unwrap_or_default(), sentence.said);
+            let is_apt = !sentence.is_boilerplate() && cue::first_in(&fact.unless, &all).is_none();
+            is_apt.then(|| ((!sentence.is_whole(), sign, cue), sentence))
         });
         let mut ranked = Vec::from_iter(ranked);
         ranked.sort_by_key(|it| it.0);
-        ranked.into_iter().map(|it| Clause { relevance: CUED, ..it.1.clone() }).collect()
+        ranked.into_iter().map(|((_, sign, _), sentence)| (sign, sentence)).collect()
     }
 
-    /// The name right after a cue: "governed by the laws of the State of Ohio".
-    pub(super) fn cued_name(&self) -> Result<Option<Outcome>> {
-        let cues = self.asking.cues.unwrap_or_default();
-        if cues.is_empty() {
-            return Ok(None);
+    /// Tells whether a heading names the fact: by its list, or else by half of the heading's words.
+    fn naming<'f>(&self, fact: &'f KeyColumn) -> impl Fn(&str) -> bool + use<'f> {
+        let column = self.asking.column;
+        let wanted = terms(&format!("{} {}", column.title, Topic::of(&column.question).text));
+        move |heading| {
+            if !fact.headings.is_empty() {
+                return cue::first_in(&fact.headings, heading).is_some()
+                    && cue::first_in(&fact.unless, heading).is_none();
+            }
+            let tells = |it: &Word| {
+                it.is_telling()
+                    && it.lower.len() > 1
+                    && it.lower.contains(char::is_alphabetic)
+                    && !IDLE_IN_HEADINGS.has(&it.lower)
+            };
+            let own = Vec::from_iter(words(heading).into_iter().filter(tells));
+            !own.is_empty()
+                && 2 * own.iter().filter(|it| wanted.contains(&it.term)).count() >= own.len()
         }
-        let named = |clause: &Clause| {
-            let said = clause.excerpt().page.live_words(clause.excerpt().bytes());
-            let (cue, rest) = cues.iter().find_map(|cue| Some((cue, after(cue, &said)?)))?;
-            // A label's value ends with its line.
-            let rest = if cue.ends_with(':') { rest.lines().next()? } else { rest };
-            // In a clause that is all in capitals, nothing shows where a name ends.
-            let rest = Some(rest).filter(|it| it.contains(char::is_lowercase))?;
-            let rest = Vec::from_iter(rest.split_whitespace()).join(" ");
-            let rest = rest.strip_prefix("the ").unwrap_or(&rest);
-            let name = name_in(rest, true).filter(|_| rest.starts_with(char::is_uppercase))?.0;
-            let name = name.trim_end_matches('.').into();
-            Some(Outcome::Stated(
-                Vetted::by_code(name, std::slice::from_ref(clause.excerpt())),
-                None,
-            ))
-        };
-        Ok(self.cued_clauses(&self.pages()?).iter().find_map(named))
     }
 }

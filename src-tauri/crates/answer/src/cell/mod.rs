@@ -3,6 +3,7 @@
 //! The clause is found first, and only then is anything decided. The model scores a few options or
 //! writes a few words, the judge reads the same clause, and code takes the value from the text.
 
+mod beside;
 mod clauses;
 mod column;
 mod cues;
@@ -10,6 +11,7 @@ mod deciding;
 mod giving;
 mod lean;
 mod naming;
+mod parties;
 mod people;
 mod picking;
 mod reported;
@@ -29,6 +31,7 @@ pub use self::{
 };
 use crate::{
     answer::{Answer, Ending},
+    checklist::KeyColumn,
     corpus::{excerpts_at, partly_read},
     foreign::is_english,
     judge::{Judge, Judgement},
@@ -52,12 +55,16 @@ pub struct Asking<'a> {
     pub questions: usize,
     /// Whether an answer was not good enough. The model is then always asked, and given more.
     pub is_retry: bool,
-    /// Set for a summary's key fact, where free text and a quotation are both a sentence or two. These
-    /// are the words that the answer is likely to come with, if any are known.
-    pub cues: Option<&'a [String]>,
+    /// Set for a summary's key fact, where free text and a quotation are both a sentence or two.
+    pub fact: Option<&'a KeyColumn>,
 }
 
 impl<'a> Asking<'a> {
+    /// The words that the answer is likely to come with, if any are known.
+    fn cues(self) -> &'a [String] {
+        self.fact.map_or(&[], |it| &it.cues)
+    }
+
     fn question(self) -> Question<'a> {
         let (text, insists) = (&self.column.question, self.is_retry);
         Question { text, is_terse: true, insists, ..Question::default() }
@@ -89,7 +96,7 @@ impl Outcome {
 
 /// The corpus is one document.
 pub async fn cell(desk: Desk<'_>, asking: Asking<'_>) -> Answer {
-    if asking.column.kind == Kind::Text && asking.cues.is_none() {
+    if asking.column.kind == Kind::Text && asking.fact.is_none() {
         let answer = question::ask(desk, asking.question()).await;
         return Answer { value: answer.found.then(|| Value::Text(answer.text.clone())), ..answer };
     }
@@ -114,17 +121,16 @@ impl Cell<'_, '_> {
         }
         let outcome = match kind {
             Kind::Amount if let Some(figure) = self.cued_figure()? => figure,
-            Kind::Amount if self.asking.cues.is_some_and(|it| !it.is_empty()) => {
-                self.statement().await?
-            }
+            Kind::Amount if !self.asking.cues().is_empty() => self.statement().await?,
             Kind::Name if let Some(name) = self.cued_name()? => name,
+            Kind::Date if let Some(date) = self.cued_date()? => date,
             Kind::YesNo => self.yes_or_no().await?,
             Kind::Choice => self.choice().await?,
             Kind::Date => self.date().await?,
             Kind::Amount => self.amount().await?,
             Kind::Name => self.name().await?,
             Kind::Text if let Some(subjects) = self.subjects()? => Outcome::Stated(subjects, None),
-            Kind::Quotation | Kind::Text if self.asking.cues.is_some() => self.statement().await?,
+            Kind::Quotation | Kind::Text if self.asking.fact.is_some() => self.statement().await?,
             Kind::Quotation | Kind::Text => self.quotation().await?,
         };
         let record = &mut self.writer.record;
@@ -165,7 +171,7 @@ impl Cell<'_, '_> {
         let record = &mut self.writer.record;
         let topic = Topic::of(&self.asking.column.question);
         self.clauses = Clauses::on(&topic, record.corpus, may_hold).await?;
-        if self.asking.cues.is_some() {
+        if self.asking.fact.is_some() {
             self.clauses.all.retain(|it| !it.excerpt().is_boilerplate());
         }
         let passages = self.clauses.passages.iter().take(1).map(|it| &it.span);

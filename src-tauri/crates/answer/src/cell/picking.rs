@@ -37,6 +37,15 @@ impl Candidate {
         let (written, value) = (name.clone(), Value::Text(name.clone()));
         Self { written, shown: name, value, clause: clause.clone(), is_plain: true }
     }
+
+    fn found(&self, is_borne_out: bool) -> Outcome {
+        Outcome::Found {
+            text: self.shown.clone(),
+            value: self.value.clone(),
+            clauses: vec![self.clause.clone()],
+            is_confirmed: is_borne_out && self.is_plain,
+        }
+    }
 }
 
 impl Cell<'_, '_> {
@@ -53,6 +62,12 @@ impl Cell<'_, '_> {
         if words(&topic).iter().all(|it| !it.is_telling() || OF_ITS_DATE.has(&it.lower)) {
             clauses = Clauses::opening(self.writer.record.corpus, has_date)?;
             if let Some(own) = clauses.iter().find(|it| dates_itself(&it.said)) {
+                // The judge finds no statement in a label.
+                if let [only] = &dates_in(own)[..]
+                    && is_dateline(&own.said)
+                {
+                    return Ok(only.found(true));
+                }
                 clauses = vec![own.clone()];
             }
             clauses.truncate(2);
@@ -86,12 +101,6 @@ impl Cell<'_, '_> {
             }
         }
         candidates.truncate(MOST_CANDIDATES);
-        let found = |it: &Candidate, follows: bool| Outcome::Found {
-            text: it.shown.clone(),
-            value: it.value.clone(),
-            clauses: vec![it.clause.clone()],
-            is_confirmed: follows && it.is_plain,
-        };
         // The model has nothing to add. A word in capitals, though, is not surely a name.
         if let [only] = &candidates[..]
             && only.clause.relevance > 0.0
@@ -99,7 +108,7 @@ impl Cell<'_, '_> {
             && self.asking.column.kind != Kind::Name
             && bears_out(judge, question, &only.clause, &only.written).await
         {
-            return Ok(found(only, true));
+            return Ok(only.found(true));
         }
         if candidates.is_empty() || self.has_nothing_to_read().await? {
             return Ok(Outcome::NotFound);
@@ -126,7 +135,7 @@ impl Cell<'_, '_> {
         let chosen = highest(&scores);
         Ok(match candidates.get(chosen) {
             // A judge that finds for two values has not told them apart.
-            Some(candidate) => found(candidate, following == [chosen]),
+            Some(candidate) => candidate.found(following == [chosen]),
             None if following.is_empty() => Outcome::NotFound,
             None => Outcome::Unclear,
         })
@@ -141,8 +150,12 @@ fn dates_itself(said: &str) -> bool {
         before[at].lower == "this"
             && before[at..].iter().take(6).any(|it| names_documents(&it.lower))
     };
-    let is_label = !before.is_empty() && before.iter().all(|it| List("date dated").has(&it.lower));
-    is_label || ((0..before.len()).any(is_own) && OF_ITS_DATE.is_in(&before))
+    is_dateline(said) || ((0..before.len()).any(is_own) && OF_ITS_DATE.is_in(&before))
+}
+
+fn is_dateline(said: &str) -> bool {
+    let before = words(&said[..text::dates(said).first().map_or(0, |it| it.bytes.start)]);
+    !before.is_empty() && before.iter().all(|it| List("date dated").has(&it.lower))
 }
 
 fn dates_in(clause: &Clause) -> Vec<Candidate> {

@@ -9,6 +9,7 @@ use rust_decimal::Decimal;
 use super::{Cell, Outcome, Value};
 use crate::{
     arithmetic::{Operation, rounded},
+    cue,
     english::{List, Word, terms, words, year},
     vetted::Vetted,
 };
@@ -23,19 +24,22 @@ const MANY_THOUSANDS: u32 = 100_000;
 impl Cell<'_, '_> {
     /// The latest figure of the row that a cue labels, with its column's name.
     pub(super) fn cued_figure(&self) -> Result<Option<Outcome>> {
-        let labels =
-            Vec::from_iter(self.asking.cues.unwrap_or_default().iter().map(|it| terms(it)));
-        let pages = if labels.is_empty() { Vec::new() } else { self.pages()? };
+        let Some(fact) = self.asking.fact.filter(|it| !it.cues.is_empty()) else { return Ok(None) };
+        let pages = self.pages()?;
         let mut found = Vec::new();
         for excerpt in &pages {
             for block in &excerpt.page.structure.blocks {
                 let Some(table) = excerpt.page.table(block.bytes.start) else { continue };
                 let is_whole =
                     OF_STATEMENTS.is_in(&words(&excerpt.page.surroundings(block.bytes.start)));
-                for line in &table.lines {
-                    let label = terms(&without_brackets(&line.label));
-                    let Some(cue) = labels.iter().position(|it| *it == label) else { continue };
-                    let Some((age, text, value)) = latest(&table, line) else { continue };
+                for (at, line) in table.lines.iter().enumerate() {
+                    let label = without_brackets(label(&table, at));
+                    let Some((cue, more)) = labelled(&fact.cues, &label) else { continue };
+                    if cue::first_in(&fact.unless, &format!("{} {label}", line.section)).is_some() {
+                        continue;
+                    }
+                    let Some((age, mut text, value)) = latest(&table, line) else { continue };
+                    text.extend(more.into_iter().flat_map(|it| [", ", it.trim()]));
                     let Some(row) = excerpt.at(line.bytes.clone()) else { continue };
                     found.push((
                         (age.0, !is_whole, age.1, cue),
@@ -48,6 +52,29 @@ impl Cell<'_, '_> {
         let best = found.into_iter().min_by_key(|it| it.0);
         Ok(best.map(|(_, stated, value)| Outcome::Stated(stated, Some(value))))
     }
+}
+
+/// A last row of its section that has none is that section's total.
+fn label(table: &Table, at: usize) -> &str {
+    let line = &table.lines[at];
+    let is_last = table.lines.get(at + 1).is_none_or(|next| next.section != line.section);
+    if line.label.is_empty() && is_last { &line.section } else { &line.label }
+}
+
+/// The index of the cue that is the label. One that ends in "…" need only start it, and then comes
+/// with the label from its own last word on: "attributable to Mill Ltd".
+fn labelled<'l>(cues: &[String], label: &'l str) -> Option<(usize, Option<&'l str>)> {
+    let own = Vec::from_iter(words(label).into_iter().filter(Word::is_telling));
+    cues.iter().enumerate().find_map(|(at, cue)| {
+        if !cue.ends_with('…') {
+            return (terms(cue) == terms(label)).then_some((at, None));
+        }
+        let wanted = words(cue).into_iter().filter(Word::is_telling).map(|it| it.term);
+        let wanted = Vec::from_iter(wanted);
+        let start =
+            own.get(..wanted.len()).filter(|it| it.iter().map(|it| &it.term).eq(&wanted))?;
+        Some((at, Some(&label[start.last()?.bytes.start..])))
+    })
 }
 
 /// The latest year is the least, and a whole year is less than a part of it.

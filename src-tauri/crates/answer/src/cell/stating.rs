@@ -3,119 +3,140 @@
 use carrel_error::Result;
 use carrel_text::{self as text, Line};
 
-use super::{Cell, Clause, Kind, Outcome};
+use super::{Cell, Clause, Kind, Outcome, cues::Sign};
 use crate::{
-    check::Quote,
     corpus::excerpts_at,
-    prompts,
+    cue, prompts,
+    prose::{Prose, Sentence, drops_condition},
     talk::Talk,
-    vetted::{LONGEST_QUOTE, Vetted, is_quotable},
+    vetted::{LONGEST_FACT, LONGEST_QUOTE, Vetted},
 };
 
-const MOST_CLAUSES: usize = 3;
+const MOST_SENTENCES: usize = 3;
 const SENTENCE_TOKENS: usize = 70;
 const MOST_ROWS: usize = 7;
-/// In the reranker's points.
-const NEARLY_AS_GOOD: f32 = 4.0;
 
 impl Cell<'_, '_> {
     pub(super) async fn statement(&mut self) -> Result<Outcome> {
-        let pages = self.pages()?;
+        let stated =
+            |it: Option<Vetted>| it.map_or(Outcome::NotFound, |it| Outcome::Stated(it, None));
         let is_amount = self.asking.column.kind == Kind::Amount;
         let may_hold = |said: &str| {
             !is_amount
                 || text::amounts(said).iter().any(|it| it.unit.is_some() || it.scale.is_some())
         };
-        let mut cued = self.cued_clauses(&pages);
-        cued.retain(|it| may_hold(&it.said));
+        let pages = self.pages()?;
+        let (prose, talk) = (Prose::of(&pages), Talk::of(&pages));
+        let mut cued = self.cued(&pages, &prose);
+        cued.retain(|it| may_hold(&it.1.said));
         self.writer.meet_author().await?;
-        let talk = Talk::of(&pages);
-        let is_spoken = talk.is_some();
-        // A small model can't tell what talk has settled from what it has only suggested.
-        if let Some(talk) = talk.filter(|_| self.writer.traits.is_easily_distracted()) {
-            let said = as_spoken(&cued, &talk);
-            return Ok(said.map_or(Outcome::NotFound, |it| Outcome::Stated(it, None)));
+        // A small model can't tell what talk has settled from what it has only suggested. It words a
+        // clause wrongly too often, and believes a reranker, which finds a sentence on any subject.
+        let has_cues = !self.asking.cues().is_empty();
+        match &talk {
+            _ if !self.writer.traits.is_easily_distracted() => {}
+            Some(talk) => return Ok(stated(as_spoken(&cued, talk))),
+            None if has_cues => return Ok(stated(self.quoted(&cued, &prose))),
+            None => {}
         }
+
         self.find(may_hold).await?;
-        // A reranker finds a sentence on any subject, and a small or hurried model believes it.
-        let is_credulous = self.is_hurried() || self.writer.traits.is_easily_distracted();
-        if is_credulous && self.asking.cues.is_some_and(|it| !it.is_empty()) {
+        if self.is_hurried() && has_cues {
             self.clauses.all.clear();
         }
-        self.clauses.all.retain(|it| !cued.iter().any(|own| own.excerpt() == it.excerpt()));
-        self.clauses.all.splice(..0, cued);
+        let sure = Vec::from_iter(cued.iter().flat_map(|it| &it.1.parts).map(Clause::cued));
+        self.clauses.all.retain(|it| !sure.iter().any(|own| it.starts_in(own.excerpt())));
+        self.clauses.all.splice(..0, sure);
         if self.has_nothing_to_read().await? {
             return Ok(Outcome::NotFound);
         }
-        let mut clauses = self.best(MOST_CLAUSES);
-        let own =
-            clauses.first().filter(|it| it.relevance > 0.0 && !is_spoken).map(|it| self.quoted(it));
-        if self.is_hurried() && !is_spoken {
+        let mut clauses = self.best(MOST_SENTENCES);
+        let found = clauses.first().filter(|it| it.relevance > 0.0 && talk.is_none());
+        let found = found.and_then(|it| prose.holding(it.excerpt()));
+        let own = found.and_then(|it| {
+            self.quoted(&cued, &prose).or_else(|| self.quoted(&[(Sign::Cue, it)], &prose))
+        });
+        if self.is_hurried() && talk.is_none() {
             // Only a long sentence is worth the wait. Of a list, the model would make one up.
-            let is_long = |it: &Clause| it.said.len() > LONGEST_QUOTE && !it.said.contains(':');
-            if own.is_none() || self.asking.column.kind == Kind::Quotation || !is_long(&clauses[0])
-            {
-                return Ok(own.map_or(Outcome::NotFound, |it| Outcome::Stated(it, None)));
+            let is_long = |it: &&Sentence| it.said.len() > LONGEST_QUOTE && !it.said.contains(':');
+            match found.filter(is_long).filter(|_| self.asking.column.kind != Kind::Quotation) {
+                Some(long) => clauses = long.parts.iter().map(Clause::cued).collect(),
+                None => return Ok(stated(own)),
             }
-            clauses.truncate(1);
         }
-        let turns = self.turns(&clauses, prompts::STATEMENT).await?;
+        Ok(stated(self.worded(&clauses, &prose, talk.is_some()).await?.or(own)))
+    }
+
+    fn quoted(&self, cued: &[(Sign, &Sentence)], prose: &Prose) -> Option<Vetted> {
+        let best = cued.first()?.1;
+        let entry = || as_entry(&prose.entry(best)?, self.asking.cues());
+        with_its_rows(best).or_else(entry).or_else(|| with_its_equals(cued))
+    }
+
+    /// The model's sentence, if it passes. Talk seldom says a thing plainly enough for the judge.
+    async fn worded(
+        &mut self,
+        clauses: &[Clause],
+        prose: &Prose,
+        is_spoken: bool,
+    ) -> Result<Option<Vetted>> {
+        let turns = self.turns(clauses, prompts::STATEMENT).await?;
         let reply = self.writer.jot(turns, SENTENCE_TOKENS).await?;
 
         let record = &self.writer.record;
         let mut sources = Vec::from_iter(clauses.iter().flat_map(Clause::excerpts));
         if !self.is_hurried() {
-            sources.extend(excerpts_at(
-                record.corpus,
-                self.clauses.passages.iter().map(|it| &it.span),
-            )?);
+            let spans = self.clauses.passages.iter().map(|it| &it.span);
+            sources.extend(excerpts_at(record.corpus, spans)?);
         }
         let worded = Vetted::first_of(&reply, &record.evidence(&sources, ""), record.judge).await;
-        let worded = worded.filter(|it| it.passes() || (is_spoken && it.is_faultless()));
-        Ok(worded.or(own).map_or(Outcome::NotFound, |it| Outcome::Stated(it, None)))
-    }
-
-    /// With those near it that are nearly as good and still fit: each party may have its own right.
-    fn quoted(&self, best: &Clause) -> Vetted {
-        if let Some(rows) = with_its_rows(best) {
-            return rows;
-        }
-        if let Some(list) = with_its_items(best) {
-            return Vetted::quoting(&list);
-        }
-        let mut room = LONGEST_QUOTE.saturating_sub(best.said.chars().count());
-        let belongs = |it: &&Clause| {
-            let is_near =
-                it.excerpt().place() == best.excerpt().place() && it.excerpt() != best.excerpt();
-            let is_good =
-                it.relevance > (best.relevance - NEARLY_AS_GOOD).max(0.0) && is_quotable(&it.quote);
-            let left = room.checked_sub(it.said.chars().count()).filter(|_| is_near && is_good);
-            room = left.unwrap_or(room);
-            left.is_some()
+        let is_complete = |it: &Vetted| {
+            let own = it.source(&sources).and_then(|it| prose.holding(&it));
+            !own.is_some_and(|own| drops_condition(&it.text, &own.said))
         };
-        let mut all = Vec::from_iter(self.clauses.all.iter().filter(belongs).chain([best]));
-        all.sort_by_key(|it| it.excerpt().bytes().start);
-        let first = Vetted::quoting(&all[0].quote);
-        all[1..].iter().fold(first, |so_far, it| so_far.and(Vetted::quoting(&it.quote)))
+        Ok(worded.filter(|it| {
+            if is_spoken { it.is_faultless() } else { it.passes() && is_complete(it) }
+        }))
     }
 }
 
-/// Of a sentence that leads in to a list: as much of the list as its page has, and can be quoted.
-fn with_its_items(clause: &Clause) -> Option<Quote> {
-    let (page, start) = (&clause.excerpt().page, clause.excerpt().bytes().start);
-    let end = page.text.floor_char_boundary(start + 2 * LONGEST_QUOTE);
-    let leads_in = !text::ends_sentence(&clause.said)
-        || clause.said.rsplit_once(':').is_some_and(|it| it.1.len() < 6);
-    let excerpt = clause
-        .excerpt()
-        .at(start..end)
-        .filter(|_| leads_in && clause.said.contains(':') && page.table_at(start).is_none())?;
-    Some(Quote { excerpt, lead: None })
+/// The best, with those that are as good and still fit: each party may have its own right.
+fn with_its_equals(cued: &[(Sign, &Sentence)]) -> Option<Vetted> {
+    let (&(sign, best), others) = cued.split_first()?;
+    let is_headed = sign == Sign::CueUnderItsHeading;
+    let mut room = if is_headed { LONGEST_FACT } else { LONGEST_QUOTE };
+    room = room.saturating_sub(best.said.chars().count());
+    let belongs = |(own, it): &&(Sign, &Sentence)| {
+        let is_as_good = *own == sign && (is_headed || it.start().place() == best.start().place());
+        let is_new = it.is_whole()
+            && text::ends_sentence(&it.said)
+            && !it.refers_back()
+            && !best.said.contains(&it.said);
+        let left = room.checked_sub(it.said.chars().count()).filter(|_| is_as_good && is_new);
+        room = left.unwrap_or(room);
+        left.is_some()
+    };
+    let others = others.iter().filter(belongs).take(MOST_SENTENCES - 1).map(|it| it.1);
+    let mut all = Vec::from_iter(others.chain([best]));
+    all.sort_by_key(|it| it.position());
+    all.into_iter().map(|it| Vetted::quoting(it, LONGEST_FACT)).reduce(Vetted::and)
+}
+
+/// All that a form has after a label that is a cue. Half a list of medicines would mislead.
+fn as_entry(lines: &[&Sentence], cues: &[String]) -> Option<Vetted> {
+    let (label, value) = lines.first()?.said.split_once(": ")?;
+    cue::first_in(cues, &format!("{label}:"))?;
+    let more = lines[1..].iter().map(|it| &*it.said);
+    let all = more.fold(value.to_owned(), |so_far, line| {
+        format!("{so_far}{} {line}", if text::ends_sentence(&so_far) { "" } else { ";" })
+    });
+    let sources = Vec::from_iter(lines.iter().flat_map(|it| it.parts.clone()));
+    Some(Vetted::by_code(format!("“{}”", text::shortened(&all, 2 * LONGEST_FACT)), &sources))
 }
 
 /// Of a sentence that leads in to a table of two columns: its first rows, each label with its value.
-fn with_its_rows(clause: &Clause) -> Option<Vetted> {
-    let lead = Some(clause.excerpt()).filter(|it| it.text().ends_with(':'))?;
+fn with_its_rows(sentence: &Sentence) -> Option<Vetted> {
+    let lead = sentence.parts.last().filter(|it| it.text().ends_with(':'))?;
     let next = lead.page.structure.blocks.iter().find(|it| it.bytes.start >= lead.bytes().end)?;
     let table = lead.page.table(next.bytes.start).filter(|it| it.columns.len() == 2)?;
     let shown = &table.lines[..table.lines.len().min(MOST_ROWS)];
@@ -123,16 +144,18 @@ fn with_its_rows(clause: &Clause) -> Option<Vetted> {
     let rows = Vec::from_iter(shown.iter().map(row)).join("; ");
     let more = if shown.len() < table.lines.len() { "; …" } else { "" };
     let source = lead.at(lead.bytes().start..shown.last()?.bytes.end)?;
-    Some(Vetted::by_code(format!("“{}” {rows}{more}", clause.said), &[source]))
+    Some(Vetted::by_code(format!("“{}” {rows}{more}", sentence.said), &[source]))
 }
 
-/// The first few that are statements and not long, each in its speaker's words.
-fn as_spoken(clauses: &[Clause], talk: &Talk) -> Option<Vetted> {
-    let spoken = |clause: &Clause| {
-        let (speaker, excerpt) = talk.spoken(clause.excerpt())?;
-        let quoted = Vetted::quoting(&Quote { excerpt, lead: None });
-        Some(Vetted { text: format!("{speaker}: {}", quoted.text), ..quoted })
+/// The first few that are whole statements and not long, each in its speaker's words.
+fn as_spoken(cued: &[(Sign, &Sentence)], talk: &Talk) -> Option<Vetted> {
+    let spoken = |sentence: &Sentence| {
+        let (speaker, _) = talk.spoken(sentence.start())?;
+        let said =
+            sentence.said.split_once(&format!("{speaker}: ")).map_or(&*sentence.said, |it| it.1);
+        Some(Vetted::by_code(format!("{speaker}: “{said}”"), &sentence.parts))
     };
-    let are_apt = |it: &&Clause| !it.said.ends_with('?') && it.said.len() <= LONGEST_QUOTE;
-    clauses.iter().filter(are_apt).filter_map(spoken).take(MOST_CLAUSES).reduce(Vetted::and)
+    let is_apt = |it: &&Sentence| it.said.ends_with(['.', '!']) && it.said.len() <= LONGEST_QUOTE;
+    let apt = cued.iter().map(|it| it.1).filter(is_apt);
+    apt.filter_map(spoken).take(MOST_SENTENCES).reduce(Vetted::and)
 }

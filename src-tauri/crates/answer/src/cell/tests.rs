@@ -25,7 +25,7 @@ fn cell_of(shelf: &Shelf, column: &Column, script: &[&str], judge: &dyn Judge) -
     };
     let answer = run(cell(
         desk,
-        Asking { column, lean: &Lean::default(), questions: 1, is_retry: false, cues: None },
+        Asking { column, lean: &Lean::default(), questions: 1, is_retry: false, fact: None },
     ));
     assert_eq!((&answer.ending, author.replies.len()), (&Ending::Done, 0), "{answer:?}");
     match &answer.claims[..] {

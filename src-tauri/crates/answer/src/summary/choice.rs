@@ -7,23 +7,27 @@
 use std::sync::LazyLock;
 
 use carrel_error::Result;
-use carrel_text::{self as text, Excerpt, Heading, key_sentences};
+use carrel_text::{self as text, Citation, Excerpt, Heading, key_sentences};
 
 use super::{
     Task,
-    weights::{Weights, prose},
+    picks::{Picks, main_clause},
+    weights::Weights,
 };
 use crate::{
-    check::{Evidence, Quote, without_list_mark},
+    check::{Evidence, without_list_mark},
     english::{Terms, Word, terms, words},
     headings,
     plan::SummaryLength,
-    vetted::{Vetted, is_quotable, leans},
+    prose::{Sentence, drops_condition},
+    vetted::{LONGEST_POINT, LONGEST_QUOTE, Vetted, is_quotable, leans},
     writer::Writer,
 };
 
 /// A sentence with this share of its words in an earlier one is a repeat.
 const REPEATED: f64 = 0.7;
+/// Two long sentences of one document share many words, and still say different things.
+const QUOTE_REPEATED: f64 = 0.85;
 /// A sentence of the source stands in for the model's only if it has this share of that.
 const SAME_POINT: f64 = 0.5;
 /// With fewer words left than this, no further sentence is begun.
@@ -31,15 +35,17 @@ const SLACK: usize = 10;
 const WORDS_A_POINT: usize = 28;
 const MOST_PICKS: usize = 8;
 /// The model's sentence words a pick if it has this share of its words from there.
-const SAME_WORDS: f64 = 0.8;
+const SAME_WORDS: f64 = 0.9;
 const REWRITTEN_TOKENS: usize = 60;
+/// In characters: the most of a sentence that the model is given to write again.
+const LONGEST_REWRITTEN: usize = 1000;
 
 pub(super) struct Choice<'a> {
     task: &'a Task<'a>,
     headings: &'a [Heading],
     weights: Weights<'a>,
     /// What code would say, if the model is small.
-    picks: Vec<Quote>,
+    picks: Picks<'a>,
     /// What the summary has said so far.
     said: Vec<(Terms, Vetted)>,
     has_point: bool,
@@ -62,21 +68,41 @@ impl<'a> Choice<'a> {
         shown: Vec<Vetted>,
         picks_too: bool,
     ) -> Self {
-        let mut prose = prose(task.pages);
-        let weights = Weights::new(&prose, headings, cues);
+        let weights = Weights::new(task.prose, headings, cues);
         let said = shown.into_iter().map(|it| (terms(&it.text), it)).collect();
         let mut choice =
-            Self { task, headings, weights, picks: Vec::new(), said, has_point: false };
+            Self { task, headings, weights, picks: Picks::default(), said, has_point: false };
         if picks_too {
-            prose.retain(|it| !choice.is_repeat(&Vetted::quoting(it)));
+            let cited = Vec::from_iter(choice.said.iter().flat_map(|it| &it.1.finding.citations));
+            let is_new = |it: &Sentence| {
+                let (page, start) = it.position();
+                let holds = |own: &&Citation| {
+                    own.page == page && own.bytes.as_ref().is_some_and(|it| it.contains(&start))
+                };
+                !cited.iter().any(holds) && !choice.is_repeat(&Vetted::quoting(it, LONGEST_POINT))
+            };
             let count = MOST_PICKS.min(task.words() / WORDS_A_POINT);
-            choice.picks = choice.weights.clone().pick(prose, count);
+            choice.picks = Picks::of(task.prose, choice.weights.clone(), is_new, count);
         }
         choice
     }
 
     pub fn has_picks(&self) -> bool {
-        !self.picks.is_empty()
+        !self.picks.sentences.is_empty()
+    }
+
+    /// Whether the model's words are of no use. A small one drops what limits a rule, such as "to its
+    /// knowledge", and the check lets that pass.
+    pub fn only_quotes(&self) -> bool {
+        self.picks.are_rules && self.has_picks()
+    }
+
+    /// The main clauses that nothing in the summary rests on.
+    pub fn passed_over(&self) -> Vec<&'a Heading> {
+        let sources = self.said.iter().filter_map(|it| it.1.source(self.task.pages));
+        let told = Vec::from_iter(sources.filter_map(|it| main_clause(self.headings, &it)));
+        let others = self.picks.clauses.iter().filter(|it| !told.contains(it));
+        others.map(|&at| &self.headings[at]).collect()
     }
 
     pub fn has_said_nothing(&self) -> bool {
@@ -119,10 +145,12 @@ impl<'a> Choice<'a> {
         chosen.sort_by_key(|it| it.0);
         let mut chosen = Vec::from_iter(chosen.into_iter().map(|it| it.1));
         if chosen.is_empty() && self.task.asked.plan.focus.is_empty() && self.task.talk.is_none() {
-            let quotes =
-                key_sentences(source, 5).into_iter().map(|excerpt| Quote { excerpt, lead: None });
-            let quotes = Vec::from_iter(quotes.filter(is_quotable));
-            chosen.extend(quotes.iter().find_map(|own| self.take(Vetted::quoting(own), source)));
+            let (prose, keys) = (self.task.prose, key_sentences(source, 5));
+            let mut quotes =
+                keys.iter().filter_map(|it| prose.holding(it)).filter(|it| is_quotable(it));
+            chosen.extend(
+                quotes.find_map(|own| self.take(Vetted::quoting(own, LONGEST_QUOTE), source)),
+            );
         }
         Ok(chosen)
     }
@@ -137,23 +165,32 @@ impl<'a> Choice<'a> {
         let is_in = |own: &Excerpt, all: &Excerpt| {
             own.page.number == all.page.number && all.bytes().contains(&own.bytes().start)
         };
-        let here = self.picks.iter().filter(|it| source.iter().any(|all| is_in(&it.excerpt, all)));
-        let (here, mut chosen) = (Vec::from_iter(here.cloned()), Vec::new());
+        let here = self
+            .picks
+            .sentences
+            .iter()
+            .filter(|it| source.iter().any(|all| is_in(it.start(), all)));
+        let (here, mut chosen) = (Vec::from_iter(here.copied()), Vec::new());
         let worded =
             Vec::from_iter(thoughts.into_iter().filter_map(|it| it.sound.into_iter().next()));
         for pick in here {
-            let (place, own) = (pick.excerpt.citation(), terms(&pick.said()));
-            let is_on_it = |it: &&Vetted| {
+            let own = terms(&pick.said);
+            let keeps_to_it = |it: &Vetted| {
                 let said = terms(&it.text);
-                it.finding.citations.first() == Some(&place)
-                    && said.intersection(&own).count() as f64 >= SAME_WORDS * said.len() as f64
+                said.intersection(&own).count() as f64 >= SAME_WORDS * said.len() as f64
+            };
+            let is_on_it = |it: &&Vetted| {
+                let rests_on = self.own(it, source).map(Sentence::position);
+                rests_on == Some(pick.position()) && keeps_to_it(it)
             };
             let point = match worded.iter().find(is_on_it) {
+                _ if self.only_quotes() || pick.has_list() => None,
                 Some(worded) => Some(worded.clone()),
-                None if is_quotable(&pick) => Some(Vetted::quoting(&pick)),
-                None => self.rewrite(writer, &pick).await?,
+                None if pick.said.len() <= LONGEST_POINT => None,
+                None => self.rewrite(writer, pick).await?.filter(keeps_to_it),
             };
-            chosen.extend(point.and_then(|it| self.take(it, source)));
+            let point = point.unwrap_or_else(|| Vetted::quoting(pick, LONGEST_POINT));
+            chosen.extend(self.take(point, source));
         }
         chosen.sort_by_key(|it| it.source(source).map(|it| (it.page.number, it.bytes().start)));
         Ok(chosen)
@@ -181,7 +218,7 @@ impl<'a> Choice<'a> {
                     Some(talk) => talk.vet(writer, sentence, source, self.task.has_labels()).await,
                     None => Vetted::new(sentence, &evidence, writer.record.judge).await,
                 };
-                may_stand &= worded.as_ref().is_some_and(Vetted::passes);
+                may_stand &= worded.as_ref().is_some_and(|it| self.passes(it, source));
                 if may_stand { &mut sound } else { &mut failed }.extend(worded);
             }
             let first = sound.iter().chain(&failed).next();
@@ -203,27 +240,39 @@ impl<'a> Choice<'a> {
     ) -> Result<Option<Vetted>> {
         let grounds = evidence.grounds(&failed.text, false);
         let own = grounds.quotes.into_iter().next().filter(|_| grounds.first_share >= SAME_POINT);
+        let own = own.and_then(|it| self.task.prose.holding(&it.excerpt));
         let may_stand = is_needed && failed.is_faultless() && !leans(&failed.text);
         match own {
             // Talk can't be quoted as a summary. An unsure sentence is better only than none at all.
             _ if self.task.talk.is_some() => Ok((may_stand && !self.has_point).then_some(failed)),
-            Some(own) if is_quotable(&own) => Ok(Some(Vetted::quoting(&own))),
+            Some(own) if is_quotable(own) => Ok(Some(Vetted::quoting(own, LONGEST_QUOTE))),
             Some(own) if is_needed || writer.traits.pays_to_rewrite() => {
-                self.rewrite(writer, &own).await
+                self.rewrite(writer, own).await
             }
             _ => Ok(None),
         }
     }
 
-    async fn rewrite(&self, writer: &mut Writer<'_>, own: &Quote) -> Result<Option<Vetted>> {
-        if self.is_idle(&own.excerpt) {
+    async fn rewrite(&self, writer: &mut Writer<'_>, own: &Sentence) -> Result<Option<Vetted>> {
+        if self.is_idle(own.start()) {
             return Ok(None);
         }
-        let turns = self.task.brief.plainly(&own.in_words());
+        let turns = self.task.brief.plainly(&own.in_words(LONGEST_REWRITTEN));
         let reply = self.task.jot(writer, turns, REWRITTEN_TOKENS).await?;
-        let sources = Vec::from_iter(own.lead.iter().chain([&own.excerpt]).cloned());
-        let evidence = writer.record.evidence(&sources, "");
-        Ok(Vetted::first_of(&reply, &evidence, writer.record.judge).await.filter(Vetted::passes))
+        let evidence = writer.record.evidence(&own.parts, "");
+        let worded = Vetted::first_of(&reply, &evidence, writer.record.judge).await;
+        Ok(worded.filter(|it| self.passes(it, &own.parts)))
+    }
+
+    /// Whether it passes the check, and keeps the condition of what it rests on. Talk has no rules.
+    fn passes(&self, point: &Vetted, source: &[Excerpt]) -> bool {
+        let own = self.own(point, source).filter(|_| self.task.talk.is_none());
+        point.passes() && !own.is_some_and(|own| drops_condition(&point.text, &own.said))
+    }
+
+    /// The document's sentence that a point rests on first.
+    fn own(&self, point: &Vetted, source: &[Excerpt]) -> Option<&'a Sentence> {
+        self.task.prose.holding(&point.source(source)?)
     }
 
     /// `None` if it is not worth showing.
@@ -242,7 +291,12 @@ impl<'a> Choice<'a> {
             let shared = own.intersection(other).count() as f64;
             let has_same_source =
                 earlier.finding.citations.first() == point.finding.citations.first();
-            shared >= REPEATED * own.len() as f64 * if has_same_source { 0.5 } else { 1.0 }
+            let share = match has_same_source {
+                true => REPEATED / 2.0,
+                false if earlier.is_quote() && point.is_quote() => QUOTE_REPEATED,
+                false => REPEATED,
+            };
+            shared >= share * own.len() as f64
         })
     }
 

@@ -10,7 +10,7 @@ use crate::{
     answer::Answer,
     cell::{Asking, Column, Kind, Lean, Value, cell},
     check::Finding,
-    checklist::Checklist,
+    checklist::{Checklist, KeyColumn},
     vetted::Vetted,
     writer::{Desk, Writer},
 };
@@ -47,10 +47,10 @@ impl Task<'_> {
             kind,
             facts: Vec::new(),
         });
-        let mut found = Vec::new();
-        for (at, &(column, cues)) in columns.iter().enumerate() {
+        let mut found = Vec::<(String, Vetted)>::new();
+        for (at, (column, fact)) in columns.iter().enumerate() {
             writer.record.job.busy(format!("Finding key fact {} of {}", at + 1, columns.len()));
-            let answer = match self.fill(writer, column, cues).await {
+            let answer = match self.fill(writer, column, fact).await {
                 Err(error) if error.code != ErrorCode::Stopped => {
                     let notes = vec![format!("Not every key fact could be looked for. {error}")];
                     Answer { is_unclear: true, notes, ..Answer::default() }
@@ -64,9 +64,13 @@ impl Task<'_> {
             let label = format!("- **{}:** ", as_markdown(title.trim_end_matches(':')));
             let claim = match sentence(column, &answer) {
                 Some(sentence) => {
+                    // One clause may give two facts, and is quoted once.
+                    let same =
+                        found.iter().find(|it| it.1.text == sentence.text && it.1.is_quote());
+                    let text = same.map_or(sentence.text.clone(), |it| format!("see {}", it.0));
                     record.edit(|draft| draft.append(&label));
-                    record.add(sentence.clone(), "\n").await;
-                    found.push(sentence);
+                    record.add(Vetted { text, ..sentence.clone() }, "\n").await;
+                    found.push((title.clone(), sentence));
                     Some(record.draft.claims.len() - 1)
                 }
                 None => {
@@ -81,14 +85,14 @@ impl Task<'_> {
                 it.facts.push(KeyFact { title: title.clone(), value: answer.value.clone(), claim })
             });
         }
-        Ok(found)
+        Ok(found.into_iter().map(|it| it.1).collect())
     }
 
     async fn fill(
         &self,
         writer: &mut Writer<'_>,
         column: &Column,
-        cues: &[String],
+        fact: &KeyColumn,
     ) -> Result<Answer> {
         let (corpus, job) =
             (writer.record.corpus.only(&self.document.id), writer.record.job.with_only_notices());
@@ -104,7 +108,7 @@ impl Task<'_> {
             keep: &|_| {},
         };
         let answer =
-            cell(desk, Asking { column, lean: &lean, questions: 1, is_retry, cues: Some(cues) })
+            cell(desk, Asking { column, lean: &lean, questions: 1, is_retry, fact: Some(fact) })
                 .await;
         writer.record.rest.stats = writer.author.stats();
         answer.ending.error().map_or(Ok(answer), Err)

@@ -7,6 +7,7 @@ mod choice;
 mod facts;
 mod opening;
 mod parts;
+mod picks;
 mod points;
 mod reading;
 #[cfg(test)]
@@ -28,6 +29,7 @@ use crate::{
     headings,
     plan::{SummaryLength, SummaryPlan},
     prompts::{self, Brief},
+    prose::Prose,
     talk::Talk,
     vetted::Vetted,
     writer::{Desk, Writer},
@@ -52,6 +54,7 @@ struct Task<'a> {
     asked: Summarizing<'a>,
     document: &'a Source,
     pages: &'a [Excerpt],
+    prose: &'a Prose,
     brief: Brief<'a>,
     /// Set if the document is a transcript.
     talk: Option<Talk>,
@@ -88,8 +91,8 @@ async fn write(writer: &mut Writer<'_>, asked: Summarizing<'_>) -> Result<Ending
         let start = writer.record.draft.text().len();
         let pages = &document.excerpts(writer.record.corpus)?;
         let brief = Brief::new(asked.plan, writer.instructions, pages);
-        let talk = Talk::of(pages);
-        Task { asked, document, pages, brief, talk, bar, limit }.write(writer).await?;
+        let (prose, talk) = (&Prose::of(pages), Talk::of(pages));
+        Task { asked, document, pages, prose, brief, talk, bar, limit }.write(writer).await?;
         let summary = writer.record.draft.text().get(start..).unwrap_or_default().trim().to_owned();
         summaries.push((document.name.as_str(), summary));
     }
@@ -127,7 +130,7 @@ impl Task<'_> {
             && self.talk.is_none()
             && self.document.language.is_english()
             && writer.traits.is_easily_distracted();
-        let headings = &headings::of(self.pages);
+        let headings = &headings::all(self.pages);
         let choice = Choice::new(self, (headings, cues), shown, picks_too);
         self.read(writer, &mut Points::new(self, headings, choice)).await
     }

@@ -8,9 +8,8 @@ use super::{
     choice::{Choice, length},
 };
 use crate::{
-    check::Evidence,
     headings,
-    vetted::{Vetted, leans},
+    vetted::{LONGEST_FACT, Vetted, leans},
     writer::Writer,
 };
 
@@ -35,11 +34,6 @@ struct Label<'a> {
 impl<'a> Points<'a> {
     pub fn new(task: &'a Task<'a>, headings: &'a [Heading], choice: Choice<'a>) -> Self {
         Self { task, headings, choice, has_begun: false, under: None }
-    }
-
-    /// Where each heading starts, as a page and a byte.
-    pub fn breaks(&self) -> Vec<(u32, usize)> {
-        self.headings.iter().map(|it| (it.page, it.bytes.start)).collect()
     }
 
     /// Adds the points of a note on `source` as a paragraph or several, under `title` if it has one.
@@ -99,15 +93,23 @@ impl<'a> Points<'a> {
         Ok(count)
     }
 
-    /// Adds the document's first words, if nothing else has come of its notes.
+    /// Names the clauses that have no point, so that none is taken to be missing from the document.
+    /// Adds its first words, if nothing else has come of its notes.
     pub async fn finish(&mut self, writer: &mut Writer<'_>) {
-        let first = self
-            .task
-            .pages
-            .iter()
-            .find_map(|it| Evidence::new(std::slice::from_ref(it), "").quotes().next());
+        let others = self.choice.passed_over().into_iter().filter_map(|heading| {
+            let page = self.task.pages.iter().find(|it| it.page.number == heading.page)?;
+            let place = page.at(heading.bytes.clone()).filter(|it| !it.is_boilerplate())?;
+            Some((headings::subject(heading), place))
+        });
+        let (names, places): (Vec<_>, Vec<_>) = others.unzip();
+        if !names.is_empty() {
+            writer.record.separate();
+            writer.record.edit(|draft| draft.append("**Other clauses.** "));
+            writer.record.add(Vetted::by_code(names.join("; "), &places), "").await;
+        }
+        let first = self.task.prose.sentences.first();
         if let Some(first) = first.filter(|_| self.choice.has_said_nothing()) {
-            writer.record.add(Vetted::quoting(&first), "").await;
+            writer.record.add(Vetted::quoting(first, LONGEST_FACT), "").await;
         }
     }
 
@@ -124,8 +126,8 @@ impl<'a> Points<'a> {
         // A heading that comes again and again says less than the one above it.
         let is_unique =
             |own: &Heading| self.headings.iter().filter(|it| it.text == own.text).count() == 1;
-        let holding = self.headings.iter().enumerate().filter(|it| it.1.holds(source));
-        let (order, heading) = holding.max_by_key(|it| is_unique(it.1))?;
+        let (order, heading) =
+            Heading::over(self.headings, source).into_iter().max_by_key(|it| is_unique(it.1))?;
         Some(Label { order, text: headings::subject(heading) })
     }
 }

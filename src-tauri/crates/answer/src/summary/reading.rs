@@ -19,6 +19,7 @@ use crate::{
     author::{Prompt, Sequel},
     corpus::may_fit,
     english::capitalized,
+    headings,
     plan::SummaryLength,
     prompts,
     record::Record,
@@ -62,9 +63,13 @@ impl Task<'_> {
         points: &mut Points<'_>,
     ) -> Result<()> {
         let shortfalls = writer.shortfalls;
-        match self.whole_prompt(writer).await? {
-            Some(prompt) => self.in_one_go(writer, points, prompt).await?,
-            None => self.in_stages(writer, points).await?,
+        if points.choice.only_quotes() {
+            writer.record.read.add(self.pages);
+            points.show(writer, "", self.pages, None, usize::MAX).await?;
+        } else if let Some(prompt) = self.whole_prompt(writer).await? {
+            self.in_one_go(writer, points, prompt).await?;
+        } else {
+            self.in_stages(writer, points).await?;
         }
         if writer.shortfalls == shortfalls {
             writer.record.read.add_whole(self.document);
@@ -128,8 +133,9 @@ impl Task<'_> {
             SummaryLength::Sections => usize::MAX,
         };
         let count = if self.talk.is_some() { SPOKEN_PARTS } else { PARTS };
+        let breaks = headings::main(self.pages).into_iter().map(|it| (it.page, it.bytes.start));
         let (excerpts, mut parts) =
-            parts::cut(writer, self.pages, &points.breaks(), (count, budget)).await?;
+            parts::cut(writer, self.pages, &Vec::from_iter(breaks), (count, budget)).await?;
         let mut words = if length == SummaryLength::Standard { self.words() } else { usize::MAX };
 
         for stage in 0.. {

@@ -1,5 +1,5 @@
 use crate::{
-    Checklist, KeyColumn, SummaryLength, SummaryPlan,
+    Checklist, KeyColumn, Kind, SummaryLength, SummaryPlan,
     testing::{Shelf, checklist},
     tests::{CASE, Case, Task, check, check_on},
 };
@@ -18,7 +18,11 @@ fn log(subjects: &[&str]) -> Shelf {
 }
 
 fn fact((title, cue): (&str, &str)) -> KeyColumn {
-    KeyColumn { title: title.into(), cues: cue.split_terminator(',').map(String::from).collect() }
+    KeyColumn {
+        title: title.into(),
+        cues: cue.split_terminator(',').map(String::from).collect(),
+        ..KeyColumn::default()
+    }
 }
 
 #[test]
@@ -192,6 +196,187 @@ fn for_a_small_model_code_picks_the_points_by_the_kinds_cues_and_the_model_may_w
 }
 
 #[test]
+fn of_a_contract_code_picks_what_opens_each_clause_and_names_the_clauses_that_it_passes_over() {
+    let deed = "H1 {1.} Definitions\nP Flour shall mean milled wheat, rye or barley grain.\n\
+        H1 {2.} Supply\nP The miller shall deliver ten sacks of white flour each week. \
+        The miller shall stack the sacks of white flour neatly indoors.\n\
+        H1 {3.} Bread\nP The baker may sell fresh bread in the mill yard if the miller agrees in writing.\n\
+        H1 {4.} Ovens\nP The baker shall sweep both brick ovens before Sunday noon.\n\
+        H1 {5.} Carts\nP Wooden carts must keep clear of the narrow stone bridge. Drivers must walk their horses through the village square.";
+    let kinds = [Checklist { main_points: vec!["sell".into()], ..checklist("Deed", "flour", &[]) }];
+    check_on(
+        &Shelf::sketched("a", &[deed]),
+        Case {
+            task: Task::SummarizeAs(&SummaryPlan::default(), &kinds),
+            script: &[""],
+            expected: "**Supply.** “The miller shall deliver ten sacks of white flour each week.” [a 1]
+
+                **Bread.** “The baker may sell fresh bread in the mill yard if the miller agrees in writing.” [a 1]
+
+                **Ovens.** “The baker shall sweep both brick ovens before Sunday noon.” [a 1]
+
+                **Other clauses.** Carts [a 1]
+                = Done
+                read a: 1",
+            ..CASE
+        },
+    );
+}
+
+#[test]
+fn a_key_fact_keeps_its_condition_whether_it_is_quoted_or_worded() {
+    let deed = [
+        "H1 {1.} Defined Terms\nP A day is a working day.\nH1 {2.} Ending\nP Either party may terminate on 30 days\nF Page 1",
+        "P of notice if the rent is late.\nP No one shall be liable for floods beyond their control.",
+    ];
+    let questions = [
+        "Term: How long is it?",
+        "Exit: How can it end?",
+        "Out: How may one go?",
+        "Cap: Quote the cap.",
+    ];
+    let mut key_facts = Vec::from(
+        [("Term", "lasts"), ("Exit", "may terminate"), ("Out", "either party"), ("Cap", "liable")]
+            .map(fact),
+    );
+    key_facts[3].unless = vec!["beyond … control".into()];
+    let kinds = [Checklist { key_facts, ..checklist("Deed", "party", &questions) }];
+    let (shelf, plan) = (|| Shelf::sketched("a", &deed), SummaryPlan::default());
+    let rest = "#### Main points\n\n**Ending.** “No one shall be liable for floods beyond their control.” [a 2]\n\
+        = Done\nread a: 1 2";
+    let quote =
+        "“Either party may terminate on 30 days of notice if the rent is late.” [a 1] [a 2]";
+    let expected = format!(
+        "#### Key facts\n\n- **Term:** not found\n- **Exit:** {quote}\n- **Out:** see Exit [a 1] [a 2]\n\
+         - **Cap:** not found\n\n{rest}"
+    );
+    let script = &["", "Zebras graze."];
+    check_on(
+        &shelf(),
+        Case { task: Task::SummarizeAs(&plan, &kinds), script, expected: &expected, ..CASE },
+    );
+
+    let kinds = [Checklist { key_facts: kinds[0].key_facts[1..2].into(), ..kinds[0].clone() }];
+    for (reply, shown) in [
+        ("Either party may terminate on 30 days of notice.", quote),
+        (
+            "If the rent is late, either party may terminate.",
+            "If the rent is late, either party may terminate. [a 1] [a 2]",
+        ),
+    ] {
+        let expected = &format!("#### Key facts\n\n- **Exit:** {shown}\n\n{rest}");
+        let (task, script) = (Task::SummarizeAs(&plan, &kinds), &["", reply, "Zebras graze."]);
+        check_on(&shelf(), Case { task, script, size: 4.0, expected, ..CASE });
+    }
+}
+
+#[test]
+fn a_cue_with_a_sum_counts_only_where_it_first_stands() {
+    let report = "H1 Report\nH2 Group\nP Sales of all flour, bread and cakes rose to $90 million.\n\
+        H2 Cakes\nP Sales of fine cakes, buns and bread in the cake shops rose to $7 million.";
+    let kinds = [Checklist {
+        main_points: vec!["sales … $".into()],
+        ..checklist("Report", "sales", &[])
+    }];
+    check_on(
+        &Shelf::sketched("a", &[report]),
+        Case {
+            task: Task::SummarizeAs(&SummaryPlan::default(), &kinds),
+            script: &["", "Zebras graze."],
+            expected: "The document is headed “Report”. [a 1]
+
+                “Sales of all flour, bread and cakes rose to $90 million.” [a 1]
+                = Done
+                read a: 1",
+            ..CASE
+        },
+    );
+}
+
+#[test]
+fn a_statements_total_with_no_label_and_the_owners_share_of_income_are_its_figures() {
+    let statement = "H1 Consolidated statement\nTH Item | 2031\nT Sales\nT Flour | $60\nT Bread | 30\nT  | 90\nT Costs\n\
+        T Net income | 9\nT Net income attributable to minority owners | 1\nT Net income attributable to Mill Ltd | 8";
+    let questions = ["Sales: What were the sales?", "Income: What was the total income?"];
+    let mut key_facts = Vec::from(
+        [("Sales", "sales"), ("Income", "net income attributable to …,net income")].map(fact),
+    );
+    key_facts[1].unless = vec!["minority".into()];
+    let mut kind = Checklist { key_facts, ..checklist("Report", "sales", &questions) };
+    kind.columns.iter_mut().for_each(|it| it.kind = Kind::Amount);
+    check_on(
+        &Shelf::sketched("a", &[statement]),
+        Case {
+            task: Task::SummarizeAs(&SummaryPlan::default(), &[kind]),
+            script: &["", "Zebras graze."],
+            expected: "The document is headed “Consolidated statement”. [a 1]
+
+                #### Key facts
+
+                - **Sales:** $90 (2031) [a 1]
+                - **Income:** $8 (2031), attributable to Mill Ltd [a 1]
+                = Done
+                read a: 1",
+            ..CASE
+        },
+    );
+}
+
+#[test]
+fn a_name_before_its_cue_the_latest_cued_date_and_all_of_a_forms_entry_need_no_model() {
+    let report = "P Ely, 9 June 2031 – Bank of Ely plc (NYSE: ELY) has grown since the year ended 4 May 2030.\n\
+        P It did well in the year ended 3 May 2031.\nP Risks:\nH1 {1.} Floods\nH1 {2.} Mice\nP Plan: Buy a cat. Mend the dam. Cost: little.";
+    let questions = [
+        "Firm: Who reports?",
+        "End: When did it end?",
+        "Risks: Quote the risks.",
+        "Plan: Quote the plan.",
+    ];
+    let key_facts =
+        [("Firm", "… (nyse:"), ("End", "year ended"), ("Risks", "risks:"), ("Plan", "plan:")];
+    let kinds = [Checklist {
+        key_facts: key_facts.map(fact).into(),
+        ..checklist("Report", "bank", &questions)
+    }];
+    check_on(
+        &Shelf::sketched("a", &[report]),
+        Case {
+            task: Task::SummarizeAs(&SummaryPlan::default(), &kinds),
+            script: &["", "Zebras graze."],
+            expected: "#### Key facts
+
+                - **Firm:** Bank of Ely plc [a 1]
+                - **End:** 3 May 2031 [a 1]
+                - **Risks:** “1. Floods 2. Mice” [a 1]
+                - **Plan:** “Buy a cat. Mend the dam.” [a 1] [a 1]
+
+                #### Main points
+
+                “Ely, 9 June 2031 – Bank of Ely plc (NYSE: ELY) has grown since the year ended 4 May 2030.” [a 1]
+                = Done
+                read a: 1",
+            ..CASE
+        },
+    );
+}
+
+#[test]
+fn the_opening_is_asked_of_what_the_document_calls_itself_and_loses_its_padding() {
+    let text =
+        "This Amendment changes a lease. This Amendment binds both. This Amendment is signed.";
+    let author = check(Case {
+        documents: &[("a", &[text])],
+        script: &[
+            "This is an amendment to a lease, a Welsh company, that binds both, a type of contract.",
+            "This Amendment is signed.",
+        ],
+        expected: "This is an amendment to a lease that binds both. [a 1]\n\nThis Amendment is signed. [a 1]\n= Done\nread a: 1",
+        ..CASE
+    });
+    assert!(author.prompts[0].turns[1].content.contains("What kind of amendment is this"));
+}
+
+#[test]
 fn a_document_of_no_kind_says_what_it_is_for_in_its_own_words() {
     check(Case {
         documents: &[("a", &["Mills are old. This report examines the well.\n\nThe well is dry."])],
@@ -303,8 +488,7 @@ fn cues_and_headings_find_a_name_a_figure_and_a_clause() {
         &Shelf::sketched("a", &report),
         Case {
             task: Task::SummarizeAs(&SummaryPlan::default(), &kinds),
-            // Asked to word the clause, it makes a figure up.
-            script: &["", "The miller gets $9.", "", "The miller gets a tenth of the flour."],
+            script: &["", "The miller gets a tenth of the flour."],
             expected: "#### Key facts
 
                 - **Law:** Isle of Man [a 1]

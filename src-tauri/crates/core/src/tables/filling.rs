@@ -159,7 +159,7 @@ impl Round<'_> {
             keep: &|_| {},
         };
         let asking = Asking {
-            cues: None,
+            fact: None,
             column: self.column(column),
             lean: &self.leans[&column],
             questions: review.columns.len(),
