@@ -166,6 +166,34 @@ fn a_contracts_summary_gives_its_key_facts_and_the_user_can_choose_a_kind_of_the
 }
 
 #[test]
+fn a_contracts_rules_are_quoted_whole_across_a_pages_end() {
+    let desk = Desk::new();
+    let duties = [
+        "grind the baker's rye",
+        "weigh each full sack",
+        "mend the water wheel",
+        "keep both cats fed",
+        "lock the loft door",
+    ];
+    let clauses = (2..)
+        .zip(duties)
+        .map(|(at, it)| format!("{at}. The Seller shall {it} before every market day.\n\n"));
+    let text = format!(
+        "This agreement is made between the parties, who hereby agree.\n\n1. Termination\n\n\
+         Either party may terminate this agreement on 30 days\u{c}of notice if the rent is late.\n\n{}",
+        String::from_iter(clauses)
+    );
+    let file = desk.file("deed.txt", text);
+    let reply = desk.reply(&["summarize", &file]);
+    assert_mentions(
+        reply["answer"].as_str().unwrap(),
+        "**Termination:** “Either party may terminate this agreement on 30 days of notice if the rent is late.”",
+    );
+    assert_eq!(reply["coverage"][0]["read"], json!([1, 2]));
+    assert_quotes_are_on_their_pages(&desk, &file, &reply);
+}
+
+#[test]
 fn a_kind_of_the_users_own_says_which_points_matter() {
     let desk = Desk::new();
     let filler =

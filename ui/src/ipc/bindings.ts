@@ -762,8 +762,15 @@ export type ImportState = "waiting" | "reading" |
 
 export type KeyColumn = {
 	title: string,
-	/**  How such a document usually words it, the surest first. "…" stands for any words. */
+	/**
+	 *  How such a document usually words it, the surest first. "…" stands for some words, and "$"
+	 *  for a sum of money.
+	 */
 	cues?: string[],
+	/**  Words of the headings that it stands under. With none, those of its title and question count. */
+	headings?: string[],
+	/**  Cues of a sentence or a heading that only looks like it. */
+	unless?: string[],
 };
 
 export type KeyFact = {

@@ -20,7 +20,7 @@ const LONGEST_MARK: usize = "(xviii".len();
 /// A sentence that has one of the first as its first word, or of the second among its first few, needs
 /// the one before it.
 const LEANING: List =
-    List("additionally also he her his however it its other she their these they those");
+    List("additionally also he her his however it its other others she their these they those");
 const POINTING: List = List("foregoing such");
 const THE_TEXT: List = List("author authors document excerpt passage section summary text");
 const TELLING_OF: List = List(

@@ -1,5 +1,5 @@
-//! What a discussion was about: the phrases that it keeps coming back to. Asked for that, a small model
-//! names whatever came last.
+//! What a discussion was about: what its chair announces, or else the phrases that it keeps coming back
+//! to. Asked for that, a small model names whatever came last.
 
 use std::{cmp::Reverse, collections::HashMap};
 
@@ -8,6 +8,7 @@ use carrel_text::{self as text, Excerpt};
 
 use super::Cell;
 use crate::{
+    cue,
     english::{List, Word, words},
     vetted::Vetted,
 };
@@ -21,6 +22,10 @@ const IDLE: List = List(
 );
 const FEWEST_MENTIONS: usize = 3;
 const MOST: usize = 6;
+const FEWEST_ANNOUNCED: usize = 3;
+const MOST_ANNOUNCED: usize = 12;
+/// In words: of the sentence that announces a subject, and of the subject.
+const LONGEST: (usize, usize) = (30, 12);
 
 impl Cell<'_, '_> {
     /// `None` unless the question asks for the subjects, and the document has such phrases.
@@ -28,10 +33,36 @@ impl Cell<'_, '_> {
         if !OF_SUBJECTS.is_in(&words(&self.asking.column.question)) {
             return Ok(None);
         }
-        let found = recurring(&self.pages()?);
+        let pages = self.pages()?;
+        let mut found = announced(&pages, self.asking.cues());
+        if found.len() < FEWEST_ANNOUNCED {
+            found = recurring(&pages);
+        }
         let phrases = Vec::from_iter(found.iter().map(Excerpt::text)).join("; ");
         Ok((!found.is_empty()).then(|| Vetted::by_code(phrases, &found)))
     }
+}
+
+/// What follows a cue in the words of the first speaker, who is taken for the chair. In "the roof from
+/// Mira Okafor", the name is that of who speaks next.
+fn announced(pages: &[Excerpt], cues: &[String]) -> Vec<Excerpt> {
+    let turns = text::turns(pages);
+    let subject = |(said, sentence): (&Excerpt, &str)| {
+        let rest = cues.iter().find_map(|it| cue::after(it, sentence))?.trim().strip_suffix('.')?;
+        let handing_over =
+            rest.rsplit_once(" from ").filter(|it| it.1.starts_with(char::is_uppercase));
+        let subject = handing_over.map_or(rest, |it| it.0).trim_end_matches([',', ' ']);
+        let subject = subject.strip_suffix(" now").unwrap_or(subject);
+        let (all, own, place) = (words(sentence), words(subject), said.part(subject));
+        let names_something = own.iter().any(|it| it.is_telling() && !IDLE.has(&it.lower));
+        let is_live = place.page.unsaid(place.bytes()).next().is_none();
+        (all.len() <= LONGEST.0 && own.len() <= LONGEST.1 && names_something && is_live)
+            .then_some(place)
+    };
+    let chairs = turns.iter().filter(|it| it.0 == turns[0].0).map(|it| &it.1);
+    let sentences =
+        chairs.flat_map(|said| text::sentences(said.text()).into_iter().map(move |it| (said, it)));
+    sentences.filter_map(subject).take(MOST_ANNOUNCED).collect()
 }
 
 /// The commonest pairs of words, each where it first stands, and in that order. No two share a word.
@@ -83,6 +114,17 @@ fn recurring(pages: &[Excerpt]) -> Vec<Excerpt> {
 mod tests {
     use super::*;
     use crate::testing::excerpts;
+
+    #[test]
+    fn the_chair_announces_subjects_and_no_one_else_does() {
+        let talk = "Mira: The first item is the roof. Shall we turn to the well?\nTomas: I turn to gin.\n\
+            Mira: Let us turn to flour from the mill, from Tomas Berg. Now we turn to that.";
+        let found = announced(&excerpts("a", &[talk]), &["item is".into(), "turn to".into()]);
+        assert_eq!(
+            Vec::from_iter(found.iter().map(Excerpt::text)),
+            ["the roof", "flour from the mill"]
+        );
+    }
 
     #[test]
     fn subjects_are_phrases_that_recur_and_no_names_numbers_or_idle_words() {

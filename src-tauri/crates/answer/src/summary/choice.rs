@@ -11,7 +11,7 @@ use carrel_text::{self as text, Citation, Excerpt, Heading, key_sentences};
 
 use super::{
     Task,
-    picks::{Picks, main_clause},
+    picks::{Picks, main_clause, points_elsewhere},
     weights::Weights,
 };
 use crate::{
@@ -33,6 +33,9 @@ const SAME_POINT: f64 = 0.5;
 /// With fewer words left than this, no further sentence is begun.
 const SLACK: usize = 10;
 const WORDS_A_POINT: usize = 28;
+const WORDS_A_KEY: usize = 80;
+/// With fewer, a text tells more than it argues, and none of its sentences stands for the rest.
+const FEWEST_HEADINGS: usize = 3;
 const MOST_PICKS: usize = 8;
 /// The model's sentence words a pick if it has this share of its words from there.
 const SAME_WORDS: f64 = 0.9;
@@ -46,6 +49,9 @@ pub(super) struct Choice<'a> {
     weights: Weights<'a>,
     /// What code would say, if the model is small.
     picks: Picks<'a>,
+    /// If it has no picks: the document's key sentences. Such a model lists details, and passes over
+    /// what the document says of them as a whole.
+    keys: Vec<&'a Sentence>,
     /// What the summary has said so far.
     said: Vec<(Terms, Vetted)>,
     has_point: bool,
@@ -61,18 +67,29 @@ struct Thought {
 }
 
 impl<'a> Choice<'a> {
-    /// No point is to repeat what is `shown` already.
+    /// No point is to repeat what is `shown` already. If code `helps` the model, it picks by the `cues`.
     pub fn new(
         task: &'a Task<'a>,
         (headings, cues): (&'a [Heading], &'a [String]),
         shown: Vec<Vetted>,
-        picks_too: bool,
+        helps: bool,
     ) -> Self {
         let weights = Weights::new(task.prose, headings, cues);
         let said = shown.into_iter().map(|it| (terms(&it.text), it)).collect();
-        let mut choice =
-            Self { task, headings, weights, picks: Picks::default(), said, has_point: false };
-        if picks_too {
+        let mut choice = Self {
+            task,
+            headings,
+            weights,
+            picks: Picks::default(),
+            keys: Vec::new(),
+            said,
+            has_point: false,
+        };
+        if helps && cues.is_empty() && headings.len() >= FEWEST_HEADINGS {
+            let keys = key_sentences(task.pages, task.words() / WORDS_A_KEY);
+            let keys = keys.iter().filter_map(|it| task.prose.holding(it));
+            choice.keys = keys.filter(|it| can_stand_in(it)).collect();
+        } else if helps && !cues.is_empty() {
             let cited = Vec::from_iter(choice.said.iter().flat_map(|it| &it.1.finding.citations));
             let is_new = |it: &Sentence| {
                 let (page, start) = it.position();
@@ -127,6 +144,12 @@ impl<'a> Choice<'a> {
                 && chosen.iter().map(|it| length(&it.1)).sum::<usize>() + SLACK >= words
         };
         let mut chosen = Vec::new();
+        for key in Vec::from_iter(within(&self.keys, source)) {
+            if !is_full(&chosen) {
+                let taken = self.take(Vetted::quoting(key, LONGEST_QUOTE), source);
+                chosen.extend(taken.map(|it| (0, it)));
+            }
+        }
         for thought in &thoughts {
             if !is_full(&chosen) {
                 let taken = thought.sound.iter().map_while(|it| self.take(it.clone(), source));
@@ -147,7 +170,7 @@ impl<'a> Choice<'a> {
         if chosen.is_empty() && self.task.asked.plan.focus.is_empty() && self.task.talk.is_none() {
             let (prose, keys) = (self.task.prose, key_sentences(source, 5));
             let mut quotes =
-                keys.iter().filter_map(|it| prose.holding(it)).filter(|it| is_quotable(it));
+                keys.iter().filter_map(|it| prose.holding(it)).filter(|it| can_stand_in(it));
             chosen.extend(
                 quotes.find_map(|own| self.take(Vetted::quoting(own, LONGEST_QUOTE), source)),
             );
@@ -162,15 +185,8 @@ impl<'a> Choice<'a> {
         thoughts: Vec<Thought>,
         source: &[Excerpt],
     ) -> Result<Vec<Vetted>> {
-        let is_in = |own: &Excerpt, all: &Excerpt| {
-            own.page.number == all.page.number && all.bytes().contains(&own.bytes().start)
-        };
-        let here = self
-            .picks
-            .sentences
-            .iter()
-            .filter(|it| source.iter().any(|all| is_in(it.start(), all)));
-        let (here, mut chosen) = (Vec::from_iter(here.copied()), Vec::new());
+        let (here, mut chosen) =
+            (Vec::from_iter(within(&self.picks.sentences, source)), Vec::new());
         let worded =
             Vec::from_iter(thoughts.into_iter().filter_map(|it| it.sound.into_iter().next()));
         for pick in here {
@@ -245,7 +261,7 @@ impl<'a> Choice<'a> {
         match own {
             // Talk can't be quoted as a summary. An unsure sentence is better only than none at all.
             _ if self.task.talk.is_some() => Ok((may_stand && !self.has_point).then_some(failed)),
-            Some(own) if is_quotable(own) => Ok(Some(Vetted::quoting(own, LONGEST_QUOTE))),
+            Some(own) if can_stand_in(own) => Ok(Some(Vetted::quoting(own, LONGEST_QUOTE))),
             Some(own) if is_needed || writer.traits.pays_to_rewrite() => {
                 self.rewrite(writer, own).await
             }
@@ -317,6 +333,20 @@ impl<'a> Choice<'a> {
             .filter(|it| is_heading(it.0))
             .map_or(sentence, |it| it.1.trim_start_matches(['*', ' ']))
     }
+}
+
+/// Whether it can be quoted in full, and makes sense out of its place.
+fn can_stand_in(sentence: &Sentence) -> bool {
+    is_quotable(sentence) && !points_elsewhere(sentence)
+}
+
+/// Those that start in `source`.
+fn within<'s>(all: &[&'s Sentence], source: &[Excerpt]) -> impl Iterator<Item = &'s Sentence> {
+    let is_in = |own: &&Sentence| {
+        let (page, start) = own.position();
+        source.iter().any(|it| it.page.number == page && it.bytes().contains(&start))
+    };
+    all.iter().copied().filter(is_in)
 }
 
 /// Neither a mere name or number, nor the note's last words where a limit broke them off.

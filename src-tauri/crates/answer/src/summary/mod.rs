@@ -118,20 +118,19 @@ impl Task<'_> {
             if focus.is_empty() {
                 let kind = self.kind(writer).await?;
                 if kind.is_none() {
-                    shown.extend(self.give_purpose(writer).await);
+                    shown.extend(self.give_purpose(writer, shown.first()).await);
                 }
                 shown.extend(self.give_facts(writer, kind).await?);
                 cues = kind.map_or(cues, |it| &it.main_points);
             }
         }
-        // Without a kind's cues, code knows no better than a small model.
-        let picks_too = *length == SummaryLength::Standard
-            && !cues.is_empty()
+        let helps = *length == SummaryLength::Standard
+            && focus.is_empty()
             && self.talk.is_none()
             && self.document.language.is_english()
             && writer.traits.is_easily_distracted();
         let headings = &headings::all(self.pages);
-        let choice = Choice::new(self, (headings, cues), shown, picks_too);
+        let choice = Choice::new(self, (headings, cues), shown, helps);
         self.read(writer, &mut Points::new(self, headings, choice)).await
     }
 

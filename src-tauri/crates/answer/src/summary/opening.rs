@@ -8,7 +8,7 @@ use crate::{
     budget::BYTES_PER_TOKEN,
     cell::highest,
     checklist::Checklist,
-    english::{List, Word, words},
+    english::{List, Word, terms, words},
     headings,
     phrasing::names_documents,
     prompts::{self, given_text},
@@ -68,7 +68,12 @@ impl<'a> Task<'a> {
     }
 
     /// Adds the sentence in which it says what it is for, if it has one: "This report examines…".
-    pub(super) async fn give_purpose(&self, writer: &mut Writer<'_>) -> Option<Vetted> {
+    /// If the `opening` was made of that, it is given and not shown.
+    pub(super) async fn give_purpose(
+        &self,
+        writer: &mut Writer<'_>,
+        opening: Option<&Vetted>,
+    ) -> Option<Vetted> {
         let tells = |it: &[Word]| {
             it[0].lower == "this" && WRITINGS.has(&it[1].lower) && TELLING.has(&it[2].lower)
         };
@@ -78,8 +83,10 @@ impl<'a> Task<'a> {
             .take_while(|it| it.position().0 as usize <= OPENING_PAGES)
             .find(|it| words(&it.said).windows(3).any(tells) && is_quotable(it))?;
         let sentence = Vetted::quoting(own, LONGEST_QUOTE);
-        writer.record.separate();
-        writer.record.add(sentence.clone(), "").await;
+        if !opening.is_some_and(|it| terms(&it.text).is_subset(&terms(&own.said))) {
+            writer.record.separate();
+            writer.record.add(sentence.clone(), "").await;
+        }
         Some(sentence)
     }
 

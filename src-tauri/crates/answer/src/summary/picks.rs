@@ -41,7 +41,7 @@ const SAME_CLAUSE: f64 = 0.5;
 /// second, it only shows the way.
 const GOING_ON: List = List(
     "addition also especially example finally furthermore hence instance moreover second specific \
-     specifically then therefore third thus whereas",
+     specifically subsequently then therefore third thus whereas",
 );
 const SIGNPOSTS: [&str; 7] =
     ["below.", "below,", "figure", "the following", "follows", "rows", "table"];
@@ -183,7 +183,7 @@ fn favour_openings(
     }
 }
 
-fn points_elsewhere(sentence: &Sentence) -> bool {
+pub(super) fn points_elsewhere(sentence: &Sentence) -> bool {
     let (said, all) = (&sentence.said, words(&sentence.said));
     let opening = &all[..all.len().min(5)];
     // "The $5 million increase was due to…" is about what the last sentence named.
@@ -195,6 +195,7 @@ fn points_elsewhere(sentence: &Sentence) -> bool {
     points_back
         || cue::first_in(&DEFINING, said).is_some()
         || is_afterthought
+        || cue::first_in(&["for example", "for instance"], &shortened(said, 40)).is_some()
         || GOING_ON.is_in(&opening[..opening.len().min(3)])
         || (cue::first_in(&SIGNPOSTS, said).is_some() && !said.contains(": "))
         || opening.windows(2).any(is_unnamed)

@@ -77,6 +77,8 @@ fn a_sentence_that_fails_the_check_gives_way_to_the_documents_own() {
             ],
             expected: "The document is headed “Granary Lease”. [a 1]
 
+                “This lease of the granary is made on 3 May 2031 by the landlord and the tenant.” [a 1]
+
                 **Rent.** “The tenant pays a rent of $1,200 each month.” [a 1]
                 = Done
                 read a: 1 2",
@@ -377,11 +379,29 @@ fn the_opening_is_asked_of_what_the_document_calls_itself_and_loses_its_padding(
 }
 
 #[test]
+fn a_small_models_details_come_after_the_key_sentence_of_a_report() {
+    let report = "P Old mills grind flour slowly wherever river water runs low.\nH1 Ely\nP Its mills use 9 wheels.\n\
+        H1 York\nP Its river water runs low.\nH1 Hull\nP Its flour is old.";
+    let key = "“Old mills grind flour slowly wherever river water runs low.” [a 1]\n\n";
+    for (size, key) in [(1.0, key), (4.0, "")] {
+        let expected = &format!("{key}**Ely.** The mills use 9 wheels. [a 1]\n= Done\nread a: 1");
+        let script = &["", "The mills use 9 wheels."];
+        check_on(&Shelf::sketched("a", &[report]), Case { script, size, expected, ..CASE });
+    }
+}
+
+#[test]
 fn a_document_of_no_kind_says_what_it_is_for_in_its_own_words() {
     check(Case {
         documents: &[("a", &["Mills are old. This report examines the well.\n\nThe well is dry."])],
         script: &["", "The well is dry."],
         expected: "“This report examines the well.” [a 1]\n\nThe well is dry. [a 1]\n= Done\nread a: 1",
+        ..CASE
+    });
+    check(Case {
+        documents: &[("a", &["This report examines the old well.\n\nThe well is dry."])],
+        script: &["This is a report on the old well.", "The well is dry."],
+        expected: "This is a report on the old well. [a 1]\n\nThe well is dry. [a 1]\n= Done\nread a: 1",
         ..CASE
     });
 }
