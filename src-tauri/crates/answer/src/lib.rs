@@ -51,7 +51,7 @@ pub use author::{
     Author, Choosing, Chosen, Finish, Grammar, Heard, Prompt, Role, Sequel, Traits, Turn, Writing,
     Written,
 };
-pub use cell::{Asking, Column, Kind, Lean, Value, cell};
+pub use cell::{Asking, Column, Fact, Kind, Lean, Value, cell};
 pub use check::check;
 pub use checklist::{Checklist, KeyColumn, first_questions};
 pub use corpus::{Corpus, Depth, Found, Match, Source, excerpt_at};

@@ -7,7 +7,7 @@ use crate::{
     draft::without_page_markers,
     english::{List, capitalized, words},
     judge::Judge,
-    prose::Sentence,
+    prose::{Prose, Sentence, drops_condition},
     refusal::is_refusal,
 };
 
@@ -96,6 +96,16 @@ impl Vetted {
     /// Whether it has a source, and nothing in it is known to be wrong.
     pub fn is_faultless(&self) -> bool {
         self.finding.verdict <= Verdict::Unsure && self.finding.doubts.is_empty()
+    }
+
+    /// False if it gives a right or a duty without the condition that its source sets.
+    pub fn keeps_its_condition(&self, prose: &Prose, among: &[Excerpt]) -> bool {
+        !self.rests_on(prose, among).is_some_and(|own| drops_condition(&self.text, &own.said))
+    }
+
+    /// The whole sentence that has its [source](Self::source).
+    pub fn rests_on<'p>(&self, prose: &'p Prose, among: &[Excerpt]) -> Option<&'p Sentence> {
+        prose.holding(&self.source(among)?)
     }
 
     /// What it rests on first, among the excerpts that it was checked against.

@@ -1,26 +1,17 @@
 //! A key fact that is a name or a date right beside a cue.
 
-use carrel_error::Result;
 use carrel_text::{Excerpt, WrittenDate, dates_in};
 
-use super::{Cell, Outcome, cues::Sign, naming::JOINING, parties::name_in};
-use crate::{
-    cue,
-    english::bytes_in,
-    prose::{Prose, Sentence},
-    vetted::Vetted,
-};
+use super::{Cell, Fact, Outcome, cues::Sign, naming::JOINING, parties::name_in};
+use crate::{cue, english::bytes_in, prose::Sentence, vetted::Vetted};
 
 /// A date's cue stands within so many bytes before it.
 const NEAR: usize = 32;
 
 impl Cell<'_, '_> {
     /// The name right after a cue: "governed by the laws of the State of Ohio".
-    pub(super) fn cued_name(&self) -> Result<Option<Outcome>> {
-        let cues = self.asking.cues();
-        if cues.is_empty() {
-            return Ok(None);
-        }
+    pub(super) fn cued_name(&self, fact: Fact) -> Option<Outcome> {
+        let cues = &fact.key.cues;
         let named = |(_, sentence): (Sign, &Sentence)| {
             let mut leading = cues.iter().filter(|it| !it.starts_with('…'));
             let rest = leading.find_map(|it| cue::after(it, &sentence.said))?.trim_start();
@@ -31,32 +22,30 @@ impl Cell<'_, '_> {
             let name = name.trim_end_matches('.').into();
             Some(Outcome::Stated(Vetted::by_code(name, &sentence.parts), None))
         };
-        let pages = self.pages()?;
-        let after = || self.cued(&pages, &Prose::of(&pages)).into_iter().find_map(named);
-        Ok(cues.iter().find_map(|it| name_before(it, &pages)).or_else(after))
+        let after = || self.cued(fact).into_iter().find_map(named);
+        cues.iter().find_map(|it| name_before(it, fact.pages)).or_else(after)
     }
+}
 
-    /// The latest date right after a cue, on the first page that has one: "year ended May 3, 2031".
-    pub(super) fn cued_date(&self) -> Result<Option<Outcome>> {
-        let cues = self.asking.cues();
-        let on = |page: &Excerpt| {
-            let live = page.page.blanked(page.bytes());
-            let cued = |it: WrittenDate| {
-                let line = &live
-                    [live.floor_char_boundary(it.bytes.start.saturating_sub(NEAR))..it.bytes.start];
-                let ends_it =
-                    |cue: &String| cue::after(cue, line).is_some_and(|it| it.trim().is_empty());
-                let start =
-                    cues.iter().find(|it| ends_it(it)).and_then(|it| cue::before(it, line))?;
-                let start = bytes_in(&live, start).end;
-                Some((it.date?, page.part(&page.text()[start..it.bytes.end])))
-            };
-            let all = dates_in(&live, page.page.language).into_iter().filter_map(cued);
-            let (date, place) = all.rev().max_by_key(|it| it.0)?;
-            Some(Outcome::Stated(Vetted::by_code(date.to_string(), &[place]), None))
+/// The latest date right after a cue, on the first page that has one: "year ended May 3, 2031".
+pub(super) fn cued_date(fact: Fact) -> Option<Outcome> {
+    let cues = &fact.key.cues;
+    let on = |page: &Excerpt| {
+        let live = page.page.blanked(page.bytes());
+        let cued = |it: WrittenDate| {
+            let line = &live
+                [live.floor_char_boundary(it.bytes.start.saturating_sub(NEAR))..it.bytes.start];
+            let ends_it =
+                |cue: &String| cue::after(cue, line).is_some_and(|it| it.trim().is_empty());
+            let start = cues.iter().find(|it| ends_it(it)).and_then(|it| cue::before(it, line))?;
+            let start = bytes_in(&live, start).end;
+            Some((it.date?, page.part(&page.text()[start..it.bytes.end])))
         };
-        Ok(if cues.is_empty() { None } else { self.pages()?.iter().find_map(on) })
-    }
+        let all = dates_in(&live, page.page.language).into_iter().filter_map(cued);
+        let (date, place) = all.rev().max_by_key(|it| it.0)?;
+        Some(Outcome::Stated(Vetted::by_code(date.to_string(), &[place]), None))
+    };
+    fact.pages.iter().find_map(on)
 }
 
 /// For a cue that starts with "…": the words in capitals before it, where a document opens.

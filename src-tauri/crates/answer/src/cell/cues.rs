@@ -3,16 +3,16 @@
 
 use std::collections::HashSet;
 
-use carrel_text::{Excerpt, Heading, ends_sentence};
+use carrel_text::{Heading, ends_sentence};
 
-use super::Cell;
+use super::{Cell, Fact};
 use crate::{
     checklist::KeyColumn,
     cue,
     english::{List, Word, terms, words},
     headings,
     phrasing::Topic,
-    prose::{Prose, Sentence},
+    prose::Sentence,
     vetted::LONGEST_FACT,
 };
 
@@ -34,13 +34,11 @@ impl Cell<'_, '_> {
     /// The best first. Parts of sentences go last.
     pub(super) fn cued<'p>(
         &self,
-        pages: &[Excerpt],
-        prose: &'p Prose,
+        Fact { key, prose, headings: all, .. }: Fact<'p>,
     ) -> Vec<(Sign, &'p Sentence)> {
-        let Some(fact) = self.asking.fact else { return Vec::new() };
-        let names_it = self.naming(fact);
+        let names_it = self.naming(key);
         let (headed, others): (Vec<_>, Vec<_>) =
-            headings::all(pages).into_iter().partition(|it| names_it(headings::subject(it)));
+            all.iter().cloned().partition(|it| names_it(headings::subject(it)));
         let is_abstract = |it: &&Heading| headings::subject(it).eq_ignore_ascii_case("abstract");
         let leading = others.iter().find(is_abstract);
         let firsts = headed.iter().filter_map(|it| prose.under(it).next());
@@ -49,7 +47,7 @@ impl Cell<'_, '_> {
         let ranked = prose.sentences.iter().filter_map(|sentence| {
             // A cue counts only if the quotation would show it.
             let (shown, title) = (sentence.abridged(LONGEST_FACT), sentence.title.as_deref());
-            let cue = cue::first_in(&fact.cues, &shown);
+            let cue = cue::first_in(&key.cues, &shown);
             let has_its_title = title.is_some_and(&names_it);
             let is_headed =
                 || has_its_title || !Heading::over(&headed, sentence.start()).is_empty();
@@ -65,8 +63,9 @@ impl Cell<'_, '_> {
                 }
                 _ => cue.map(|_| Sign::Cue)?,
             };
-            let all = format!("{} {}", title.unwrap_or_default(), sentence.said);
-            let is_apt = !sentence.is_boilerplate() && cue::first_in(&fact.unless, &all).is_none();
+            let titled = format!("{} {}", title.unwrap_or_default(), sentence.said);
+            let is_apt =
+                !sentence.is_boilerplate() && cue::first_in(&key.unless, &titled).is_none();
             is_apt.then(|| ((!sentence.is_whole(), sign, cue), sentence))
         });
         let mut ranked = Vec::from_iter(ranked);

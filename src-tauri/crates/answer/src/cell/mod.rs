@@ -21,7 +21,7 @@ mod subjects;
 mod tests;
 
 use carrel_error::Result;
-use carrel_text::{Excerpt, Verdict, as_markdown};
+use carrel_text::{Excerpt, Heading, Verdict, as_markdown};
 
 use self::clauses::{Clause, Clauses};
 pub(crate) use self::column::yes_or_no;
@@ -37,6 +37,7 @@ use crate::{
     judge::{Judge, Judgement},
     phrasing::{Topic, answered_with},
     prompts::{self, NOT_STATED},
+    prose::Prose,
     question::{self, Question},
     vetted::Vetted,
     writer::{Desk, Writer},
@@ -56,13 +57,22 @@ pub struct Asking<'a> {
     /// Whether an answer was not good enough. The model is then always asked, and given more.
     pub is_retry: bool,
     /// Set for a summary's key fact, where free text and a quotation are both a sentence or two.
-    pub fact: Option<&'a KeyColumn>,
+    pub fact: Option<Fact<'a>>,
+}
+
+/// How a key fact is found, and what its summary has made of the document already.
+#[derive(Debug, Clone, Copy)]
+pub struct Fact<'a> {
+    pub(crate) key: &'a KeyColumn,
+    pub(crate) pages: &'a [Excerpt],
+    pub(crate) prose: &'a Prose,
+    pub(crate) headings: &'a [Heading],
 }
 
 impl<'a> Asking<'a> {
     /// The words that the answer is likely to come with, if any are known.
     fn cues(self) -> &'a [String] {
-        self.fact.map_or(&[], |it| &it.cues)
+        self.fact.map_or(&[], |it| &it.key.cues)
     }
 
     fn question(self) -> Question<'a> {
@@ -119,18 +129,21 @@ impl Cell<'_, '_> {
             self.find(|_| true).await?;
             return Ok(Ending::Done);
         }
+        let cued = self.asking.fact.filter(|it| !it.key.cues.is_empty());
         let outcome = match kind {
-            Kind::Amount if let Some(figure) = self.cued_figure()? => figure,
-            Kind::Amount if !self.asking.cues().is_empty() => self.statement().await?,
-            Kind::Name if let Some(name) = self.cued_name()? => name,
-            Kind::Date if let Some(date) = self.cued_date()? => date,
+            Kind::Amount if let Some(figure) = cued.and_then(reported::cued_figure) => figure,
+            Kind::Amount if let Some(fact) = cued => self.statement(fact).await?,
+            Kind::Name if let Some(name) = cued.and_then(|it| self.cued_name(it)) => name,
+            Kind::Date if let Some(date) = cued.and_then(beside::cued_date) => date,
             Kind::YesNo => self.yes_or_no().await?,
             Kind::Choice => self.choice().await?,
             Kind::Date => self.date().await?,
             Kind::Amount => self.amount().await?,
             Kind::Name => self.name().await?,
             Kind::Text if let Some(subjects) = self.subjects()? => Outcome::Stated(subjects, None),
-            Kind::Quotation | Kind::Text if self.asking.fact.is_some() => self.statement().await?,
+            Kind::Quotation | Kind::Text if let Some(fact) = self.asking.fact => {
+                self.statement(fact).await?
+            }
             Kind::Quotation | Kind::Text => self.quotation().await?,
         };
         let record = &mut self.writer.record;

@@ -1,16 +1,15 @@
 //! A key fact that is a row of a financial statement, with how it has moved.
 
-use std::cmp::Reverse;
+use std::{cmp::Reverse, collections::BTreeSet};
 
-use carrel_error::Result;
 use carrel_text::{Amount, Line, Sign, Table, is_number};
 use rust_decimal::Decimal;
 
-use super::{Cell, Outcome, Value};
+use super::{Fact, Outcome, Value};
 use crate::{
     arithmetic::{Operation, rounded},
     cue,
-    english::{List, Word, terms, words, year},
+    english::{List, Word, words, year},
     vetted::Vetted,
 };
 
@@ -21,37 +20,30 @@ const OF_A_YEAR: List = List("12 52 53 twelve");
 /// From so many thousands on, a figure is told in millions.
 const MANY_THOUSANDS: u32 = 100_000;
 
-impl Cell<'_, '_> {
-    /// The latest figure of the row that a cue labels, with its column's name.
-    pub(super) fn cued_figure(&self) -> Result<Option<Outcome>> {
-        let Some(fact) = self.asking.fact.filter(|it| !it.cues.is_empty()) else { return Ok(None) };
-        let pages = self.pages()?;
-        let mut found = Vec::new();
-        for excerpt in &pages {
-            for block in &excerpt.page.structure.blocks {
-                let Some(table) = excerpt.page.table(block.bytes.start) else { continue };
-                let is_whole =
-                    OF_STATEMENTS.is_in(&words(&excerpt.page.surroundings(block.bytes.start)));
-                for (at, line) in table.lines.iter().enumerate() {
-                    let label = without_brackets(label(&table, at));
-                    let Some((cue, more)) = labelled(&fact.cues, &label) else { continue };
-                    if cue::first_in(&fact.unless, &format!("{} {label}", line.section)).is_some() {
-                        continue;
-                    }
-                    let Some((age, mut text, value)) = latest(&table, line) else { continue };
-                    text.extend(more.into_iter().flat_map(|it| [", ", it.trim()]));
-                    let Some(row) = excerpt.at(line.bytes.clone()) else { continue };
-                    found.push((
-                        (age.0, !is_whole, age.1, cue),
-                        Vetted::by_code(text, &[row]),
-                        value,
-                    ));
+/// The latest figure of the row that a cue labels, with its column's name.
+pub(super) fn cued_figure(Fact { key, pages, .. }: Fact) -> Option<Outcome> {
+    let labels = Vec::from_iter(key.cues.iter().map(|it| (telling(it), it.ends_with('…'))));
+    let mut found = Vec::new();
+    for excerpt in pages {
+        for block in &excerpt.page.structure.blocks {
+            let Some(table) = excerpt.page.table(block.bytes.start) else { continue };
+            let is_whole =
+                OF_STATEMENTS.is_in(&words(&excerpt.page.surroundings(block.bytes.start)));
+            for (at, line) in table.lines.iter().enumerate() {
+                let label = without_brackets(label(&table, at));
+                let Some((cue, more)) = labelled(&labels, &label) else { continue };
+                if cue::first_in(&key.unless, &format!("{} {label}", line.section)).is_some() {
+                    continue;
                 }
+                let Some((age, mut text, value)) = latest(&table, line) else { continue };
+                text.extend(more.into_iter().flat_map(|it| [", ", it.trim()]));
+                let Some(row) = excerpt.at(line.bytes.clone()) else { continue };
+                found.push(((age.0, !is_whole, age.1, cue), Vetted::by_code(text, &[row]), value));
             }
         }
-        let best = found.into_iter().min_by_key(|it| it.0);
-        Ok(best.map(|(_, stated, value)| Outcome::Stated(stated, Some(value))))
     }
+    let best = found.into_iter().min_by_key(|it| it.0);
+    best.map(|(_, stated, value)| Outcome::Stated(stated, Some(value)))
 }
 
 /// A last row of its section that has none is that section's total.
@@ -61,20 +53,26 @@ fn label(table: &Table, at: usize) -> &str {
     if line.label.is_empty() && is_last { &line.section } else { &line.label }
 }
 
-/// The index of the cue that is the label. One that ends in "…" need only start it, and then comes
-/// with the label from its own last word on: "attributable to Mill Ltd".
-fn labelled<'l>(cues: &[String], label: &'l str) -> Option<(usize, Option<&'l str>)> {
-    let own = Vec::from_iter(words(label).into_iter().filter(Word::is_telling));
-    cues.iter().enumerate().find_map(|(at, cue)| {
-        if !cue.ends_with('…') {
-            return (terms(cue) == terms(label)).then_some((at, None));
+/// The index of the cue that is the label. One that is open need only start it, and then comes with
+/// the label from its own last word on: "attributable to Mill Ltd".
+fn labelled<'l>(cues: &[(Vec<Word>, bool)], label: &'l str) -> Option<(usize, Option<&'l str>)> {
+    let own = telling(label);
+    cues.iter().enumerate().find_map(|(at, (wanted, is_open))| {
+        if !is_open {
+            let [wanted, own] = [wanted, &own].map(|it| BTreeSet::from_iter(stems(it)));
+            return (wanted == own).then_some((at, None));
         }
-        let wanted = words(cue).into_iter().filter(Word::is_telling).map(|it| it.term);
-        let wanted = Vec::from_iter(wanted);
-        let start =
-            own.get(..wanted.len()).filter(|it| it.iter().map(|it| &it.term).eq(&wanted))?;
+        let start = own.get(..wanted.len()).filter(|it| stems(it).eq(stems(wanted)))?;
         Some((at, Some(&label[start.last()?.bytes.start..])))
     })
+}
+
+fn telling(text: &str) -> Vec<Word> {
+    words(text).into_iter().filter(Word::is_telling).collect()
+}
+
+fn stems(words: &[Word]) -> impl Iterator<Item = &str> {
+    words.iter().map(|it| &*it.term)
 }
 
 /// The latest year is the least, and a whole year is less than a part of it.

@@ -3,11 +3,11 @@
 use carrel_error::Result;
 use carrel_text::{self as text, Line};
 
-use super::{Cell, Clause, Kind, Outcome, cues::Sign};
+use super::{Cell, Clause, Fact, Kind, Outcome, cues::Sign};
 use crate::{
     corpus::excerpts_at,
     cue, prompts,
-    prose::{Prose, Sentence, drops_condition},
+    prose::{Prose, Sentence},
     talk::Talk,
     vetted::{LONGEST_FACT, LONGEST_QUOTE, Vetted},
 };
@@ -17,7 +17,7 @@ const SENTENCE_TOKENS: usize = 70;
 const MOST_ROWS: usize = 7;
 
 impl Cell<'_, '_> {
-    pub(super) async fn statement(&mut self) -> Result<Outcome> {
+    pub(super) async fn statement(&mut self, fact: Fact<'_>) -> Result<Outcome> {
         let stated =
             |it: Option<Vetted>| it.map_or(Outcome::NotFound, |it| Outcome::Stated(it, None));
         let is_amount = self.asking.column.kind == Kind::Amount;
@@ -25,9 +25,8 @@ impl Cell<'_, '_> {
             !is_amount
                 || text::amounts(said).iter().any(|it| it.unit.is_some() || it.scale.is_some())
         };
-        let pages = self.pages()?;
-        let (prose, talk) = (Prose::of(&pages), Talk::of(&pages));
-        let mut cued = self.cued(&pages, &prose);
+        let (prose, talk) = (fact.prose, Talk::of(fact.pages));
+        let mut cued = self.cued(fact);
         cued.retain(|it| may_hold(&it.1.said));
         self.writer.meet_author().await?;
         // A small model can't tell what talk has settled from what it has only suggested. It words a
@@ -36,7 +35,7 @@ impl Cell<'_, '_> {
         match &talk {
             _ if !self.writer.traits.is_easily_distracted() => {}
             Some(talk) => return Ok(stated(as_spoken(&cued, talk))),
-            None if has_cues => return Ok(stated(self.quoted(&cued, &prose))),
+            None if has_cues => return Ok(stated(self.quoted(&cued, prose))),
             None => {}
         }
 
@@ -54,7 +53,7 @@ impl Cell<'_, '_> {
         let found = clauses.first().filter(|it| it.relevance > 0.0 && talk.is_none());
         let found = found.and_then(|it| prose.holding(it.excerpt()));
         let own = found.and_then(|it| {
-            self.quoted(&cued, &prose).or_else(|| self.quoted(&[(Sign::Cue, it)], &prose))
+            self.quoted(&cued, prose).or_else(|| self.quoted(&[(Sign::Cue, it)], prose))
         });
         if self.is_hurried() && talk.is_none() {
             // Only a long sentence is worth the wait. Of a list, the model would make one up.
@@ -64,7 +63,7 @@ impl Cell<'_, '_> {
                 None => return Ok(stated(own)),
             }
         }
-        Ok(stated(self.worded(&clauses, &prose, talk.is_some()).await?.or(own)))
+        Ok(stated(self.worded(&clauses, prose, talk.is_some()).await?.or(own)))
     }
 
     fn quoted(&self, cued: &[(Sign, &Sentence)], prose: &Prose) -> Option<Vetted> {
@@ -90,12 +89,12 @@ impl Cell<'_, '_> {
             sources.extend(excerpts_at(record.corpus, spans)?);
         }
         let worded = Vetted::first_of(&reply, &record.evidence(&sources, ""), record.judge).await;
-        let is_complete = |it: &Vetted| {
-            let own = it.source(&sources).and_then(|it| prose.holding(&it));
-            !own.is_some_and(|own| drops_condition(&it.text, &own.said))
-        };
         Ok(worded.filter(|it| {
-            if is_spoken { it.is_faultless() } else { it.passes() && is_complete(it) }
+            if is_spoken {
+                it.is_faultless()
+            } else {
+                it.passes() && it.keeps_its_condition(prose, &sources)
+            }
         }))
     }
 }

@@ -19,7 +19,7 @@ use crate::{
     english::{Terms, Word, terms, words},
     headings,
     plan::SummaryLength,
-    prose::{Sentence, drops_condition},
+    prose::Sentence,
     vetted::{LONGEST_POINT, LONGEST_QUOTE, Vetted, is_quotable, leans},
     writer::Writer,
 };
@@ -45,7 +45,6 @@ const LONGEST_REWRITTEN: usize = 1000;
 
 pub(super) struct Choice<'a> {
     task: &'a Task<'a>,
-    headings: &'a [Heading],
     weights: Weights<'a>,
     /// What code would say, if the model is small.
     picks: Picks<'a>,
@@ -68,24 +67,18 @@ struct Thought {
 
 impl<'a> Choice<'a> {
     /// No point is to repeat what is `shown` already. If code `helps` the model, it picks by the `cues`.
-    pub fn new(
-        task: &'a Task<'a>,
-        (headings, cues): (&'a [Heading], &'a [String]),
-        shown: Vec<Vetted>,
-        helps: bool,
-    ) -> Self {
-        let weights = Weights::new(task.prose, headings, cues);
+    pub fn new(task: &'a Task<'a>, cues: &'a [String], shown: Vec<Vetted>, helps: bool) -> Self {
+        let weights = Weights::new(task.prose, task.headings, cues);
         let said = shown.into_iter().map(|it| (terms(&it.text), it)).collect();
         let mut choice = Self {
             task,
-            headings,
             weights,
             picks: Picks::default(),
             keys: Vec::new(),
             said,
             has_point: false,
         };
-        if helps && cues.is_empty() && headings.len() >= FEWEST_HEADINGS {
+        if helps && cues.is_empty() && task.headings.len() >= FEWEST_HEADINGS {
             let keys = key_sentences(task.pages, task.words() / WORDS_A_KEY);
             let keys = keys.iter().filter_map(|it| task.prose.holding(it));
             choice.keys = keys.filter(|it| can_stand_in(it)).collect();
@@ -117,9 +110,9 @@ impl<'a> Choice<'a> {
     /// The main clauses that nothing in the summary rests on.
     pub fn passed_over(&self) -> Vec<&'a Heading> {
         let sources = self.said.iter().filter_map(|it| it.1.source(self.task.pages));
-        let told = Vec::from_iter(sources.filter_map(|it| main_clause(self.headings, &it)));
+        let told = Vec::from_iter(sources.filter_map(|it| main_clause(self.task.headings, &it)));
         let others = self.picks.clauses.iter().filter(|it| !told.contains(it));
-        others.map(|&at| &self.headings[at]).collect()
+        others.map(|&at| &self.task.headings[at]).collect()
     }
 
     pub fn has_said_nothing(&self) -> bool {
@@ -196,7 +189,7 @@ impl<'a> Choice<'a> {
                 said.intersection(&own).count() as f64 >= SAME_WORDS * said.len() as f64
             };
             let is_on_it = |it: &&Vetted| {
-                let rests_on = self.own(it, source).map(Sentence::position);
+                let rests_on = it.rests_on(self.task.prose, source).map(Sentence::position);
                 rests_on == Some(pick.position()) && keeps_to_it(it)
             };
             let point = match worded.iter().find(is_on_it) {
@@ -282,13 +275,8 @@ impl<'a> Choice<'a> {
 
     /// Whether it passes the check, and keeps the condition of what it rests on. Talk has no rules.
     fn passes(&self, point: &Vetted, source: &[Excerpt]) -> bool {
-        let own = self.own(point, source).filter(|_| self.task.talk.is_none());
-        point.passes() && !own.is_some_and(|own| drops_condition(&point.text, &own.said))
-    }
-
-    /// The document's sentence that a point rests on first.
-    fn own(&self, point: &Vetted, source: &[Excerpt]) -> Option<&'a Sentence> {
-        self.task.prose.holding(&point.source(source)?)
+        point.passes()
+            && (self.task.talk.is_some() || point.keeps_its_condition(self.task.prose, source))
     }
 
     /// `None` if it is not worth showing.
@@ -326,7 +314,7 @@ impl<'a> Choice<'a> {
     fn without_heading<'s>(&self, sentence: &'s str) -> &'s str {
         let is_heading = |label: &str| {
             let label = without_list_mark(label).trim_matches('*');
-            self.headings.iter().any(|it| headings::subject(it).eq_ignore_ascii_case(label))
+            self.task.headings.iter().any(|it| headings::subject(it).eq_ignore_ascii_case(label))
         };
         sentence
             .split_once(':')

@@ -8,7 +8,7 @@ use specta::Type;
 use super::{OTHER_KIND, Task};
 use crate::{
     answer::Answer,
-    cell::{Asking, Column, Kind, Lean, Value, cell},
+    cell::{Asking, Column, Fact, Kind, Lean, Value, cell},
     check::Finding,
     checklist::{Checklist, KeyColumn},
     vetted::Vetted,
@@ -48,9 +48,9 @@ impl Task<'_> {
             facts: Vec::new(),
         });
         let mut found = Vec::<(String, Vetted)>::new();
-        for (at, (column, fact)) in columns.iter().enumerate() {
+        for (at, (column, key)) in columns.iter().enumerate() {
             writer.record.job.busy(format!("Finding key fact {} of {}", at + 1, columns.len()));
-            let answer = match self.fill(writer, column, fact).await {
+            let answer = match self.fill(writer, column, key).await {
                 Err(error) if error.code != ErrorCode::Stopped => {
                     let notes = vec![format!("Not every key fact could be looked for. {error}")];
                     Answer { is_unclear: true, notes, ..Answer::default() }
@@ -92,7 +92,7 @@ impl Task<'_> {
         &self,
         writer: &mut Writer<'_>,
         column: &Column,
-        fact: &KeyColumn,
+        key: &KeyColumn,
     ) -> Result<Answer> {
         let (corpus, job) =
             (writer.record.corpus.only(&self.document.id), writer.record.job.with_only_notices());
@@ -107,6 +107,7 @@ impl Task<'_> {
             job: &job,
             keep: &|_| {},
         };
+        let fact = Fact { key, pages: self.pages, prose: self.prose, headings: self.headings };
         let answer =
             cell(desk, Asking { column, lean: &lean, questions: 1, is_retry, fact: Some(fact) })
                 .await;

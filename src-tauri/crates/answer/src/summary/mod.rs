@@ -17,7 +17,7 @@ mod weights;
 use std::ops::Range;
 
 use carrel_error::{Error, Result};
-use carrel_text::{self as text, Citation, Excerpt, Span, as_markdown};
+use carrel_text::{self as text, Citation, Excerpt, Heading, Span, as_markdown};
 
 pub use self::facts::{KeyFact, KeyFacts};
 use self::{choice::Choice, points::Points};
@@ -55,6 +55,7 @@ struct Task<'a> {
     document: &'a Source,
     pages: &'a [Excerpt],
     prose: &'a Prose,
+    headings: &'a [Heading],
     brief: Brief<'a>,
     /// Set if the document is a transcript.
     talk: Option<Talk>,
@@ -91,8 +92,10 @@ async fn write(writer: &mut Writer<'_>, asked: Summarizing<'_>) -> Result<Ending
         let start = writer.record.draft.text().len();
         let pages = &document.excerpts(writer.record.corpus)?;
         let brief = Brief::new(asked.plan, writer.instructions, pages);
-        let (prose, talk) = (&Prose::of(pages), Talk::of(pages));
-        Task { asked, document, pages, prose, brief, talk, bar, limit }.write(writer).await?;
+        let (prose, headings, talk) = (&Prose::of(pages), &headings::all(pages), Talk::of(pages));
+        Task { asked, document, pages, prose, headings, brief, talk, bar, limit }
+            .write(writer)
+            .await?;
         let summary = writer.record.draft.text().get(start..).unwrap_or_default().trim().to_owned();
         summaries.push((document.name.as_str(), summary));
     }
@@ -129,9 +132,8 @@ impl Task<'_> {
             && self.talk.is_none()
             && self.document.language.is_english()
             && writer.traits.is_easily_distracted();
-        let headings = &headings::all(self.pages);
-        let choice = Choice::new(self, (headings, cues), shown, helps);
-        self.read(writer, &mut Points::new(self, headings, choice)).await
+        let choice = Choice::new(self, cues, shown, helps);
+        self.read(writer, &mut Points::new(self, choice)).await
     }
 
     /// Whether its points stand under headings or speakers' names. A brief one is one paragraph.

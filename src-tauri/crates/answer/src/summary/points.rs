@@ -17,7 +17,6 @@ const NOTHING_NEW: &str = "No new point on this part passed the check.";
 
 pub(super) struct Points<'a> {
     task: &'a Task<'a>,
-    headings: &'a [Heading],
     pub choice: Choice<'a>,
     has_begun: bool,
     /// Of the last point.
@@ -32,8 +31,8 @@ struct Label<'a> {
 }
 
 impl<'a> Points<'a> {
-    pub fn new(task: &'a Task<'a>, headings: &'a [Heading], choice: Choice<'a>) -> Self {
-        Self { task, headings, choice, has_begun: false, under: None }
+    pub fn new(task: &'a Task<'a>, choice: Choice<'a>) -> Self {
+        Self { task, choice, has_begun: false, under: None }
     }
 
     /// Adds the points of a note on `source` as a paragraph or several, under `title` if it has one.
@@ -125,9 +124,10 @@ impl<'a> Points<'a> {
         }
         // A heading that comes again and again says less than the one above it.
         let is_unique =
-            |own: &Heading| self.headings.iter().filter(|it| it.text == own.text).count() == 1;
-        let (order, heading) =
-            Heading::over(self.headings, source).into_iter().max_by_key(|it| is_unique(it.1))?;
+            |own: &Heading| self.task.headings.iter().filter(|it| it.text == own.text).count() == 1;
+        let (order, heading) = Heading::over(self.task.headings, source)
+            .into_iter()
+            .max_by_key(|it| is_unique(it.1))?;
         Some(Label { order, text: headings::subject(heading) })
     }
 }
